@@ -1,0 +1,1 @@
+"""One module for each command. Each has `register(commands)`, and imports what is slow only when it runs."""

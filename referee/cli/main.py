@@ -1,0 +1,45 @@
+"""Finds the commands, runs one, and turns bad input into a sentence and exit code 2."""
+
+import argparse
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+from referee.cli import commands
+from referee.errors import RefereeError
+from referee.version import __version__
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="referee",
+        description="A referee for Blink, played with real cards under a camera.",
+        epilog="New here? Try `referee demo`, then `referee watch`.",
+    )
+    parser.add_argument("--version", action="version", version=f"referee {__version__}")
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}").register(choices)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # The matrices here are tiny: a pool of BLAS threads would only spin beside the decoder.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    options = _parser().parse_args(argv)
+    try:
+        return int(options.run(options))
+    except RefereeError as error:
+        print(f"referee: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

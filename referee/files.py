@@ -1,0 +1,77 @@
+"""Where the user's files live, and how any of them is read and written safely."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from referee.errors import RefereeError
+
+_APP = "blink-referee"
+_LARGEST_JSON_BYTES = 20_000_000
+
+
+def data_folder() -> Path:
+    """XDG_DATA_HOME is honoured on every system, so that tests and portable installs can move it."""
+    moved = os.environ.get("XDG_DATA_HOME")
+    return Path(moved) / _APP if moved else platformdirs.user_data_path(_APP, appauthor=False)
+
+
+def config_folder() -> Path:
+    moved = os.environ.get("XDG_CONFIG_HOME")
+    return Path(moved) / _APP if moved else platformdirs.user_config_path(_APP, appauthor=False)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft beside `path`, with the same suffix, which takes its place only if the block finishes."""
+    draft = path.with_name(f".draft-{secrets.token_hex(4)}{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise RefereeError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from error
+    finally:
+        if os.path.exists(draft):
+            draft.unlink()
+
+
+def write_document(path: Path, kind: str, version: int, body: dict[str, Any]) -> None:
+    """Writes versioned JSON atomically, with each of its second-level entries on one line."""
+
+    def text(value: Any, depth: int) -> str:
+        if not isinstance(value, dict) or not value or depth == 2:
+            return json.dumps(value, ensure_ascii=False)
+        pad = "  " * depth
+        rows = (f"{pad}  {text(str(key), 2)}: {text(item, depth + 1)}" for key, item in value.items())
+        return "{\n" + ",\n".join(rows) + f"\n{pad}}}"
+
+    with replacing(path) as draft:
+        draft.write_text(text({"format": f"blink-{kind}", "version": version, **body}, 0) + "\n", encoding="utf-8")
+
+
+def read_document(path: Path, kind: str, newest: int) -> dict[str, Any]:
+    """Reads what `write_document` wrote, in any format version up to `newest`."""
+    try:
+        if path.stat().st_size > _LARGEST_JSON_BYTES:
+            raise RefereeError(f"{path} is far too large to be a {kind} file. Check the name.")
+        document = json.loads(path.read_bytes())
+    except OSError as error:
+        raise RefereeError(f"Cannot open the {kind} file {path}: {error.strerror}. Check the name.") from error
+    except (ValueError, RecursionError) as error:
+        raise RefereeError(f"{path} is damaged or is not a {kind} file: it is not valid JSON. Make it again.") from error
+    if not isinstance(document, dict) or document.get("format") != f"blink-{kind}":
+        raise RefereeError(f"{path} is not a {kind} file. Check the name.")
+    if not isinstance(document.get("version"), int) or document["version"] < 1:
+        raise RefereeError(f"The {kind} file {path} is damaged: it has no format version. Make it again.")
+    if document["version"] > newest:
+        raise RefereeError(f"The {kind} file {path} comes from a newer referee. Upgrade this one to open it.")
+    return document

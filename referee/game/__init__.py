@@ -1,0 +1,1 @@
+"""The rules, as plain Python with no input or output."""

@@ -1,0 +1,116 @@
+"""What the referee says. `to_json` gives the objects that `--json` prints."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Literal
+
+from referee.game.cards import Card
+from referee.game.moves import Quad
+
+Verdict = Literal["legal", "illegal", "unverified"]
+
+DOUBTS = {
+    "card-unread": "the card could not be read with certainty",
+    "beneath-unread": "the card beneath could not be read with certainty",
+    "unseen-card": "another card may have landed unseen between the two",
+    "lookalike": "the two cards look too alike in this light to call a foul",
+    "poor-view": "the picture is too small, dark, steep or slow to call a foul",
+    "unfamiliar-deck": "the deck is not one that the referee knows",
+    "maybe-reset": "it may have been one of the cards that restart a stalled game",
+}
+"""Why a play is `unverified`."""
+
+
+@dataclass(frozen=True)
+class Event:
+    event: ClassVar[str]
+    t: float
+    decided: float
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {key: value for key, value in asdict(self).items() if value is not None or key not in _OPTIONAL}
+        return {"event": self.event, **{key: _plain(value) for key, value in fields.items()}}
+
+
+_OPTIONAL = {"reason", "late", "doubt"}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return round(value, 3) if isinstance(value, float) else value
+
+
+@dataclass(frozen=True)
+class Pile:
+    x: int
+    y: int
+    card: Card | None
+    quad: Quad = ()
+    seen_at: float = 0.0
+
+
+@dataclass(frozen=True)
+class Start(Event):
+    event = "start"
+    piles: tuple[Pile, ...]
+
+
+@dataclass(frozen=True)
+class CardEvent(Event):
+    """`move` is the index, among all that the judge was given, of the move behind this event."""
+
+    pile: int
+    seat: str | None
+    card: Card | None
+    move: int
+    quad: Quad
+    seen_at: float
+
+
+@dataclass(frozen=True)
+class Play(CardEvent):
+    """`confidence` is the chance that the card was read right, and `doubt` is a key of DOUBTS."""
+
+    event = "play"
+    on: Card | None
+    verdict: Verdict
+    confidence: float
+    matched: tuple[str, ...] = ()
+    reason: Literal["no-match", "wrong-pile"] | None = None
+    late: float | None = None
+    doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class Reset(CardEvent):
+    event = "reset"
+
+
+@dataclass(frozen=True)
+class Takeback(CardEvent):
+    event = "takeback"
+
+
+@dataclass(frozen=True)
+class Stall(Event):
+    """`next` is what the rules want if the players really are stuck."""
+
+    event = "stall"
+    next: Literal["draw-pile", "hand", "tie"]
+
+
+@dataclass(frozen=True)
+class End(Event):
+    event = "end"
+    result: Literal["win", "tie", "unfinished"]
+    winner: str | None
+    certain: bool
+
+
+@dataclass(frozen=True)
+class Alert(Event):
+    event = "warning"
+    code: str
+    message: str

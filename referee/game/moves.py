@@ -1,0 +1,98 @@
+"""What was seen to happen at the table, before any ruling. A game is worked out from a list of these.
+
+Times are seconds of the source: `t` is when it happened, and `decided` the last frame needed to say so.
+Places are pixels of the picture as a viewer shows it.
+"""
+
+from dataclasses import dataclass
+
+from referee.game.cards import Belief
+
+Quad = tuple[tuple[float, float], ...]
+"""A card's four corners, going round from one end of a short side to its other end."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A card, and where and when it was best seen. A card that was never seen has no `quad`."""
+
+    belief: Belief = Belief()
+    quad: Quad = ()
+    seen_at: float = 0.0
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Every pile shows a face. `fresh` is false when they already did as the video began."""
+
+    t: float
+    decided: float
+    piles: tuple[Sighting, ...]
+    fresh: bool = True
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A card came to rest on a pile."""
+
+    t: float
+    decided: float
+    pile: int
+    seat: str | None
+    sighting: Sighting
+    seat_sure: bool = True
+    far_pile: bool = False
+    """One of three players, whose seat is certain, used the pile between the other two."""
+    after_gap: bool = False
+    """Another card may have landed unseen just before this one, so it can be neither cleared nor accused."""
+    caution: str | None = None
+    """A key of `referee.game.events.DOUBTS` that forbids an accusation."""
+
+
+@dataclass(frozen=True)
+class Removal:
+    """The top `depth` cards were lifted off, and the one below is on top again."""
+
+    t: float
+    decided: float
+    pile: int
+    seat: str | None
+    depth: int = 1
+
+
+@dataclass(frozen=True)
+class Gathering:
+    """The piles are gone or the recording has ended. `t` is when the game was last seen in place."""
+
+    t: float
+    decided: float
+    recording_ended: bool = False
+
+
+@dataclass(frozen=True)
+class Stuck:
+    """The players say that nobody can play. With one card each, that confirms the tie."""
+
+    t: float
+    decided: float
+
+
+@dataclass(frozen=True)
+class Blackout:
+    """The table was out of sight until `t`, so any number of cards may have been played."""
+
+    t: float
+    decided: float
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the players should be warned of."""
+
+    t: float
+    decided: float
+    code: str
+    message: str
+
+
+Move = Opening | Placement | Removal | Gathering | Stuck | Blackout | Notice

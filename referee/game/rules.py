@@ -1,0 +1,51 @@
+"""The settings of a game, and the order of its seats."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+DECK_SIZE = 60
+HAND_SIZE = 3
+SEATS = ("bottom", "bottom-left", "left", "top-left", "top", "top-right", "right", "bottom-right")
+"""Every seat's name, clockwise from the bottom of the picture."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """`players` is None to go by the number of piles, and `deal` is None for an even deal.
+
+    With the `penalty` house rule, the offender takes `penalty_cards` from the next player's draw pile.
+    """
+
+    players: int | None = None
+    deal: tuple[int, ...] | None = None
+    stall_s: float = 4.0
+    foul: Literal["take-back", "stand", "penalty"] = "take-back"
+    penalty_cards: int = 2
+
+    def __post_init__(self) -> None:
+        if self.players not in (None, 2, 3):
+            raise ValueError(f"A game has two or three players, not {self.players}.")
+        if self.deal is not None:
+            if len(self.deal) not in ((self.players,) if self.players else (2, 3)):
+                raise ValueError("A deal has one number for each of the two or three players, such as 34,26.")
+            if min(self.deal) < 2 or sum(self.deal) > DECK_SIZE:
+                raise ValueError(f"A deal gives each player at least 2 cards, and at most {DECK_SIZE} in all.")
+        if not self.stall_s > 0:
+            raise ValueError("The stall alarm needs a time above zero.")
+
+    @property
+    def piles(self) -> int | None:
+        """How many piles to look for, if that is known."""
+        return len(self.deal) if self.deal else self.players
+
+    def dealt(self, players: int) -> tuple[int, ...]:
+        return self.deal if self.deal and len(self.deal) == players else (DECK_SIZE // players,) * players
+
+
+def clockwise(seats: Iterable[str]) -> list[str]:
+    """Seats in the order of a deal: the one nearest the bottom of the picture, then clockwise."""
+    ring = sorted(set(seats), key=SEATS.index)
+    from_bottom = [min(SEATS.index(seat), len(SEATS) - SEATS.index(seat)) for seat in ring]
+    first = from_bottom.index(min(from_bottom)) if ring else 0
+    return ring[first:] + ring[:first]

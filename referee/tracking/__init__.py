@@ -1,0 +1,1 @@
+"""From readings over time to who put which card where, and when."""

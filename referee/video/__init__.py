@@ -1,0 +1,1 @@
+"""Cameras, streams, files and pictures in; recordings out."""

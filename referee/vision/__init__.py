@@ -1,0 +1,1 @@
+"""From a picture to piles and ranked readings. Nothing here knows a clock or prints."""

@@ -1,0 +1,83 @@
+"""The exact pictures that the networks are given. Training cuts its samples with the same functions.
+
+A quad is a card's four corners in pixels, (4, 2), going round from one end of a short side to the other end.
+"""
+
+import cv2
+import numpy as np
+
+CARD_WINDOW = (72, 104)
+"""Width and height of a straightened card with its margin."""
+CARD_QUAD = np.array([(11, 13), (60, 13), (60, 90), (11, 90)], np.float32)
+"""Where the card lies in that window."""
+SYMBOL_SIDE = 32
+SYMBOL_FILL = 0.8
+FINDER_STRIDE = 8
+FINDER_CARD_PX = 38
+"""The card length that the finder likes best. It copes with 0.65 to 1.5 times that."""
+
+
+def card_length(quad: np.ndarray) -> float:
+    """The length of a card of the same area, seen from straight above."""
+    return float(np.sqrt(cv2.contourArea(quad.astype(np.float32)) * 89 / 57))
+
+
+def window_to_image(quad: np.ndarray) -> np.ndarray:
+    return cv2.getPerspectiveTransform(CARD_QUAD, quad.astype(np.float32))
+
+
+def transform(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
+    return cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(1, -1, 2), matrix)[0]
+
+
+def scaling(factor: float, offset: tuple[float, float] = (0, 0)) -> np.ndarray:
+    """From the pixels of a copy made `factor` times smaller to those of its original, at `offset` in a picture."""
+    shift = (factor - 1) / 2
+    return np.array([[factor, 0, offset[0] + shift], [0, factor, offset[1] + shift], [0, 0, 1]])
+
+
+def sample(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int], shrink: float) -> np.ndarray:
+    """Cuts a window of `size` out of an image, averaging over the `shrink` pixels that each new one spans."""
+    over = int(np.clip(np.ceil(shrink - 0.2), 1, 4))
+    large = cv2.warpPerspective(
+        image,
+        to_image @ scaling(1 / over),
+        (size[0] * over, size[1] * over),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+    )
+    return large if over == 1 else cv2.resize(large, size, interpolation=cv2.INTER_AREA)
+
+
+def card_window(image: np.ndarray, quad: np.ndarray) -> np.ndarray:
+    return sample(image, window_to_image(quad), CARD_WINDOW, card_length(quad) / 77)
+
+
+def paper_of(window: np.ndarray) -> np.ndarray:
+    """The colour of the brighter pixels on a straightened card, which are its paper."""
+    pixels = window[16:88:3, 14:58:3].reshape(-1, 3).astype(np.float32)
+    order = np.argsort(pixels.sum(axis=1))
+    return np.maximum(pixels[order[len(order) * 6 // 10 : len(order) * 9 // 10]].mean(axis=0), 8)
+
+
+def symbol_to_window(centre: np.ndarray, diameter: float, angle: float = 0) -> np.ndarray:
+    """From a symbol's patch to the card window in which the symbol has that enclosing circle."""
+    step = diameter / (SYMBOL_FILL * SYMBOL_SIDE)
+    linear = step * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    return np.vstack([np.column_stack([linear, centre - linear @ np.full(2, (SYMBOL_SIDE - 1) / 2)]), (0, 0, 1)])
+
+
+def symbol_patch(image: np.ndarray, quad: np.ndarray, to_window: np.ndarray) -> np.ndarray:
+    shrink = card_length(quad) / 77 * float(np.linalg.norm(to_window[:2, 0]))
+    return sample(image, window_to_image(quad) @ to_window, (SYMBOL_SIDE, SYMBOL_SIDE), shrink)
+
+
+def brightest(image: np.ndarray) -> float:
+    """The level of the nearly brightest pixels, by which the finder's input is divided."""
+    levels = image[::3, ::3].max(axis=2).ravel()
+    rank = int(len(levels) * 0.985)
+    return max(16.0, float(np.partition(levels, rank)[rank]))
+
+
+def planes(image: np.ndarray, white: np.ndarray | float) -> np.ndarray:
+    """A BGR picture as a network takes it: (3, height, width), with `white` at 1."""
+    return image.transpose(2, 0, 1) * (1 / np.asarray(white, np.float32).reshape(-1, 1, 1))

@@ -1,0 +1,35 @@
+"""A card's outline as seven numbers that do not change when its corners are renumbered.
+
+The half-axes of a card form a matrix S R: a symmetric stretch S after a turn R. The numbers are the logarithm of S
+(three), and the turn doubled and quadrupled (two each). The quadrupled turn fixes the edges; the doubled one says
+which of them are long, which a steep camera can make hard to tell.
+"""
+
+import numpy as np
+
+from referee.vision.crops import FINDER_CARD_PX
+
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
+_UNIT = np.log(FINDER_CARD_PX * 0.4)
+_TURNS = np.linspace(0, np.pi, 180, endpoint=False)
+_WAVES = np.stack([np.cos(2 * _TURNS), np.sin(2 * _TURNS), np.cos(4 * _TURNS), np.sin(4 * _TURNS)], axis=1)
+
+
+def encode(quad: np.ndarray) -> np.ndarray:
+    axes = quad.T @ _SQUARE / 4
+    if np.linalg.det(axes) < 0:
+        axes[:, 0] *= -1
+    left, lengths, right = np.linalg.svd(axes)
+    stretch, turn = left * np.log(lengths) @ left.T, left @ right
+    angle = np.arctan2(turn[1, 0], turn[0, 0])
+    size, skew = (stretch[0, 0] + stretch[1, 1]) / 2 - _UNIT, (stretch[0, 0] - stretch[1, 1]) / 2
+    waves = [np.cos(2 * angle), np.sin(2 * angle), np.cos(4 * angle), np.sin(4 * angle)]
+    return np.array([3 * size, 3 * skew, 3 * stretch[0, 1], *waves])
+
+
+def decode(centre: np.ndarray, code: np.ndarray) -> np.ndarray:
+    size, skew, shear = code[:3] / 3
+    logs, basis = np.linalg.eigh(np.array([[size + skew, shear], [shear, size - skew]], float))
+    angle = _TURNS[np.argmax(_WAVES @ code[3:])]
+    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    return centre + _SQUARE @ (basis * np.exp(logs + _UNIT) @ basis.T @ turn).T

@@ -1,0 +1,1 @@
+"""Rebuilds the shipped networks from simulated pictures. See `python -m training --help`."""

@@ -1,0 +1,56 @@
+"""Samples and loss for the describer: drawings of one family come together, and all others stay apart."""
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from fixtures.glyphs import FAMILIES
+from fixtures.stills import Still
+from referee.vision import crops
+from training.inspector import jostle
+from training.networks import EMBEDDING, Describer
+
+_NAMES = list(FAMILIES)
+_PAPER = 236
+
+
+class Lesson(nn.Module):
+    batch = 64
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.network = Describer()
+        self.families = nn.Parameter(torch.randn(len(_NAMES), EMBEDDING))
+
+    def sample(self, still: Still, rng: Generator) -> tuple[np.ndarray, ...] | None:
+        """Two views of the symbols of one card."""
+        clear = [card for card in still.cards if card.hidden < 0.06 and not card.moving]
+        if not clear:
+            return None
+        card, views = clear[rng.integers(len(clear))], []
+        paper = crops.paper_of(crops.sample(still.bgr, crops.window_to_image(card.quad_px), crops.CARD_WINDOW, 1))
+        for _ in range(2):
+            quad = jostle(card.quad_px, rng, 0.05)
+            symbol = crops.transform(np.linalg.inv(crops.window_to_image(quad)), card.symbols_px[rng.integers(card.count)])
+            centre, radius = cv2.minEnclosingCircle(symbol.astype(np.float32))
+            centre = centre + rng.normal(0, 0.07 * radius, 2)
+            to_window = crops.symbol_to_window(centre, 2 * radius * np.exp(rng.normal(-0.04, 0.08)), rng.uniform(0, 7))
+            views.append(crops.planes(crops.symbol_patch(still.bgr, quad, to_window), paper))
+        family = _NAMES.index(card.shape) if card.shape in _NAMES else -1
+        return np.stack(views), np.array(family), card.ink_bgr / _PAPER
+
+    def forward(self, views: Tensor, family: Tensor, ink: Tensor) -> dict[str, Tensor]:
+        shape, seen_ink = self.network(views.flatten(0, 1).contiguous(memory_format=torch.channels_last))
+        family = family.long().repeat_interleave(2)
+        to_families = 14 * shape @ F.normalize(self.families).T
+        rows = torch.arange(len(shape))
+        akin = (family[:, None] == family) & (family >= 0) & (rows[:, None] != rows ^ 1) | (rows[:, None] == rows)
+        to_views = (12 * shape @ shape.T).masked_fill(akin, -99)
+        return {
+            "family": F.cross_entropy(to_families, family, ignore_index=-1),
+            "twin": 0.6 * F.cross_entropy(to_views, rows ^ 1),
+            "ink": 8 * F.smooth_l1_loss(seen_ink, ink.repeat_interleave(2, dim=0), beta=0.04),
+        }

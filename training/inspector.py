@@ -1,0 +1,85 @@
+"""Samples and loss for the inspector, which is shown good, poor and absurd guesses at a top card's outline."""
+
+import numpy as np
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from fixtures.canvas import fill, rotation
+from fixtures.stills import Still
+from referee.vision import crops
+from training.networks import Inspector
+
+_MIDDLE = crops.CARD_QUAD.mean(axis=0)
+_ORDERS = np.array([np.roll(way, shift) for way in ([0, 1, 2, 3], [1, 0, 3, 2]) for shift in range(4)])
+
+
+def jostle(quad: np.ndarray, rng: Generator, amount: float) -> np.ndarray:
+    """The same outline as a finder might report it, numbered from any end."""
+    length, centre = crops.card_length(quad), quad.mean(axis=0)
+    warp = rotation(rng.normal(0, 2.2 * amount)) * np.exp(rng.normal(0, amount)) + rng.normal(0, 0.6 * amount, (2, 2))
+    moved = (quad - centre) @ warp + centre + rng.normal(0, 0.8 * amount * length, 2)
+    return (moved + rng.normal(0, 0.12 * min(amount, 0.08) * length, (4, 2)))[_ORDERS[2 * rng.integers(4)]]
+
+
+class Lesson(nn.Module):
+    batch = 32
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.network = Inspector()
+
+    def _guess(self, still: Still, rng: Generator) -> np.ndarray:
+        tops, luck = still.tops(), rng.random()
+        if tops and luck < 0.86:
+            weights = np.array([1.2 - card.hidden + card.under_hands for card in tops])
+            top = tops[rng.choice(len(tops), p=weights / weights.sum())]
+            quad = jostle(top.quad_px, rng, (0.015, 0.035, 0.06, 0.06, 0.12)[rng.integers(5)])
+            return np.roll(quad, 1, axis=0) if rng.random() < 0.05 else quad
+        if still.cards and luck < 0.92:
+            return jostle(still.cards[rng.integers(len(still.cards))].quad_px, rng, 0.04)
+        upright = (crops.CARD_QUAD - _MIDDLE) * still.card_px / 77 * np.exp(rng.normal(-0.1, 0.4))
+        return upright @ rotation(rng.uniform(0, 7)) + len(still.owner) * rng.uniform(0.15, 0.85, 2)
+
+    def sample(self, still: Still, rng: Generator) -> tuple[np.ndarray, ...]:
+        guess = self._guess(still, rng)
+        window, to_window = crops.card_window(still.bgr, guess), np.linalg.inv(crops.window_to_image(guess))
+        mask, corners = np.zeros(crops.CARD_WINDOW[::-1], np.uint8), np.zeros(8)
+        # Is a card, whether that is beyond dispute, count, touched, hidden share, moving, lies across the window.
+        truth = np.array([0, 1, 0, 0, 0, 0, 0], float)
+        nearby = [card for card in still.cards if card.under_cards < 0.22]
+        if nearby:
+            card = min(nearby, key=lambda card: np.square((card.quad_px - guess).mean(axis=0)).sum())
+            quad = crops.transform(to_window, card.quad_px)
+            away = np.linalg.norm(quad.mean(axis=0) - _MIDDLE) / 77
+            misfit = abs(np.log(crops.card_length(card.quad_px) / crops.card_length(guess)))
+            if away < 0.27 and misfit < 0.35 and card.under_cards < 0.1 and card.hidden < 0.62:
+                order = np.argmin(np.square((quad[_ORDERS] - crops.CARD_QUAD) / (49, 77)).sum(axis=(1, 2)))
+                corners = (quad[_ORDERS[order]] - crops.CARD_QUAD).ravel() / 8
+                truth[:] = 1, 1, card.count - 1, card.under_hands > 0.003, card.hidden, card.moving, order % 2
+                for symbol in card.symbols_px:
+                    fill(mask, crops.transform(to_window, symbol), 255)
+            elif away < 0.38 and misfit < 0.5:
+                truth[1] = 0
+        white = crops.paper_of(window) * np.exp(rng.normal(0, 0.03, 3))
+        image = crops.planes(window, white)
+        return image[rng.permutation(3)] if rng.random() < 0.15 else image, truth, corners, mask / 255
+
+    def forward(self, image: Tensor, truth: Tensor, corners: Tensor, mask: Tensor) -> dict[str, Tensor]:
+        facts, ink = self.network(image)
+        is_card, decided, count, touched, hidden, moving, across = truth.T
+        weight = is_card / is_card.sum()
+
+        def binary(column: int, target: Tensor) -> Tensor:
+            return F.binary_cross_entropy_with_logits(facts[:, column], target, reduction="none")
+
+        return {
+            "card": (binary(0, is_card) * decided).mean(),
+            "count": F.cross_entropy(facts[:, 1:6], count.long(), reduction="none") @ weight,
+            "touched": binary(6, touched) @ weight,
+            "hidden": 2 * binary(7, hidden) @ weight,
+            "moving": 0.3 * binary(8, moving) @ weight,
+            "across": 0.3 * binary(9, across) @ weight,
+            "corners": 2 * F.smooth_l1_loss(facts[:, 10:], corners, reduction="none", beta=0.1).mean(dim=1) @ weight,
+            "mask": 6 * F.binary_cross_entropy_with_logits(ink[:, 0], mask, reduction="none").mean(dim=(1, 2)) @ weight,
+        }

@@ -1,0 +1,93 @@
+"""The three networks. None of them knows a deck's colours, and none names a shape."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+EMBEDDING = 32
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+    conv = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
+    return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.conv = _conv(width, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.conv(x)
+
+
+class _Stem(nn.Module):
+    """Adds a plane that amplifies faint lines, since one white card on another has hardly an edge."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.conv = _conv(4, width, 2, kernel=4)
+        ridge = -torch.ones(1, 3, 3, 3) / 27
+        ridge[:, :, 1, 1] += 1 / 3
+        self.ridge = nn.Buffer(ridge * 30)
+
+    def forward(self, x: Tensor) -> Tensor:
+        lines = F.conv2d(x, self.ridge, padding=1).clamp(-1, 1) * 0.3
+        return self.conv(torch.cat([x - 0.7, lines], dim=1).contiguous(memory_format=torch.channels_last))
+
+
+class Finder(nn.Module):
+    """For each 8 x 8 cell: a top card's centre is here, a hand is here, the offset to that centre, and its pose."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_Stem(16), _conv(16, 24, 2), _Residual(24), _conv(24, 48, 2), _Residual(48))
+        self.coarse = nn.Sequential(_conv(48, 80, 2), _Residual(80), _Residual(80), _conv(80, 48, kernel=1))
+        self.head = nn.Sequential(_Residual(48), _conv(48, 64, kernel=1), nn.Conv2d(64, 11, 1))
+
+    def forward(self, x: Tensor) -> Tensor:
+        fine = self.fine(x)
+        return self.head(fine + F.interpolate(self.coarse(fine), scale_factor=2.0))
+
+
+class Inspector(nn.Module):
+    """For a straightened card: facts about it (see `referee.vision.inspector`), and which pixels are its symbols."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.at2 = _Stem(16)
+        self.at4 = nn.Sequential(_conv(16, 32, 2), _Residual(32))
+        self.at8 = nn.Sequential(_conv(32, 56, 2), _Residual(56))
+        self.at16 = nn.Sequential(_conv(56, 80, 2), _Residual(80), _Residual(80))
+        self.whole = nn.Sequential(
+            _conv(80, 40, kernel=1), nn.Flatten(), nn.Linear(40 * 7 * 5, 160), nn.BatchNorm1d(160), nn.ReLU()
+        )
+        self.facts = nn.Linear(160, 18)
+        self.up16, self.up8 = _conv(80, 56, kernel=1), _conv(56, 32, kernel=1)
+        self.up4 = _conv(32, 16)
+        self.mask = nn.Conv2d(16, 4, 3, padding=1)
+
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        at2 = self.at2(x)
+        at4 = self.at4(at2)
+        at8 = self.at8(at4)
+        at16 = self.at16(at8)
+        up = at8 + F.interpolate(self.up16(at16), scale_factor=2.0)[:, :, :13, :9]
+        up = at4 + F.interpolate(self.up8(up), scale_factor=2.0)
+        up = at2 + F.interpolate(self.up4(up), scale_factor=2.0)
+        return self.facts(self.whole(at16)), F.pixel_shuffle(self.mask(up), 2)
+
+
+class Describer(nn.Module):
+    """For one symbol: a unit vector that is close for like shapes at any angle, and its ink relative to the paper."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(3, 24, 2, kernel=4), _Residual(24), _conv(24, 48, 2), _Residual(48), _conv(48, 64, 2),
+            nn.Flatten(), nn.Linear(64 * 16, 128), nn.BatchNorm1d(128), nn.ReLU(), nn.Linear(128, EMBEDDING + 3),
+        )  # fmt: skip
+
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        out = self.body(1 - x)
+        return F.normalize(out[:, :EMBEDDING]), 0.5 + 0.25 * out[:, EMBEDDING:]
