@@ -1,0 +1,116 @@
+"""Says events on the terminal: in words and colour for people, or as JSON for programs."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from referee.game import words
+from referee.game.cards import Card
+from referee.game.events import CardEvent, End, Event, Play, Start
+from referee.game.figures import figures, split_games
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from referee.vision.deck import Deck
+
+_STYLES: dict[words.Kind, str] = {
+    "start": "bold",
+    "legal": "green",
+    "foul": "bold white on red",
+    "race": "bold red",
+    "doubt": "yellow",
+    "takeback": "cyan",
+    "stall": "bold magenta",
+    "reset": "cyan",
+    "end": "bold reverse",
+    "warning": "bold yellow",
+}
+
+
+def print_json(event: Event) -> None:
+    print(json.dumps(event.to_json()), flush=True)
+
+
+class Speaker:
+    """Speaks to a person. With a deck, cards are written in their own inks."""
+
+    def __init__(self, deck: Deck | None = None, names: words.Names | None = None) -> None:
+        from rich.console import Console
+
+        self.console = Console(highlight=False, markup=False, emoji=False)
+        self.names = names
+        self._deck = deck
+
+    def line(self, text: str = "", style: str = "") -> None:
+        self.console.print(text, style=style, soft_wrap=True)
+
+    def card(self, card: Card | None) -> Text:
+        from rich.text import Text
+
+        known = card and self._deck and card.color in self._deck.colors
+        ink = self._deck.swatch(card.color) if card and self._deck and known else ""
+        return Text(words.card_words(card), style=f"bold {ink}" if card else "italic")
+
+    def say(self, event: Event, note: str = "") -> None:
+        from rich.table import Table
+        from rich.text import Text
+
+        call = words.call(event, self.names)
+        sentence = Text(call.what)
+        for card in _cards(event):
+            inked = self.card(card)
+            sentence.highlight_words([inked.plain], inked.style)
+        sentence.append(f" {call.why}" if call.why else "", style="dim" if call.kind in ("legal", "reset") else "")
+        sentence.append(f" {note}" if note else "", style="italic")
+        when, title = Text(f"{words.clock(event.t):>7}", "dim"), Text.assemble((call.title, _STYLES[call.kind]))
+        if not self.console.is_terminal:
+            self.console.print(when, f"{call.title:<10}", sentence, soft_wrap=True)
+            return
+        row = Table.grid(padding=(0, 1))
+        row.add_column(no_wrap=True)
+        row.add_column(width=10)
+        row.add_row(when, title, sentence)
+        self.console.print(row)
+
+    def summary(self, events: Sequence[Event]) -> None:
+        """A table of each game's players."""
+        from rich import box
+        from rich.table import Table
+
+        games = split_games(events)
+        for number, game in enumerate(games, 1):
+            result = next((words.call(event, self.names).what for event in game if isinstance(event, End)), "")
+            self.line()
+            self.line(f"Game {number}: {result}" if len(games) > 1 else result, "bold")
+            table = Table("Player", box=box.SIMPLE_HEAD, show_edge=False)
+            for heading in ("Cards", "Legal", "Fouls", "Too late", "Unverified", "Pace"):
+                table.add_column(heading, justify="right")
+            for row in figures(game):
+                counts = (row.cards, row.legal, row.fouls, row.races_lost, row.unverified)
+                pace = "" if row.pace_s is None else f"{row.pace_s:.1f} s"
+                table.add_row(words.player(row.seat, self.names), *map(str, counts), pace)
+            if table.rows:
+                self.console.print(table)
+
+    @contextmanager
+    def progress(self, doing: str, total: float | None) -> Iterator[Callable[[float], None]]:
+        """Shows a bar below whatever is said meanwhile, and yields the function that moves it."""
+        from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+        columns = (TextColumn(doing, markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+        hidden = not self.console.is_terminal
+        with Progress(*columns, console=self.console, transient=True, refresh_per_second=4, disable=hidden) as bar:
+            task = bar.add_task(doing, total=total)
+            yield lambda done: bar.update(task, completed=done)
+
+
+def _cards(event: Event) -> list[Card | None]:
+    if isinstance(event, Start):
+        return [pile.card for pile in event.piles]
+    if isinstance(event, Play):
+        return [event.card, event.on]
+    return [event.card] if isinstance(event, CardEvent) else []

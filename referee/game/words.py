@@ -1,0 +1,106 @@
+"""The wording of calls, shared by the terminal, the pages and the report."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from referee.game.cards import Card
+from referee.game.events import DOUBTS, Alert, End, Event, Play, Reset, Stall, Start, Takeback
+
+Names = Mapping[str, str]
+"""The player in each seat, where that is known."""
+Kind = Literal["start", "legal", "foul", "race", "doubt", "takeback", "stall", "reset", "end", "warning"]
+
+_FEATURES = {"color": "colour", "shape": "shape", "count": "count"}
+_AFTER_A_STALL = {
+    "draw-pile": "If nobody can play, each puts the top card of their draw pile on a pile.",
+    "hand": "If nobody can play, each puts a card from their hand on a pile.",
+    "tie": "If nobody can play, it is a tie: each has one card left.",
+}
+
+
+class Call(NamedTuple):
+    """An event in words: a `title` of a word or two, `what` happened, and `why` it was so ruled (may be empty)."""
+
+    kind: Kind
+    title: str
+    what: str
+    why: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.title + ("" if self.title.endswith("?") else ":"), self.what, self.why)))
+
+
+def clock(t: float, decimals: int = 1) -> str:
+    """As a video player shows it: `0:42.3`, or `1:02:03.0`."""
+    minutes, seconds = divmod(round(max(t, 0.0), decimals), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    tail = f"{seconds:0{3 + decimals if decimals else 2}.{decimals}f}"
+    return f"{hours}:{minutes:02}:{tail}" if hours else f"{minutes}:{tail}"
+
+
+def card_words(card: Card | None) -> str:
+    return card.words() if card else "an unread card"
+
+
+def player(seat: str | None, names: Names | None = None) -> str:
+    """The player's name, or their seat: `Bottom`."""
+    return (names or {}).get(seat) or seat.capitalize() if seat else "Someone"
+
+
+def pile_name(pile: int) -> str:
+    return f"pile {pile + 1}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """`colour, shape and count`."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def call(event: Event, names: Names | None = None) -> Call:
+    match event:
+        case Start():
+            tops = listed([card_words(pile.card) for pile in event.piles])
+            return Call("start", "Start", f"The piles show {tops}.")
+        case Play():
+            return _play(event, player(event.seat, names))
+        case Takeback():
+            what = f"{player(event.seat, names)} took {card_words(event.card)} back from {pile_name(event.pile)}."
+            return Call("takeback", "Taken back", what)
+        case Reset():
+            what = f"{player(event.seat, names)} restarted {pile_name(event.pile)} with {card_words(event.card)}."
+            return Call("reset", "Reset", what, "It need not match.")
+        case Stall():
+            return Call("stall", "Stuck?", "Nobody has played for a while.", _AFTER_A_STALL[event.next])
+        case End():
+            return _end(event, names)
+        case Alert():
+            return Call("warning", "Warning", event.message)
+    raise TypeError(f"No words for {event!r}")
+
+
+def _play(play: Play, who: str) -> Call:
+    what = f"{who} played {card_words(play.card)} on {card_words(play.on)}."
+    if play.verdict == "legal":
+        shared = listed([_FEATURES[feature] for feature in play.matched])
+        return Call("legal", "Legal", what, f"Same {shared}." if shared else "Every likely reading matches.")
+    if play.verdict == "unverified":
+        doubt = DOUBTS.get(play.doubt or "", "it was not seen well enough")
+        return Call("doubt", "Unverified", what, f"No call: {doubt}.")
+    if play.reason == "wrong-pile":
+        return Call("foul", "Foul", what, "That pile lies between the other two players.")
+    if play.late is not None:
+        return Call(
+            "race", "Too late", what, f"It matched the card below, which was covered {play.late:.2f} s earlier."
+        )
+    return Call("foul", "Foul", what, "Colour, shape and count all differ.")
+
+
+def _end(end: End, names: Names | None) -> Call:
+    caveat = "" if end.certain else "This is not certain: some cards may have gone unseen. Count what is left."
+    if end.result == "win":
+        return Call(
+            "end", "Game over", f"{player(end.winner, names)} {'wins' if end.certain else 'seems to have won'}.", caveat
+        )
+    if end.result == "tie":
+        return Call("end", "Game over", "It is a tie." if end.certain else "It seems to be a tie.", caveat)
+    return Call("end", "Unfinished", "Play stopped before anyone was seen to go out.", caveat)

@@ -1,0 +1,117 @@
+"""Opens a video file, or says exactly why it cannot be opened."""
+
+import os
+import stat
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from referee.errors import RefereeError
+
+LONGEST_SIDE_PX = 8704
+"""Above the 8K (7680 x 4320 or 8192 x 4320) of any phone."""
+LONGEST_S = 24 * 3600
+
+_MP4_BOXES = (b"ftyp", b"mdat", b"moov", b"wide", b"free")
+_VIDEO_STARTS = (b"\x1aE\xdf\xa3", b"FLV", b"OggS", b"0&\xb2u")
+_PICTURE_BRANDS = (b"heic", b"heix", b"mif1", b"avif")
+_TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}
+"""FFmpeg would show these text files as a film of a terminal."""
+_OPTIONS = {
+    # A playlist named like a video must not make the referee fetch anything.
+    "protocol_whitelist": "file",
+    # Probing decodes a frame. This stops it from allocating an absurd one.
+    "max_pixels": str(LONGEST_SIDE_PX**2),
+}
+
+
+def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
+    """The container, which the caller closes, and the stream that a player would show."""
+    head = _head(path)
+    if head[4:8] == b"ftyp" and head[8:12] in _PICTURE_BRANDS:
+        raise _a_picture(path)
+    try:
+        # An absolute path cannot be mistaken for an address, as `12:30.mp4` would be.
+        container = av.open(os.path.abspath(path), options=_OPTIONS, metadata_errors="replace")
+    except (av.FFmpegError, ValueError) as error:
+        raise _unopenable(path, head) from error
+    try:
+        return container, _main_stream(path, container)
+    except RefereeError:
+        container.close()
+        raise
+
+
+def check_size(path: Path, width: int, height: int) -> None:
+    if max(width, height) > LONGEST_SIDE_PX:
+        raise RefereeError(
+            f"{path} is {width} x {height} pixels, and the limit is {LONGEST_SIDE_PX} a side. Export a smaller copy."
+        )
+
+
+def check_length(path: Path, length_s: float) -> None:
+    if length_s > LONGEST_S:
+        raise RefereeError(
+            f"{path} is longer than the limit of {LONGEST_S // 3600} hours. Export the part with the game."
+        )
+
+
+def _head(path: Path) -> bytes:
+    try:
+        mode = path.stat().st_mode
+        if not stat.S_ISREG(mode):
+            kind = "a folder" if stat.S_ISDIR(mode) else "a device or a pipe"
+            raise RefereeError(f"{path} is {kind}, not a video file. Name the recording itself.")
+        with path.open("rb") as file:
+            head = file.read(16)
+    except FileNotFoundError as error:
+        raise RefereeError(f"{path} does not exist. Check the name and the folder.") from error
+    except OSError as error:
+        raise RefereeError(
+            f"Cannot open {path}: {error.strerror}. Check the name, and that you may read it."
+        ) from error
+    if not head:
+        raise RefereeError(f"{path} is empty (0 bytes). Copy it again from the device that recorded it.")
+    return head
+
+
+def _unopenable(path: Path, head: bytes) -> RefereeError:
+    if head[4:8] in _MP4_BOXES:
+        return RefereeError(
+            f"{path} has no usable index: the recording or the copy was interrupted before it was written. "
+            "Copy it again, or mend it with an MP4 repair tool such as untrunc."
+        )
+    if head.startswith(_VIDEO_STARTS) or head[8:12] == b"AVI ":
+        return RefereeError(f"{path} starts as a video, but is damaged before its first frame. Copy it again.")
+    return _not_a_video(path)
+
+
+def _not_a_video(path: Path) -> RefereeError:
+    return RefereeError(f"{path} is not a video. Give a recording, such as an MP4, MOV, MKV or WebM file.")
+
+
+def _a_picture(path: Path) -> RefereeError:
+    return RefereeError(f"{path} is a still picture, not a video. `referee read` names the cards in a picture.")
+
+
+def _main_stream(path: Path, container: InputContainer) -> VideoStream:
+    name = container.format.name
+    if name in _TEXT_FORMATS:
+        raise _not_a_video(path)
+    if name == "image2" or (name.endswith("_pipe") and path.suffix.lower() not in (".mjpg", ".mjpeg")):
+        raise _a_picture(path)
+    streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
+    if not streams and container.streams.audio:
+        raise RefereeError(f"{path} holds sound but no video. Give the recording of the table.")
+    if not streams:
+        raise _unopenable(path, _head(path))
+    decodable = [stream for stream in streams if stream.codec_context is not None]
+    if not decodable:
+        raise RefereeError(f"{path} uses a video codec that cannot be decoded here. Export it as H.264.")
+    stream = max(decodable, key=lambda stream: stream.width * stream.height)
+    check_size(path, stream.width, stream.height)
+    check_length(path, (container.duration or 0) / av.time_base)
+    return stream

@@ -1,0 +1,100 @@
+"""A recording as a stream of frames, decoded ahead on a thread of its own."""
+
+import math
+import queue
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+from referee.errors import RefereeError
+from referee.game.moves import Notice
+from referee.game.words import clock
+from referee.video.container import check_length, check_size, open_video
+from referee.video.decoding import Damage, decode, length_s, rate_of
+from referee.video.frame import Frame
+from referee.video.picture import Developer
+
+_THINNED_GAP_S = 0.028
+"""Keeps every frame of 30 a second, even with jitter, and every other one of 60."""
+_FRAMES_AHEAD = 3
+
+
+class VideoFile:
+    """Iterating gives upright BGR frames from `start_s` to `stop_s`: about 30 a second, unless `every_frame`.
+
+    Bad files raise RefereeError here or at the first frame. Damage further on is added to `notices` just
+    before the frame that follows it, or before the iteration ends.
+    """
+
+    def __init__(
+        self, path: Path | str, start_s: float = 0.0, stop_s: float = math.inf, every_frame: bool = False
+    ) -> None:
+        self.path, self.start_s, self.stop_s = Path(path), start_s, stop_s
+        self._gap_s = 0.0 if every_frame else _THINNED_GAP_S
+        self.notices: list[Notice] = []
+        container, stream = open_video(self.path)
+        with container:
+            self.duration_s, self.fps = length_s(container), rate_of(stream)
+
+    def __iter__(self) -> Generator[Frame, None, None]:
+        ahead: queue.Queue[Frame | Damage | Exception | None] = queue.Queue(_FRAMES_AHEAD)
+        unwanted = threading.Event()
+
+        def work() -> None:
+            try:
+                with closing(self._read(unwanted)) as items:
+                    for item in items:
+                        ahead.put(item)
+            except Exception as error:
+                ahead.put(error)
+            else:
+                ahead.put(None)
+
+        worker = threading.Thread(target=work, name="decoder", daemon=True)
+        worker.start()
+        try:
+            while (item := ahead.get()) is not None:
+                if isinstance(item, Exception):
+                    raise item
+                if isinstance(item, Damage):
+                    self.notices.append(_notice(item))
+                else:
+                    yield item
+        finally:
+            unwanted.set()
+            while worker.is_alive():
+                with suppress(queue.Empty):
+                    ahead.get_nowait()
+                worker.join(0.005)
+
+    def _read(self, unwanted: threading.Event) -> Generator[Frame | Damage, None, None]:
+        container, stream = open_video(self.path)
+        developer, due_s = None, self.start_s
+        with container:
+            shots: Iterator = decode(container, stream, self.start_s)
+            for item in shots:
+                if isinstance(item, Damage):
+                    if developer or item.to_s is not None:
+                        yield item
+                    continue
+                if unwanted.is_set() or item.t > self.stop_s:
+                    return
+                check_length(self.path, item.t)
+                check_size(self.path, item.frame.width, item.frame.height)
+                developer = developer or Developer(item.frame, stream.sample_aspect_ratio)
+                if item.t >= due_s:
+                    due_s = item.t + self._gap_s
+                    yield Frame(item.t, developer.bgr(item.frame))
+        if developer is None:
+            raise RefereeError(f"{self.path} holds no frame that can be decoded. Copy it again, or export it as H.264.")
+
+
+def _notice(damage: Damage) -> Notice:
+    if damage.to_s is None:
+        message = f"The video is cut short at {clock(damage.from_s)}. What came before has been refereed."
+        return Notice(damage.from_s, damage.from_s, "cut-short", message)
+    message = (
+        f"The video is damaged from {clock(damage.from_s)} to {clock(damage.to_s)}. Cards played then were not seen."
+    )
+    return Notice(damage.from_s, damage.to_s, "damaged", message)

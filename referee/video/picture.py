@@ -1,0 +1,48 @@
+"""A decoded frame as a viewer shows it: square pixels, ordinary colours, upright."""
+
+from fractions import Fraction
+
+import cv2
+import numpy as np
+from av.video.frame import VideoFrame
+from av.video.reformatter import VideoReformatter
+
+from referee.video import hdr
+
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+_LARGEST_HDR_PIXELS = 2_500_000
+"""Above this, HDR is converted at half size, which is all the colour detail that a video holds anyway."""
+
+
+class Developer:
+    """Develops the frames of one video. All come out at the size of the first, even if the stream changes size."""
+
+    def __init__(self, first: VideoFrame, pixel_aspect: Fraction | None) -> None:
+        self._reformatter = VideoReformatter()
+        stretch = pixel_aspect if pixel_aspect and 1 / 4 <= pixel_aspect <= 4 else 1
+        self._width, self._height = round(first.width * stretch), first.height
+        self._mirrored, self._turns = _orientation(first)
+        self.size_px = (self._height, self._width) if self._turns % 2 else (self._width, self._height)
+
+    def bgr(self, frame: VideoFrame) -> np.ndarray:
+        is_hdr = frame.color_trc in (hdr.HLG, hdr.PQ)
+        shrink = 2 if is_hdr and self._width * self._height > _LARGEST_HDR_PIXELS else 1
+        bgr: np.ndarray = self._reformatter.reformat(
+            frame, self._width // shrink, self._height // shrink, "bgr24"
+        ).to_ndarray()
+        if is_hdr:
+            bgr = hdr.to_sdr(bgr, frame.color_trc)
+        if self._mirrored:
+            bgr = cv2.flip(bgr, 1)
+        if self._turns:
+            bgr = cv2.rotate(bgr, _TURNS[self._turns])
+        return cv2.resize(bgr, self.size_px) if shrink > 1 else bgr
+
+
+def _orientation(frame: VideoFrame) -> tuple[bool, int]:
+    """Whether to mirror, then how many quarter turns anticlockwise. PyAV applies neither (opencv#26795)."""
+    tag = frame.side_data.get("DISPLAYMATRIX")
+    if tag is None:
+        return False, 0
+    (a, b, _), (c, d, _), _ = np.frombuffer(bytes(tag), np.int32)[:9].reshape(3, 3).astype(float)
+    return bool(a * d - b * c < 0), round(np.degrees(np.arctan2(c, d)) / 90) % 4
