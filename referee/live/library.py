@@ -1,0 +1,129 @@
+"""The recorded games in the user's data folder. Each is a folder with a video, a log and a note of when it began."""
+
+import itertools
+import shutil
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from referee.errors import RefereeError
+from referee.files import data_folder, read_document, write_document
+from referee.game.log import GameLog
+from referee.game.logformat import from_text
+
+_VERSION = 1
+_NOTE = "game.json"
+_IN_USE_S = 10.0
+"""A video written to this recently may be another table's game in progress."""
+
+
+@dataclass(frozen=True)
+class RecordedGame:
+    """A time in the log, less `video_offset_s`, is a time in the video."""
+
+    folder: Path
+    started: datetime
+    video_offset_s: float
+
+    @classmethod
+    def load(cls, folder: Path) -> "RecordedGame":
+        note = read_document(folder / _NOTE, "game", _VERSION)
+        try:
+            return cls(folder, datetime.fromisoformat(note["started"]).astimezone(), float(note["video_offset_s"]))
+        except (KeyError, TypeError, ValueError) as error:
+            raise RefereeError(f"{folder / _NOTE} is damaged. The video beside it can still be replayed.") from error
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def video(self) -> Path:
+        return self.folder / "video.mp4"
+
+    @property
+    def log_path(self) -> Path:
+        return self.folder / "log.jsonl"
+
+    @property
+    def keep(self) -> bool:
+        return (self.folder / "keep").exists()
+
+    @property
+    def size_bytes(self) -> int:
+        with suppress(OSError):
+            return sum(path.stat().st_size for path in self.folder.iterdir())
+        return 0
+
+    def set_keep(self, keep: bool) -> None:
+        """A game that is kept is never dropped to make room."""
+        try:
+            if keep:
+                (self.folder / "keep").touch()
+            else:
+                (self.folder / "keep").unlink(missing_ok=True)
+        except OSError as error:
+            raise RefereeError(f"Cannot mark {self.folder}: {error.strerror}.") from error
+
+    def log(self) -> GameLog:
+        try:
+            return from_text(self.log_path.read_text(encoding="utf-8", errors="replace"))
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise RefereeError(f"Cannot read {self.log_path}: {cause}. The video can still be replayed.") from error
+
+
+def games_folder() -> Path:
+    return data_folder() / "games"
+
+
+def games() -> list[RecordedGame]:
+    """Oldest first. A folder that is not a readable game is left out, and so is never dropped."""
+    found = []
+    for note in games_folder().glob(f"*/{_NOTE}"):
+        with suppress(RefereeError):
+            found.append(RecordedGame.load(note.parent))
+    return sorted(found, key=lambda game: (game.started, game.name))
+
+
+def find(name: str) -> RecordedGame:
+    """`name` is a game's name, or `last`."""
+    recorded = games()
+    if not recorded:
+        raise RefereeError("No game has been recorded yet. Record one with `referee watch --record`.")
+    for game in reversed(recorded):
+        if name in ("last", game.name):
+            return game
+    raise RefereeError(f"No recorded game is called {name!r}. `referee games` lists them.")
+
+
+def create(video_offset_s: float, started: datetime | None = None) -> RecordedGame:
+    started = (started or datetime.now()).astimezone()
+    games_folder().mkdir(parents=True, exist_ok=True)
+    for attempt in itertools.count(1):
+        folder = games_folder() / (f"{started:%Y-%m-%d-%H%M%S}" + (f"-{attempt}" if attempt > 1 else ""))
+        with suppress(FileExistsError):
+            folder.mkdir(mode=0o700)
+            break
+    write_document(folder / _NOTE, "game", _VERSION, {"started": started.isoformat(), "video_offset_s": video_offset_s})
+    return RecordedGame(folder, started, video_offset_s)
+
+
+def make_room(cap_bytes: int, spare: Collection[RecordedGame] = ()) -> bool:
+    """Drops the oldest games until all fit in `cap_bytes`, and says whether they now do."""
+    sizes = {game: game.size_bytes for game in games()}
+    total = sum(sizes.values())
+    for game, size in sizes.items():
+        if total > cap_bytes and not game.keep and game not in spare and not _in_use(game):
+            shutil.rmtree(game.folder, ignore_errors=True)
+            total -= size
+    return total <= cap_bytes
+
+
+def _in_use(game: RecordedGame) -> bool:
+    with suppress(OSError):
+        return 0 <= time.time() - game.video.stat().st_mtime < _IN_USE_S
+    return False

@@ -1,0 +1,32 @@
+"""The application that every page is added to: access checks, safe headers and the shared static files."""
+
+import mimetypes
+from pathlib import Path
+
+from aiohttp import web
+
+from referee.web.access import Access, guard
+
+STATIC = Path(__file__).parent / "static"
+LARGEST_REQUEST_BYTES = 4_000_000
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline';"
+    " base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(access: Access) -> web.Application:
+    """Pages link to `/static/base.css`. Their scripts must be files: inline ones are refused."""
+    mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say text/plain, which browsers refuse.
+    app = web.Application(middlewares=[guard(access)], client_max_size=LARGEST_REQUEST_BYTES)
+    app.on_response_prepare.append(_add_headers)
+    app.router.add_static("/static", STATIC)
+    return app
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
