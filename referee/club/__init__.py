@@ -1,0 +1,1 @@
+"""Players, matches and tournaments, and the database that keeps them."""

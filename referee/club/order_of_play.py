@@ -1,0 +1,56 @@
+"""Which contest is being refereed on this machine, and which match is at which table. None of it is exported."""
+
+from collections.abc import Callable
+
+from referee.club.standings import Match, Standing, load
+from referee.club.store import Store
+
+
+def call(store: Store, contest_id: str, only_table: int | None = None) -> None:
+    """Makes this the contest that is refereed from now on, at one table or at all of them."""
+    store.db.execute("REPLACE INTO calls (contest, only_table) VALUES (?, ?)", (contest_id, only_table))
+
+
+def pause(store: Store, contest_id: str) -> None:
+    """Games are friendlies until some contest is called."""
+    store.db.execute("UPDATE calls SET paused = 1 WHERE contest = ?", (contest_id,))
+
+
+def called(store: Store, table: int) -> str | None:
+    """Only the contest called last is played, so that one left unfinished long ago never swallows a friendly."""
+    query = "SELECT contest, paused FROM calls WHERE only_table IS NULL OR only_table = ? ORDER BY turn DESC LIMIT 1"
+    contest_id, paused = store.db.execute(query, (table,)).fetchone() or (None, True)
+    return None if paused else str(contest_id)
+
+
+def seat(store: Store, standing: Standing, match: Match, table: int) -> None:
+    """Puts a match on a table, and takes it from any other."""
+    contest = standing.contest
+    if contest.kind == "match" or called(store, table) != contest.id:
+        call(store, contest.id, table if contest.kind == "match" else None)
+    store.db.execute("DELETE FROM tables WHERE contest = ? AND match = ?", (contest.id, match.number))
+    store.db.execute("REPLACE INTO tables VALUES (?, ?, ?)", (table, contest.id, match.number))
+
+
+def tables(store: Store, contest_id: str) -> dict[int, int]:
+    """The table that each match was last put on, by the match's number."""
+    return dict(store.db.execute("SELECT match, number FROM tables WHERE contest = ?", (contest_id,)))
+
+
+def choose(store: Store, standing: Standing, table: int, in_use: Callable[[int], bool]) -> Match | None:
+    """The match that this table already has, or else the first that no table in use has."""
+    at = tables(store, standing.contest.id)
+    own = [match for match in standing.ready if at.get(match.number) == table]
+    free = (match for match in standing.ready if match.number not in at or not in_use(at[match.number]))
+    return own[0] if own else next(free, None)
+
+
+def take_next(store: Store, table: int, in_use: Callable[[int], bool]) -> tuple[Standing, Match] | None:
+    if (contest_id := called(store, table)) is None:
+        return None
+    standing = load(store, contest_id)
+    if (match := choose(store, standing, table, in_use)) is None:
+        return None
+    if tables(store, contest_id).get(match.number) != table:
+        seat(store, standing, match, table)
+    return standing, match
