@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from referee.club import schema
+from referee.club import schema, table_numbers
 from referee.club.store import Store
 from referee.errors import RefereeError
 from referee.files import data_folder
@@ -22,6 +22,12 @@ _ADVICE = {
 class Database:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or data_folder() / "club.sqlite"
+
+    def table_in_use(self, number: int) -> bool:
+        return table_numbers.in_use(self.path.parent, number)
+
+    def usual_table(self) -> int:
+        return table_numbers.lowest_in_use(self.path.parent)
 
     def reading(self) -> AbstractContextManager[Store]:
         return self._transaction("BEGIN")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from referee.errors import RefereeError
 
-LONGEST = 60
+LONGEST, LONGEST_TITLE = 60, 200
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 """Letters and symbols that are drawn as nothing."""
 
@@ -17,15 +17,15 @@ def key(name: str) -> str:
     return " ".join(seen.split())
 
 
-def clean(name: str, what: str = "A name") -> str:
+def clean(name: str, what: str = "A name", longest: int = LONGEST) -> str:
     """The name as it is kept: as typed, but for stray spaces."""
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
         raise RefereeError(f"{what} has a character that cannot be shown: {name[:LONGEST]!r}. Type it again.")
     if not key(name):
         raise RefereeError(f"{what} is empty. Type one, or leave it out.")
-    if len(name) > LONGEST:
-        raise RefereeError(f"{what} is longer than {LONGEST} characters: “{name[:30]}…”. Shorten it.")
+    if len(name) > longest:
+        raise RefereeError(f"{what} is longer than {longest} characters: “{name[:30]}…”. Shorten it.")
     return name
 
 
@@ -46,9 +46,3 @@ def find(name: str, among: Iterable[str]) -> str | None:
     """The spelling that `among` has for this name."""
     wanted = key(name)
     return next((other for other in among if key(other) == wanted), None)
-
-
-def listed(names: Iterable[str]) -> str:
-    """`Ann, Bo and Cy`."""
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last

@@ -23,6 +23,18 @@ def called(store: Store, table: int) -> str | None:
     return None if paused else str(contest_id)
 
 
+def refereed(store: Store, contest_id: str, table: int | None = None) -> bool:
+    """Whether the games at this table, or with None at the contest's usual one, would count for it."""
+    row = store.db.execute("SELECT only_table FROM calls WHERE contest = ?", (contest_id,)).fetchone()
+    return row is not None and called(store, table or row[0] or 1) == contest_id
+
+
+def queue(store: Store, standing: Standing) -> list[Match]:
+    """The matches that can be played now, with those that have a table first."""
+    at = tables(store, standing.contest.id)
+    return sorted(standing.ready, key=lambda match: (match.number not in at, at.get(match.number)))
+
+
 def seat(store: Store, standing: Standing, match: Match, table: int) -> None:
     """Puts a match on a table, and takes it from any other."""
     contest = standing.contest
@@ -43,6 +55,13 @@ def choose(store: Store, standing: Standing, table: int, in_use: Callable[[int],
     own = [match for match in standing.ready if at.get(match.number) == table]
     free = (match for match in standing.ready if match.number not in at or not in_use(at[match.number]))
     return own[0] if own else next(free, None)
+
+
+def at_tables(store: Store, standing: Standing, in_use: Callable[[int], bool]) -> dict[int, int]:
+    """Like `tables`, but only for matches that are waiting to be played at a table in use."""
+    at = tables(store, standing.contest.id)
+    playing = {table for table in at.values() if in_use(table) and called(store, table) == standing.contest.id}
+    return {match.number: at[match.number] for match in standing.ready if at.get(match.number) in playing}
 
 
 def take_next(store: Store, table: int, in_use: Callable[[int], bool]) -> tuple[Standing, Match] | None:

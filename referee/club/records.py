@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
+from referee.club import names
 from referee.game.matches import Length
 from referee.game.rules import Rules
 
@@ -12,10 +13,15 @@ FEWEST_ENTRANTS, MOST_ENTRANTS = 4, 256
 
 Kind = Literal["match", "tournament"]
 Result = Literal["win", "tie", "unfinished", "void"]
+Source = Literal["live", "recording", "hand"]
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def call_of(result: Result, winner: str | None) -> str:
+    return f"win {names.key(winner)}" if winner else result
 
 
 def new_id() -> str:
@@ -77,7 +83,7 @@ class Game(Revised):
     winner: str | None = None
     certain: bool = True
     seconds: float = 0.0
-    source: Literal["live", "recording", "hand"] = "hand"
+    source: Source = "hand"
     call: str = ""
 
     def __post_init__(self) -> None:
@@ -89,6 +95,10 @@ class Game(Revised):
     @property
     def players(self) -> tuple[str, ...]:
         return tuple(share.player for share in self.shares)
+
+    @property
+    def corrected(self) -> bool:
+        return self.call not in ("", call_of(self.result, self.winner))
 
     @property
     def finished(self) -> bool:

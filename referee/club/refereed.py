@@ -1,12 +1,11 @@
 """Boils the events of one game down to its record."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from referee.club import names
-from referee.club.records import Game, Result, Share, now
-from referee.game.events import CardEvent, End, Event, Play, Start, Takeback
+from referee.club.records import Game, Result, Share, call_of, now
+from referee.game.events import CardEvent, End, Event, Start
+from referee.game.figures import figures
 from referee.game.rules import SEATS, Rules, clockwise
 
 
@@ -19,32 +18,26 @@ def game_from(
     source: Literal["live", "recording"],
 ) -> Game:
     """`players` are in the order of the deal. A game with no `End`, or won from no player's seat, is unfinished."""
-    cards = [event for event in events if isinstance(event, CardEvent)]
     end = next((event for event in reversed(events) if isinstance(event, End)), None)
-    shed: Counter[str] = Counter()
-    for event in cards:
-        if event.seat:
-            shed[event.seat] += -1 if isinstance(event, Takeback) else 1
-    if end and end.winner:
-        shed[end.winner] += 0
-    fouls = Counter(event.seat for event in cards if isinstance(event, Play) and event.verdict == "illegal")
-    seats = _seats(shed, len(players))
+    rows = {row.seat: row for row in figures(events) if row.seat}
+    busiest = sorted(rows, key=lambda seat: -rows[seat].cards)
+    if end and end.winner and end.winner not in rows:
+        busiest.append(end.winner)
+    seats = _seats(busiest, len(players))
     shares = tuple(
-        Share(name, dealt, max(0, shed[seat or ""]), fouls[seat] if seat else 0)
+        Share(name, dealt, max(0, rows[seat].cards), rows[seat].fouls) if seat in rows else Share(name, dealt)
         for name, seat, dealt in zip(players, seats, rules.dealt(len(players)), strict=True)
     )
     winner = players[seats.index(end.winner)] if end and end.winner and end.winner in seats else None
     result: Result = "win" if winner else "tie" if end and end.result == "tie" else "unfinished"
-    began = next((event.t for event in events if isinstance(event, Start)), cards[0].t if cards else 0.0)
-    seconds = round(max(0.0, cards[-1].t - began), 2) if cards else 0.0
-    certain = bool(end and end.certain) and len(shed) <= len(players)
-    call = f"win {names.key(winner)}" if winner else result
-    return Game(game_id, now(), contest, shares, result, winner, certain, seconds, source, call)
+    times = [event.t for event in events if isinstance(event, Start | CardEvent)] or [0.0]
+    certain, seconds = bool(end and end.certain), round(max(times) - min(times), 2)
+    return Game(game_id, now(), contest, shares, result, winner, certain, seconds, source, call_of(result, winner))
 
 
-def _seats(shed: Counter[str], players: int) -> list[str | None]:
-    """Each player's seat, or None for one who never played. A stray arm from elsewhere takes nobody's place."""
-    seats: list[str | None] = [*clockwise(seat for seat, _ in shed.most_common(players))]
+def _seats(busiest: list[str], players: int) -> list[str]:
+    """Each player's seat, or "" for one who never played. A stray arm from elsewhere takes nobody's place."""
+    seats = clockwise(busiest[:players])
     if 0 < len(seats) < players and seats[0] not in (SEATS[-1], *SEATS[:3]):
-        seats.insert(0, None)
-    return seats + [None] * (players - len(seats))
+        seats.insert(0, "")
+    return seats + [""] * (players - len(seats))

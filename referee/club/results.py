@@ -11,6 +11,7 @@ from referee.club.standings import Match, Standing, displaced, load
 from referee.club.store import Store
 from referee.errors import RefereeError
 from referee.game.matches import Length
+from referee.game.words import listed
 
 
 class ChangesLaterRounds(RefereeError):
@@ -37,7 +38,7 @@ def create(
         random.shuffle(entrants)
     today = date.today()
     usual = " v ".join(entrants) if kind == "match" else f"Tournament of {today.day} {today:%B %Y}"
-    title = names.clean(title, "The title") if title.strip() else usual
+    title = names.clean(title, "The title", names.LONGEST_TITLE) if title.strip() else usual
     try:
         contest = Contest(new_id(), kind, title, now(), tuple(entrants), Length(*length), deal)  # type: ignore[arg-type]
     except ValueError as error:
@@ -104,6 +105,33 @@ def record(store: Store, game: Game, confirmed: bool = False) -> None:
     _save(store, game, confirmed, only_if_begun=True)
 
 
+def enter_recording(store: Store, standing: Standing, games: Sequence[Game], confirmed: bool) -> None:
+    """Counts the games refereed from one recording. Entering them again amends them; each counts in one match only."""
+    counting = {game.id: old for game in games if (old := store.game(game.id)) and old.contest and old.finished}
+    for old in counting.values():
+        if old.contest and (old.contest, set(old.players)) != (standing.contest.id, set(games[0].players)):
+            where = f"{listed(old.players)} in “{load(store, old.contest).contest.title}”"
+            raise RefereeError(f"That recording already counts for {where}. Strike it out there first.")
+    if not counting:
+        require_open(standing.match_of(games[0].players))
+    for game in games:
+        if game.id in counting:
+            record(store, game, confirmed)
+        else:
+            _save(store, game, confirmed)
+
+
+def play(store: Store, standing: Standing, match: Match | None, table: int) -> None:
+    """Has the referee play this contest, and with `match` that one next at `table`."""
+    if standing.champion:
+        raise RefereeError(f"“{standing.contest.title}” is over. Start a new {standing.contest.kind}.")
+    if match is None:
+        order_of_play.call(store, standing.contest.id)
+    else:
+        require_open(match)
+        order_of_play.seat(store, standing, match, table)
+
+
 def require_open(match: Match) -> None:
     if not match.ready:
         raise RefereeError(f"{words.versus(match)} is over: {words.state(match)}. Correct its result instead.")
@@ -122,7 +150,7 @@ def _save(store: Store, new: Record, confirmed: bool, only_if_begun: bool = Fals
 def _one_of(players: Sequence[str], name: str) -> str:
     if found := names.find(name, players):
         return found
-    raise RefereeError(f"“{name}” is not playing here. The players are {names.listed(players)}.")
+    raise RefereeError(f"“{name}” is not playing here. The players are {listed(players)}.")
 
 
 def _wins(score: str, winner: int, players: int, length: Length) -> tuple[int, ...] | None:
@@ -135,6 +163,6 @@ def _wins(score: str, winner: int, players: int, length: Length) -> tuple[int, .
     wins = [int(part) for part in parts]
     wins.insert(winner, wins.pop(wins.index(max(wins))))
     game_before = [count - (place == winner) for place, count in enumerate(wins)]
-    if not length.over(wins) or (length.kind == "best-of" and length.over(game_before)):
+    if not length.over(wins) or length.over(game_before):
         raise RefereeError(f"A match that is {length} cannot end {score.strip()}. Correct the score, or leave it out.")
     return tuple(wins)

@@ -12,6 +12,7 @@ from referee.club.store import Store
 from referee.errors import RefereeError
 from referee.game.bracket import Pairing, knockout, round_name
 from referee.game.matches import score
+from referee.game.words import listed
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,14 @@ class Standing:
         playing = {name for match in self.matches if match.winner is None for name in match.players}
         return [name for name in self.contest.players if name in playing and name not in self.withdrawn]
 
+    def left(self, match: Match, name: str | None) -> bool:
+        """Whether this is the match that a withdrawn player forfeits."""
+        return name in self.withdrawn and match.by in (None, "walkover") and match.winner != name
+
     def entrant(self, name: str) -> str:
         if found := names.find(name, self.contest.players):
             return found
-        players = names.listed(self.contest.players)
+        players = listed(self.contest.players)
         raise RefereeError(f"“{name}” is not in “{self.contest.title}”. Its players are {players}.")
 
     def between(self, players: Iterable[str]) -> Match | None:
@@ -91,14 +96,14 @@ class Standing:
         return next((match for match in self.matches if match.drawn and wanted <= set(match.players)), None)
 
     def match_of(self, players: Iterable[str]) -> Match:
-        """The match between these players, or the latest of one player, or of none the next to be played."""
+        """The match between these players, or the latest match of one player."""
         found = [self.entrant(name) for name in names.distinct(players)]
         if len(found) > 1:
             if match := self.between(found):
                 return match
-            raise RefereeError(f"{names.listed(found)} are not drawn against each other. Check the bracket.")
+            raise RefereeError(f"{listed(found)} are not drawn against each other. Check the bracket.")
         if not found:
-            return (self.ready or self.matches[-1:])[0]
+            raise RefereeError("Which match? Name its players.")
         if theirs := [match for match in self.matches if match.drawn and found[0] in match.players]:
             return theirs[-1]
         raise RefereeError(f"{found[0]} has no opponent yet. Finish the earlier matches first.")

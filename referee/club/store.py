@@ -47,7 +47,11 @@ class Store:
         return next(iter(self._games("id = ?", game_id)), None)
 
     def records(self, contest_id: str) -> list[Record]:
-        records: list[Record] = [*self._games("contest = ?", contest_id)]
+        return [*self._games("contest = ?", contest_id), *self.by_hand(contest_id)]
+
+    def by_hand(self, contest_id: str) -> list[Record]:
+        """A contest's rulings and withdrawals."""
+        records: list[Record] = []
         query = "SELECT players, winner, wins, revisions FROM rulings WHERE contest = ? ORDER BY players"
         for keys, winner, wins, marks in self.db.execute(query, (contest_id,)):
             players = tuple(self._names[key] for key in json.loads(keys))
@@ -62,7 +66,7 @@ class Store:
         """The version of this record that the club has."""
         if isinstance(record, Game):
             return self.game(record.id)
-        return next((other for other in self.records(record.contest) if identity(other) == identity(record)), None)
+        return next((other for other in self.by_hand(record.contest) if identity(other) == identity(record)), None)
 
     def add(self, contest: Contest) -> None:
         row = contest.id, contest.kind, contest.title, contest.created_at, contest.length.kind, contest.length.games

@@ -12,7 +12,6 @@ import sqlite3
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from referee.club import history, order_of_play, results, table_numbers, words
@@ -81,9 +80,9 @@ class Table:
 
     def next(self) -> Fixture | None:
         """The match to play here now, with its score so far. Cheap enough to ask every second or two."""
-        number, in_use = self.number, partial(table_numbers.in_use, self.database.path.parent)
+        number = self.number
         with self.database.writing() as store:
-            found = order_of_play.take_next(store, number, in_use)
+            found = order_of_play.take_next(store, number, self.database.table_in_use)
         return Fixture.of(*found) if found else None
 
     def start_match(

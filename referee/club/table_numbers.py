@@ -37,6 +37,12 @@ def in_use(folder: Path, number: int) -> bool:
         return not _granted(lock, "SELECT 1 FROM sqlite_master")
 
 
+def lowest_in_use(folder: Path) -> int:
+    """The table that is meant when none is named. With none in use it is 1, which the next to start will get."""
+    numbers = sorted(int(path.stem) for path in _path(folder, 1).parent.glob("*.lock") if path.stem.isdecimal())
+    return next((number for number in numbers if in_use(folder, number)), 1)
+
+
 def _path(folder: Path, number: int) -> Path:
     return folder / "tables" / f"{number}.lock"
 

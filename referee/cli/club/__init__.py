@@ -1,0 +1,1 @@
+"""What `referee match` and `referee tournament` share."""

@@ -1,0 +1,75 @@
+"""`referee club`: the club's pages with no camera, and carrying results between machines."""
+
+import argparse
+import json
+from pathlib import Path
+
+from referee.cli.options import Commands, add_json
+
+
+def register(commands: Commands) -> None:
+    description = "Opens the pages of matches, tournaments and players. They need no camera."
+    parser = commands.add_parser("club", help="open the tournament pages; export and import", description=description)
+    parser.add_argument("--share", action="store_true", help="let phones and laptops on this network open them")
+    parser.add_argument("--port", type=int, metavar="N", choices=range(65536), help="default: the first free from 8460")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.set_defaults(run=serve)
+    verbs = parser.add_subparsers(title="or else", metavar="VERB")
+    export = verbs.add_parser("export", help="write every result to a file")
+    export.add_argument("file", metavar="FILE", type=Path)
+    export.set_defaults(run=write)
+    take = verbs.add_parser("import", help="add the results in such a file; conflicts are shown and left out")
+    take.add_argument("file", metavar="FILE", type=Path)
+    add_json(take)
+    take.set_defaults(run=read)
+
+
+def serve(options: argparse.Namespace) -> int:
+    import time
+    import webbrowser
+
+    from referee.web.access import Access
+    from referee.web.app import create_app
+    from referee.web.club import add_routes
+    from referee.web.network import own_address
+    from referee.web.server import LOOPBACK, Server
+
+    access = Access(shared=options.share)
+    host, app = own_address() if options.share else LOOPBACK, create_app(access)
+    add_routes(app)
+    with Server(app) as server:
+        address = f"http://{host}:{server.listen(host, options.port)}/club?token={access.token}"
+        print(
+            f"The club's pages are at {address}\nPress Ctrl-C to stop. Every result is saved as it is entered.",
+            flush=True,
+        )
+        if not options.no_browser:
+            webbrowser.open(address)
+        while True:
+            time.sleep(3600)
+
+
+def write(options: argparse.Namespace) -> int:
+    from referee.club import export
+    from referee.club.database import Database
+
+    with Database().reading() as store:
+        everything = export.gather(store)
+    export.write(options.file, everything)
+    print(f"Wrote {options.file}. On the other machine, run `referee club import` on it.")
+    return 0
+
+
+def read(options: argparse.Namespace) -> int:
+    from referee.club import export, merge
+    from referee.club.database import Database
+
+    with Database().writing() as store:
+        report = merge.merge(store, export.read(options.file, store.players()))
+    if options.json:
+        print(json.dumps(vars(report)))
+        return 0
+    print(report)
+    if report.conflicts:
+        print(merge.ADVICE, *report.conflicts, sep="\n  ")
+    return 0

@@ -1,0 +1,19 @@
+"""`referee tournament`: a knockout of best-of-three matches."""
+
+from pathlib import Path
+
+from referee.cli.club.verbs import add_verb, add_verbs
+from referee.cli.options import Commands
+
+
+def register(commands: Commands) -> None:
+    description = "Runs a knockout of best-of-three matches, for four or more players."
+    parser = commands.add_parser("tournament", help="run a knockout for four or more", description=description)
+    parser.set_defaults(kind="tournament")
+    verbs = parser.add_subparsers(title="what to do", metavar="VERB", required=True)
+    new = add_verb(verbs, "new", "draw a tournament")
+    new.add_argument("names", metavar="NAME", nargs="*", help="the first get any byes; give none to paste a list")
+    new.add_argument("--names", dest="file", metavar="FILE", type=Path, help="a text or CSV file, with one name a line")
+    new.add_argument("--title", default="")
+    new.add_argument("--shuffle", action="store_true", help="draw at random")
+    add_verbs(verbs, "tournament")
