@@ -1,0 +1,161 @@
+"""Sets up a live table from the command line's options, runs it, and speaks for it in the terminal."""
+
+import argparse
+import os
+import signal
+import sys
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+
+import cv2
+import segno
+
+from referee.cli.options import reader_from, rules_from
+from referee.cli.speech import Speaker, print_json
+from referee.club import names as naming
+from referee.club.table import Table
+from referee.errors import RefereeError
+from referee.game import words
+from referee.game.events import Event
+from referee.game.rules import Rules
+from referee.live import library, settings
+from referee.live.loop import Loop, Printer
+from referee.live.pictures import Pictures
+from referee.live.settings import Settings
+from referee.live.table import Corrected, LiveTable
+from referee.video.feed import Feed, FileFeed, LiveFeed
+from referee.video.phone import Phone
+from referee.video.sources import is_camera, open_feed
+from referee.vision.deck import Deck
+from referee.web.site import Addresses, serving
+
+_RUNG: tuple[words.Kind, ...] = ("foul", "race", "stall", "end", "warning")
+_PHONE_STEPS = """\
+Join the phone to this computer's Wi-Fi, and scan the code or open {address}
+Its browser will warn that the connection is not private. That is because this computer made its own certificate,
+which no authority has signed. Choose Advanced (or Show Details), go on to the page, and allow the camera."""
+
+
+def watch(options: argparse.Namespace) -> None:
+    if options.no_page and (options.phone or options.share):
+        raise RefereeError("--phone and --share need the page. Leave out --no-page.")
+    rules = rules_from(options)
+    chosen = _settings(options, rules)
+    phone = Phone() if options.phone else None
+    feed = LiveFeed(phone, may_be_late=True) if phone else open_feed(options.source, chosen.camera)
+    # The pictures are small, and threads that wait on one another would only take a second core.
+    cv2.setNumThreads(1)
+    reader, club = reader_from(options), Table()
+    with ExitStack() as stack:
+        stop = stack.enter_context(_stop_signal())
+        table = stack.enter_context(closing(LiveTable(rules, chosen, club, None if options.no_page else Pictures())))
+        loop = Loop(table, reader, _printer(options, reader.deck))
+        addresses = None
+        if not options.no_page:
+            where = {"share": options.share, "address": options.address, "port": options.port}
+            addresses = stack.enter_context(serving(table, reader.deck, club, phone=phone, **where))
+        _connect(feed, options)
+        _welcome(feed, addresses, options, chosen)
+        loop.run(feed, stop)
+        if isinstance(feed, FileFeed) and addresses and not options.json and not stop.is_set():
+            _note("The video has ended. The page stays open for corrections until you press Ctrl+C.")
+            while not stop.wait(0.1):
+                loop.print()
+    loop.print()
+
+
+def _settings(options: argparse.Namespace, rules: Rules) -> Settings:
+    """What was remembered, with this run's flags over it."""
+    names = naming.distinct(options.names or ())
+    if names and len(names) not in ((rules.piles,) if rules.piles else (2, 3)):
+        raise RefereeError("--names needs one name for each of the two or three players.")
+    if options.library_size:
+        settings.remember(library_gb=options.library_size)
+    kept = settings.recall()
+    record = options.record if options.record is not None else False if options.json else kept.record
+    if record is None and options.no_page and sys.stdin and sys.stdin.isatty():
+        record = _ask_to_record()
+    # Who sits there may have changed, and only the page would show that last time's names were being used.
+    remembered = [] if options.json or options.no_page else kept.names
+    return replace(kept, record=record, names=list(names) or remembered)
+
+
+def _ask_to_record() -> bool | None:
+    _note(f"Games can be recorded, without sound, for replays. The videos stay in {library.games_folder()}.")
+    try:
+        record = input("Record games? [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return None
+    settings.remember(record=record)
+    return record
+
+
+def _connect(feed: Feed, options: argparse.Namespace) -> None:
+    camera = not options.phone and is_camera(options.source)
+    if camera:
+        _note(f"Opening {feed.label}…")
+    feed.connect()
+    if camera and options.source is not None:
+        settings.remember(camera=feed.label)
+
+
+def _welcome(feed: Feed, addresses: Addresses | None, options: argparse.Namespace, chosen: Settings) -> None:
+    _note(f"Watching {feed.label}. Ctrl+C stops." + (" Games are recorded." if chosen.record else ""))
+    if addresses is None:
+        return
+    _note(f"The page is at {addresses.page}")
+    if addresses.shared:
+        _note(f"Other devices on this network can open {addresses.shared}")
+    if addresses.phone:
+        _note(_PHONE_STEPS.format(address=addresses.phone))
+        if sys.stderr.isatty():
+            segno.make(addresses.phone).terminal(out=sys.stderr, compact=True)
+    # With no screen, `webbrowser` would start a text browser in this terminal.
+    has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if has_screen and not options.json and not options.no_browser:
+        threading.Thread(target=webbrowser.open, args=(addresses.page,), daemon=True).start()
+
+
+def _printer(options: argparse.Namespace, deck: Deck) -> Printer:
+    if options.json:
+        return lambda event, _: print_json(event)
+    speaker = Speaker(deck)
+
+    def say(event: Event, names: dict[str, str]) -> None:
+        if isinstance(event, Corrected):
+            speaker.line(f"{words.clock(event.t):>7} {'Players':<10} {event.message}", "cyan")
+            return
+        if options.no_page and words.call(event).kind in _RUNG:
+            print("\a", end="", flush=True)
+        speaker.names = names
+        speaker.say(event)
+
+    return say
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def _stop_signal() -> Iterator[threading.Event]:
+    """The first signal lets the game be closed and saved. A second one acts as it usually does."""
+    stop = threading.Event()
+    kinds = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+    def restore() -> None:
+        for kind, handler in usual.items():
+            signal.signal(kind, handler)
+
+    def on_signal(*_: object) -> None:
+        stop.set()
+        restore()
+
+    usual = {kind: signal.signal(kind, on_signal) for kind in kinds if signal.getsignal(kind) != signal.SIG_IGN}
+    try:
+        yield stop
+    finally:
+        restore()

@@ -1,0 +1,30 @@
+"""Which player sits where. Players are listed as a deal is: clockwise from the bottom of the picture."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import combinations
+
+from referee.game.events import CardEvent, Event
+from referee.game.rules import SEATS, clockwise
+
+_USUAL = {2: ("bottom", "top"), 3: ("bottom", "top-left", "top-right")}
+_LEAN = 0.25
+"""Settles a seat that is as far from two usual ones: `left` is the first player's, and `right` the second's."""
+
+
+def seats(events: Iterable[Event], players: int) -> list[str]:
+    """One seat a player. Until a player has played, theirs is a guess."""
+    cards = Counter(event.seat for event in events if isinstance(event, CardEvent) and event.seat)
+    seen = clockwise(seat for seat, _ in cards.most_common(players))
+    usual = _USUAL[players]
+
+    def distance(seat: str, player: int) -> float:
+        steps = (SEATS.index(seat) - SEATS.index(usual[player]) - _LEAN) % len(SEATS)
+        return min(steps, len(SEATS) - steps)
+
+    owners = min(combinations(range(players), len(seen)), key=lambda chosen: sum(map(distance, seen, chosen)))
+    taken = dict(zip(owners, seen, strict=True))
+    for player in (player for player in range(players) if player not in taken):
+        free = [seat for seat in SEATS if seat not in taken.values()]
+        taken[player] = usual[player] if usual[player] in free else free[0]
+    return [taken[player] for player in range(players)]

@@ -1,0 +1,34 @@
+"""How well the referee can see."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Literal
+
+from referee.game.moves import Quad
+
+
+@dataclass
+class Health:
+    """`quads` are the face-up piles in view, and `advice` is on aiming the camera."""
+
+    source: str = ""
+    camera: Literal["waiting", "on", "lost", "ended"] = "waiting"
+    size_px: tuple[int, int] = (1280, 720)
+    frames: int = 0
+    dropped: int = 0
+    quads: list[Quad] = field(default_factory=list)
+    card_px: float = 0.0
+    advice: list[str] = field(default_factory=list)
+    _times: deque[float] = field(default_factory=lambda: deque(maxlen=60))
+
+    def count(self, t: float) -> None:
+        if self.camera != "on":
+            self._times.clear()
+        self.camera = "on"
+        self.frames += 1
+        self._times.append(t)
+
+    @property
+    def fps(self) -> float:
+        span_s = self._times[-1] - self._times[0] if self._times else 0.0
+        return (len(self._times) - 1) / span_s if span_s else 0.0

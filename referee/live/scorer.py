@@ -1,0 +1,102 @@
+"""Keeps the club's books for one table, on a thread of its own, because the store may have to wait for the disk."""
+
+import queue
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from referee.club.table import ChangesLaterRounds, Fixture, Suggestion, Table
+from referee.errors import RefereeError
+from referee.live.game import Game
+
+_ASK_S = 1.0
+
+
+class Scorer:
+    """`fixture` is the match to play next, and `scores` has each game's match as it stood once that game was saved."""
+
+    def __init__(self, club: Table, say: Callable[[str], None], warn: Callable[[str, str], None]) -> None:
+        self.fixture: Fixture | None = None
+        self.scores: dict[str, Fixture] = {}
+        self.suggestion: Suggestion | None = None
+        self.known_players: list[str] = []
+        self.question: str | None = None
+        """What would change if a correction that the club has held back were confirmed."""
+        self.between_games = True
+        self._club, self._say, self._warn = club, say, warn
+        self._held: Callable[[], None] | None = None
+        self._players: tuple[str, ...] = ()
+        self._trouble = ""
+        self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue()
+        self._do(self._ask)
+        self._thread = threading.Thread(target=self._work, name="scorer", daemon=True)
+        self._thread.start()
+
+    def record(self, game: Game) -> None:
+        """Saves or amends the game, if every player has a name."""
+        names = game.log.names
+        if len(names) == game.players and all(names):
+            save = partial(self._club.record, game.id, list(game.log.events), names, game.log.rules, game.fixture)
+            self._jobs.put(partial(self._save, game.id, save, False))
+
+    def confirm(self) -> None:
+        if self._held:
+            self._jobs.put(self._held)
+
+    def seat(self, players: tuple[str, ...]) -> None:
+        """Says whom to suggest a deal for."""
+        if players != self._players:
+            self._players, self.suggestion = players, None
+            self._jobs.put(self._suggest)
+
+    def close(self) -> None:
+        self._jobs.put(None)
+        self._thread.join()
+        self._club.close()
+
+    def _work(self) -> None:
+        while True:
+            try:
+                job = self._jobs.get(timeout=_ASK_S)
+            except queue.Empty:
+                job = self._ask
+            if job is None:
+                return
+            self._do(job)
+
+    def _do(self, job: Callable[[], None]) -> None:
+        try:
+            job()
+        except RefereeError as error:
+            if str(error) != self._trouble:
+                self._trouble = str(error)
+                self._warn("scores-not-saved", f"Scores cannot be saved. {error}")
+
+    def _ask(self) -> None:
+        if self.between_games:
+            before, self.fixture = self.fixture, self._club.next()
+            if self.fixture and (before is None or before.players != self.fixture.players):
+                self._say(f"{self.fixture.title}. {self.fixture.seating}")
+
+    def _suggest(self) -> None:
+        players = self._players
+        self.known_players = self._club.known_players()
+        self.suggestion = self._club.suggested_deal(players) if len(players) == 2 and all(players) else None
+
+    def _save(self, game: str, save: Callable[..., Fixture | None], confirmed: bool) -> None:
+        try:
+            score = save(confirmed=confirmed)
+        except ChangesLaterRounds as held:
+            self.question, self._held = str(held), partial(self._save, game, save, True)
+            self._say("That changes later rounds. Please confirm it on the page.")
+            return
+        self.question = self._held = None
+        if score:
+            if game not in self.scores or self.scores[game].summary != score.summary:
+                self._say(score.summary)
+            self.scores[game] = score
+        before = self.fixture
+        if not self.between_games and score and before and set(before.players) == set(score.players):
+            self.fixture = score  # An earlier game of the match in progress was corrected.
+        self._ask()
+        self._suggest()

@@ -1,0 +1,80 @@
+// The parts of the page that show the game: players, piles, plays, the picture and the health line.
+
+import { drawn, emptyPlace } from "./cards.js";
+import { correct } from "./disputes.js";
+import { draw, el } from "./dom.js";
+import { session } from "./link.js";
+import { sound } from "./sound.js";
+
+const MARKS = { legal: "✓", foul: "✕", race: "✕", doubt: "?", takeback: "↩\ufe0e", reset: "↻" };
+const SEATS = ["bottom", "bottom-left", "left", "top-left", "top", "top-right", "right", "bottom-right"];
+
+export function drawBoard({ game, next, view, health }) {
+  const players = game?.players ?? next.players;
+  const score = game ? game.score : next.fixture;
+  const upcoming = next.fixture && game?.end && String(next.fixture.players) !== String(score?.players) && next.fixture;
+  draw("match", [score, upcoming, !game], () => [
+    score && [el("b", {}, `${score.title}. `), game || score.wins.some(Boolean) ? score.summary : score.seating],
+    upcoming && el("span", { class: "muted" }, ` Next: ${upcoming.title}. ${upcoming.seating}`),
+  ]);
+  draw("players", [players, game?.end, score], () => players.map((player) => playerTile(player, game, score)));
+  draw("piles", [game?.piles, players.length], () => game?.piles.map((top) => pile(game, top)) ??
+    players.map((_, i) => el("div", { class: "pile muted" }, emptyPlace(), `pile ${i + 1}`)));
+  draw("plays", [game?.id, game?.plays], () => game?.plays.map((play) => playRow(play)).reverse());
+  draw("marks", [view, players.map(({ seat, name }) => [seat, name]), game?.begun && game.playing], () => marks(view, players, game));
+  draw("health", [health, session.state.record, Boolean(sound.voice)], () => healthLine(health));
+}
+
+function playerTile({ name, seat, left }, game, score) {
+  const wins = score?.wins[score.players.indexOf(name)];
+  const won = game?.end?.winner === seat;
+  const note = [won ? "★ Winner" : "cards left", wins > 0 && `${wins} won`].filter(Boolean).join(" · ");
+  return el("div", { class: won ? "player winner" : "player" },
+    el("div", {}, el("h2", { title: name }, el("bdi", {}, name)), el("span", { class: "muted" }, note)),
+    el("span", { class: "left" }, left));
+}
+
+function pile(game, top) {
+  const onclick = () => {
+    const now = session.state.game;
+    correct(now, now.plays.find((play) => play.move === top.move) ?? top);
+  };
+  const label = `Pile ${top.pile + 1}: ${top.words}. Correct it`;
+  return el("button", { class: "pile", onclick, "aria-label": label, "data-id": `pile ${top.pile}` }, drawn(top), top.words);
+}
+
+function playRow(play) {
+  const onclick = () => correct(session.state.game, play);
+  return el("li", { class: play.kind },
+    el("button", { onclick, title: `${play.what} ${play.why}`, "data-id": `${play.move} ${play.words}` },
+      el("span", { class: "muted" }, play.clock),
+      el("b", {}, play.who),
+      el("span", {}, play.words),
+      el("span", { class: "verdict" }, `${MARKS[play.kind]} ${play.title}${play.corrected ? " (corrected)" : ""}`)));
+}
+
+// Names stand at their seats, so that the players can see whether the referee has them the right way round.
+function marks({ size: [width, height], quads }, players, game) {
+  document.getElementById("marks").setAttribute("viewBox", `0 0 ${width} ${height}`);
+  const size = Math.max(width, height) / 26;
+  const labels = players.map(({ seat, name }) => {
+    const angle = (SEATS.indexOf(seat) * Math.PI) / 4;
+    const [right, down] = [-Math.round(Math.sin(angle)), Math.round(Math.cos(angle))];
+    const place = { x: width / 2 + right * (width / 2 - size / 2), y: height / 2 + size / 3 + down * (height / 2 - size) };
+    return el("text", { ...place, "font-size": size, "text-anchor": ["start", "middle", "end"][right + 1] }, name);
+  });
+  const outlines = game?.begun && game.playing ? [] : quads.map((quad) => el("polygon", { points: quad.join(" ") }));
+  return [outlines, labels];
+}
+
+function healthLine({ source, camera, fps, dropped, card_px, filming }) {
+  const seeing = camera === "on";
+  return [
+    source,
+    seeing ? `${fps} frames a second` : { waiting: "connecting", lost: "no picture", ended: "ended" }[camera],
+    seeing && `${dropped} dropped`,
+    seeing && card_px > 0 && `cards ${card_px} px`,
+    filming ? "● recording" : session.state.record ? "games are recorded" : "not recording",
+    !sound.voice && "this browser has no offline English voice, so calls are sounds only",
+  ].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,40 @@
+// The one dialog, and the parts that its forms share.
+
+import { button, el } from "./dom.js";
+import { send } from "./link.js";
+
+const dialog = document.getElementById("dialog");
+
+export function open(title, parts, onSave) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    onSave();
+  };
+  dialog.replaceChildren(el("form", { onsubmit },
+    el("h2", { id: "dialog-title" }, title),
+    parts,
+    el("p", { class: "error", role: "alert", hidden: true }),
+    el("div", { class: "row end" },
+      button(onSave ? "Cancel" : "Close", () => dialog.close()),
+      onSave && el("button", { class: "primary" }, "Save"))));
+  if (!dialog.open) dialog.showModal();
+}
+
+// Sends the commands in turn and closes, or stays open to say why one was refused.
+export async function finish(...commands) {
+  try {
+    for (const command of commands.filter(Boolean)) await send(command);
+    dialog.close();
+  } catch (refusal) {
+    Object.assign(dialog.querySelector(".error"), { textContent: refusal.message, hidden: false });
+  }
+}
+
+export const group = (legend, ...parts) => el("fieldset", {}, el("legend", {}, legend), parts);
+export const row = (...parts) => el("div", { class: "row" }, parts);
+
+// Each choice is a value, or [value, label].
+export function select(label, choices, chosen) {
+  const options = choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
+  return el("select", { "aria-label": label }, options.map(([value, text]) => el("option", { value, selected: value === chosen }, text)));
+}

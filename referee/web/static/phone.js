@@ -1,0 +1,79 @@
+// Sends this device's camera to the referee. Each message is the time in seconds as a double, then a JPEG.
+
+const LONGEST_SIDE_PX = 1280;
+const SHORTEST_GAP_MS = 25;
+const MOST_IN_FLIGHT = 4; // Beyond this, frames are skipped rather than queued, so slow Wi-Fi adds no delay.
+const REPLACED = 4000;
+const REFUSALS = {
+  NotAllowedError: "The camera is forbidden. Allow it for this page in the browser's site settings, and try again.",
+  NotFoundError: "This device has no camera.",
+  NotReadableError: "The camera is busy. Close the app that is using it, and try again.",
+};
+
+const video = document.querySelector("video");
+const start = document.querySelector("button");
+const canvas = document.createElement("canvas");
+let socket = null;
+let inFlight = 0;
+let sentAt = 0;
+
+function say(title, advice) {
+  document.querySelector("h1").textContent = title;
+  document.getElementById("advice").textContent = advice;
+}
+
+function stop(title, advice) {
+  for (const track of video.srcObject?.getTracks() ?? []) track.stop();
+  if (socket) socket.onclose = null;
+  socket?.close();
+  [socket, video.srcObject, video.hidden, start.hidden] = [null, null, true, false];
+  say(title, advice);
+}
+
+function connect() {
+  if (!video.srcObject) return;
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/phone/socket`);
+  inFlight = 0;
+  socket.onopen = () => say("Sending to the referee", "Keep this page open and the phone still. The computer makes the calls.");
+  socket.onmessage = () => inFlight--;
+  socket.onclose = ({ code }) => {
+    if (code === REPLACED) return stop("Another phone has taken over", "Start the camera to use this one instead.");
+    say("Cannot reach the referee", "Trying again. If it has been restarted, scan its new code.");
+    setTimeout(connect, 1000);
+  };
+}
+
+function sendFrame(now) {
+  video.requestVideoFrameCallback(sendFrame);
+  if (socket?.readyState !== WebSocket.OPEN || inFlight >= MOST_IN_FLIGHT || now - sentAt < SHORTEST_GAP_MS) return;
+  const scale = Math.min(1, LONGEST_SIDE_PX / Math.max(video.videoWidth, video.videoHeight));
+  const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext("2d").drawImage(video, 0, 0, width, height);
+  inFlight++;
+  sentAt = now;
+  // `toBlob` waits for an idle moment, which can be a long time coming, and may finish frames out of order.
+  const jpeg = atob(canvas.toDataURL("image/jpeg", 0.85).split(",")[1]);
+  const message = new Uint8Array(8 + jpeg.length);
+  new DataView(message.buffer).setFloat64(0, now / 1000, true);
+  for (let i = 0; i < jpeg.length; i++) message[8 + i] = jpeg.charCodeAt(i);
+  socket.send(message);
+}
+
+const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
+document.addEventListener("visibilitychange", stayAwake);
+video.requestVideoFrameCallback?.(sendFrame);
+
+start.onclick = async () => {
+  if (!video.requestVideoFrameCallback) return say("This browser is too old", "Update it, or open the address in another one.");
+  try {
+    const wanted = { facingMode: "environment", width: 1280, height: 720, frameRate: 30 };
+    video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted });
+  } catch (error) {
+    return say("The camera did not start", REFUSALS[error.name] ?? "Open the https address that the referee shows, and try again.");
+  }
+  video.srcObject.getVideoTracks()[0].onended = () => stop("The camera has stopped", "Start it again. The game is kept.");
+  [video.hidden, start.hidden] = [false, true];
+  stayAwake();
+  connect();
+};
