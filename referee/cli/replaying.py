@@ -1,23 +1,59 @@
-"""Replays a recording on the terminal."""
+"""Replays a recording on the terminal, for people."""
 
 from pathlib import Path
 
+from referee.cli.hearing import Hearing
 from referee.cli.speech import Speaker
-from referee.game.events import Start
+from referee.game.events import End, Play, Start
 from referee.game.rules import Rules
-from referee.replay import Replay
+from referee.game.span import Span
+from referee.game.words import clock
+from referee.report import findings, moment
+from referee.report.case import Case
+from referee.report.second_look import look_ahead
 from referee.video.file import VideoFile
 from referee.vision.reader import Reader
 
 
-def replay_aloud(path: Path, rules: Rules, reader: Reader | None = None) -> Replay:
+def replay_aloud(path: Path, rules: Rules, reader: Reader | None = None) -> Case:
     """Says each call as it is made, under a progress bar, then sums the game up."""
-    replay = Replay(VideoFile(path), reader or Reader.open(None, None), rules)
-    speaker = Speaker(replay.reader.deck)
-    with speaker.progress("Refereeing", replay.video.duration_s) as advance:
-        for event in replay.run(advance):
-            speaker.say(event)
-    speaker.summary(replay.events)
-    if not any(isinstance(event, Start) for event in replay.events):
-        speaker.line(f"No game of Blink was found in {path}.")
-    return replay
+    hearing = Hearing(VideoFile(path), reader or Reader.open(None, None), rules, Span())
+    hear_aloud(hearing)
+    return hearing.case
+
+
+def hear_aloud(hearing: Hearing, at_s: float | None = None) -> None:
+    """With `at_s`, that moment is explained in place of the summary."""
+    case, video = hearing.case, hearing.case.video
+    speaker = Speaker(case.deck, case.names)
+    total_s = min(video.duration_s, video.stop_s) - video.start_s if video.duration_s else None
+    with speaker.progress("Refereeing", total_s) as advance:
+        for event in hearing.calls(advance):
+            if at_s is None or not isinstance(event, Start | End) or event in case.called:
+                speaker.say(event)
+        look_ahead(case, hearing.reader)
+    events, settled = case.events, case.settled
+    if cleared := [event for event in events if isinstance(event, Play) and event.move in settled]:
+        speaker.heading("Settled by looking ahead")
+        for play in cleared:
+            speaker.say(play, settled[play.move])
+    if case.remarks:
+        speaker.heading("The players' corrections, which the calls above include")
+        for remark in case.remarks:
+            speaker.line(f"{clock(remark.t):>7} {remark.text}")
+    if at_s is not None:
+        speaker.line()
+        for sentence in moment.explain(case, at_s):
+            speaker.line(sentence)
+    elif any(isinstance(event, Start) for event in events):
+        if stalls := [stall for game in case.games_shown() for stall in case.audits(game)]:
+            speaker.heading("Stalls")
+            for stall in stalls:
+                speaker.line(f"{clock(stall.from_t):>7} {' '.join(map(str, findings.stall(stall, case.names)))}")
+        speaker.summary(events)
+    else:
+        speaker.line(no_game(video))
+
+
+def no_game(video: VideoFile) -> str:
+    return f"No game of Blink was found in {video.path}. Its two or three face-up piles must be seen from above."

@@ -38,15 +38,19 @@ def print_json(event: Event) -> None:
 class Speaker:
     """Speaks to a person. With a deck, cards are written in their own inks."""
 
-    def __init__(self, deck: Deck | None = None, names: words.Names | None = None) -> None:
+    def __init__(self, deck: Deck | None = None, names: words.Names | None = None, stderr: bool = False) -> None:
         from rich.console import Console
 
-        self.console = Console(highlight=False, markup=False, emoji=False)
+        self.console = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
         self.names = names
         self._deck = deck
 
     def line(self, text: str = "", style: str = "") -> None:
-        self.console.print(text, style=style, soft_wrap=True)
+        self.console.print(text, style=style, soft_wrap=not self.console.is_terminal)
+
+    def heading(self, text: str) -> None:
+        self.line()
+        self.line(text, "bold")
 
     def card(self, card: Card | None) -> Text:
         from rich.text import Text
@@ -84,8 +88,7 @@ class Speaker:
         games = split_games(events)
         for number, game in enumerate(games, 1):
             result = next((words.call(event, self.names).what for event in game if isinstance(event, End)), "")
-            self.line()
-            self.line(f"Game {number}: {result}" if len(games) > 1 else result, "bold")
+            self.heading(f"Game {number}: {result}" if len(games) > 1 else result)
             table = Table("Player", box=box.SIMPLE_HEAD, show_edge=False)
             for heading in ("Cards", "Legal", "Fouls", "Too late", "Unverified", "Pace"):
                 table.add_column(heading, justify="right")

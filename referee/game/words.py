@@ -10,7 +10,7 @@ Names = Mapping[str, str]
 """The player in each seat, where that is known."""
 Kind = Literal["start", "legal", "foul", "race", "doubt", "takeback", "stall", "reset", "end", "warning"]
 
-_FEATURES = {"color": "colour", "shape": "shape", "count": "count"}
+FEATURE_NAMES = {"color": "colour", "shape": "shape", "count": "count"}
 _AFTER_A_STALL = {
     "draw-pile": "If nobody can play, each puts the top card of their draw pile on a pile.",
     "hand": "If nobody can play, each puts a card from their hand on a pile.",
@@ -81,7 +81,7 @@ def call(event: Event, names: Names | None = None) -> Call:
 def _play(play: Play, who: str) -> Call:
     what = f"{who} played {card_words(play.card)} on {card_words(play.on)}."
     if play.verdict == "legal":
-        shared = listed([_FEATURES[feature] for feature in play.matched])
+        shared = listed([FEATURE_NAMES[feature] for feature in play.matched])
         return Call("legal", "Legal", what, f"Same {shared}." if shared else "Every likely reading matches.")
     if play.verdict == "unverified":
         doubt = DOUBTS.get(play.doubt or "", "it was not seen well enough")

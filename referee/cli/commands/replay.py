@@ -1,14 +1,33 @@
-"""`referee replay`: referees a recording."""
+"""`referee replay`: referees a recording, and writes the evidence asked for."""
+
+from __future__ import annotations
 
 import argparse
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from referee.cli.options import Commands, add_json, add_reading, add_rules, reader_from, rules_from
+from referee.cli.options import Commands, add_json, add_reading, add_rules
+from referee.cli.outputs import check_outputs, drafting
+from referee.cli.times import add_times, span_from
+
+if TYPE_CHECKING:
+    from referee.report.case import Case
+
+_SUFFIXES = {"csv": (".csv",), "report": (".html", ".htm"), "annotate": (".mp4", ".m4v", ".mov")}
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("replay", help="referee a recording", description="Referees a recording.")
-    parser.add_argument("video", metavar="VIDEO", type=Path)
+    parser = commands.add_parser(
+        "replay",
+        help="referee a recording, and settle disputes",
+        description="Referees a recording. Times may be typed as 42, 0:42, 1:02:03 or 1m30s.",
+    )
+    parser.add_argument("video", metavar="VIDEO", type=Path, help="a file, a name from `referee games`, or `last`")
+    parser.add_argument("--report", metavar="FILE.html", type=Path, help="write one page of evidence, to send on")
+    parser.add_argument("--annotate", metavar="FILE.mp4", type=Path, help="write the video with the calls drawn on it")
+    parser.add_argument("--csv", metavar="FILE", type=Path, help="write the events for a spreadsheet")
+    add_times(parser, "explain this one moment")
     add_json(parser)
     add_reading(parser)
     add_rules(parser)
@@ -16,16 +35,44 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from referee.cli.hearing import Hearing
+    from referee.cli.replaying import hear_aloud, no_game
     from referee.cli.speech import print_json
-    from referee.video.file import VideoFile
+    from referee.report.moment import AROUND_S
+    from referee.report.second_look import look_ahead
 
-    rules, video = rules_from(options), VideoFile(options.video)
-    from referee.cli.replaying import replay_aloud
-    from referee.replay import Replay
-
+    hearing = Hearing.asked(options, span_from(options, AROUND_S, AROUND_S))
+    case, outputs = hearing.case, {kind: path for kind in _SUFFIXES if (path := getattr(options, kind))}
+    check_outputs(
+        ((path, _SUFFIXES[kind]) for kind, path in outputs.items()), (case.video.path, *case.settings.values())
+    )
     if options.json:
-        for event in Replay(video, reader_from(options), rules).run():
+        for event in hearing.calls():
             print_json(event)
+        for remark in case.remarks:
+            print(f"Corrected at {remark.t:.1f} s: {remark.text}", file=sys.stderr)
+        if not case.games:
+            print(no_game(case.video), file=sys.stderr)
+        if outputs:
+            look_ahead(case, hearing.reader)
     else:
-        replay_aloud(options.video, rules, reader_from(options))
+        hear_aloud(hearing, options.at)
+    if outputs:
+        _write(case, outputs, aside=options.json)
     return 0
+
+
+def _write(case: Case, outputs: dict[str, Path], aside: bool) -> None:
+    from referee.cli.speech import Speaker
+    from referee.report.annotate import write_annotated
+    from referee.report.page import write_report
+    from referee.report.table import write_csv
+
+    speaker = Speaker(stderr=aside)
+    for kind, path in outputs.items():
+        with drafting(path) as draft, speaker.progress(f"Writing {path.name}", 1) as advance:
+            if kind == "csv":
+                write_csv(case, draft)
+            else:
+                (write_report if kind == "report" else write_annotated)(case, draft, advance)
+        speaker.line(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)." if kind != "csv" else f"Wrote {path}.")

@@ -1,0 +1,83 @@
+"""Draws the calls on a frame."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from referee.game import words
+from referee.game.events import CardEvent, End, Event, Start
+
+_RGB: dict[words.Kind, tuple[int, int, int]] = {
+    "start": (70, 90, 100),
+    "legal": (28, 140, 80),
+    "foul": (215, 35, 35),
+    "race": (215, 95, 10),
+    "doubt": (160, 125, 0),
+    "takeback": (26, 116, 166),
+    "stall": (116, 75, 185),
+    "reset": (26, 116, 166),
+    "end": (70, 90, 100),
+    "warning": (160, 125, 0),
+}
+_BRIEF_S, _LONG_S = 1.2, 3.0
+_OUTLINED_S = 1.2
+_MOST_CAPTIONS = 3
+
+
+class Overlay:
+    """Captions stack up from the bottom left. A foul stays long enough to be read, whatever is played after it."""
+
+    def __init__(self, events: Sequence[Event], settled: Sequence[int]) -> None:
+        self._calls = sorted(((event, words.call(event)) for event in events), key=lambda pair: pair[0].t)
+        self._settled = set(settled)
+
+    def draw(self, t: float, bgr: np.ndarray, scale: float) -> None:
+        """`t` must never go back. `scale` takes the recording's pixels to those of `bgr`."""
+        self._calls = [(event, call) for event, call in self._calls if t < event.t + _stay_s(event, call)]
+        showing = [(event, call) for event, call in self._calls if event.t <= t]
+        latest = {event.pile: (event, call) for event, call in showing if isinstance(event, CardEvent)}
+        for card, call in latest.values():
+            if card.quad and call.kind != "takeback" and t < card.t + _OUTLINED_S:
+                corners = np.round(np.array(card.quad) * scale).astype(np.int32)
+                cv2.polylines(bgr, [corners], True, _RGB[call.kind][::-1], max(2, len(bgr) // 180), cv2.LINE_AA)
+        bottom = len(bgr)
+        for event, call in sorted(showing, key=lambda pair: (pair[1].kind == "legal", -pair[0].t))[:_MOST_CAPTIONS]:
+            later = isinstance(event, CardEvent) and event.move in self._settled
+            caption = _caption(call._replace(why="Settled by looking ahead.") if later else call, *bgr.shape[1::-1])
+            if len(caption) <= bottom:
+                place = bgr[bottom - len(caption) : bottom, : caption.shape[1]]
+                place[:] = cv2.addWeighted(caption, 0.88, place, 0.12, 0)
+                bottom -= len(caption)
+
+
+def _stay_s(event: Event, call: words.Call) -> float:
+    return (
+        2 * _LONG_S
+        if isinstance(event, End)
+        else _BRIEF_S
+        if call.kind == "legal" or isinstance(event, Start)
+        else _LONG_S
+    )
+
+
+@lru_cache(maxsize=2 * _MOST_CAPTIONS)
+def _caption(call: words.Call, width_px: int, height_px: int) -> np.ndarray:
+    size = max(10, round(min(width_px / 28, height_px / 32)))
+    font, pad = ImageFont.load_default(size), size // 3
+    indent = round(font.getlength("Taken back")) + 2 * pad
+    lines = [""]
+    for word in f"{call.what} {call.why}".split():
+        if lines[-1] and indent + 2 * pad + font.getlength(lines[-1] + word) > width_px:
+            lines.append("")
+        lines[-1] += f"{word} "
+    wide = min(width_px, indent + 2 * pad + round(max(map(font.getlength, lines))))
+    picture = Image.new("RGB", (wide, len(lines) * (size + pad) + pad), (14, 26, 31))
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((0, 0, indent, picture.height), _RGB[call.kind])
+    pen.text((pad, pad // 2), call.title, "white", font)
+    for row, line in enumerate(lines):
+        pen.text((indent + pad, pad // 2 + row * (size + pad)), line, "white", font)
+    return cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR)
