@@ -59,7 +59,7 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
         # Another code page turns whole words into accents, and a Mac's puts signs among the letters.
-        if re.search(r"[^\x00-\x7f]{3}|[\ufffd‚ƒ„…†‡ˆ‰‹›˜™¡-¿×÷]|[a-z][À-ÞŠŒŽŸ]", text):
+        if re.search(r"[^\x00-\x7f]{3}|[\ufffd‚ƒ„…†‡ˆ‰‹›˜™¡-¿×÷]|[a-z][À-ÞŠŒŽŸ‘“•–—]", text):
             raise RefereeError("The letters are in an unknown encoding. Save the list as UTF-8 text.") from None
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise RefereeError("This is not plain text. Save the list as UTF-8 text or CSV, with one name a line.")

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 from referee.club.records import Game, Result, Share, call_of, now
+from referee.game import seating
 from referee.game.events import CardEvent, End, Event, Start
 from referee.game.figures import figures
-from referee.game.rules import SEATS, Rules, clockwise
+from referee.game.rules import Rules
 
 
 def game_from(
@@ -20,10 +21,7 @@ def game_from(
     """`players` are in the order of the deal. A game with no `End`, or won from no player's seat, is unfinished."""
     end = next((event for event in reversed(events) if isinstance(event, End)), None)
     rows = {row.seat: row for row in figures(events) if row.seat}
-    busiest = sorted(rows, key=lambda seat: -rows[seat].cards)
-    if end and end.winner and end.winner not in rows:
-        busiest.append(end.winner)
-    seats = _seats(busiest, len(players))
+    seats = seating.seats(events, len(players))
     shares = tuple(
         Share(name, dealt, max(0, rows[seat].cards), rows[seat].fouls) if seat in rows else Share(name, dealt)
         for name, seat, dealt in zip(players, seats, rules.dealt(len(players)), strict=True)
@@ -33,11 +31,3 @@ def game_from(
     times = [event.t for event in events if isinstance(event, Start | CardEvent)] or [0.0]
     certain, seconds = bool(end and end.certain), round(max(times) - min(times), 2)
     return Game(game_id, now(), contest, shares, result, winner, certain, seconds, source, call_of(result, winner))
-
-
-def _seats(busiest: list[str], players: int) -> list[str]:
-    """Each player's seat, or "" for one who never played. A stray arm from elsewhere takes nobody's place."""
-    seats = clockwise(busiest[:players])
-    if 0 < len(seats) < players and seats[0] not in (SEATS[-1], *SEATS[:3]):
-        seats.insert(0, "")
-    return seats + [""] * (players - len(seats))

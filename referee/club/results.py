@@ -99,9 +99,8 @@ def record(store: Store, game: Game, confirmed: bool = False) -> None:
     """
     if old := store.game(game.id):
         game = replace(game, played_at=old.played_at)
-        if old.call == game.call:
-            game = replace(game, result=old.result, winner=names.find(old.winner or "", game.players))
-            game = replace(game, certain=old.certain or game.certain)
+        if (old.call, set(old.players)) == (game.call, set(game.players)):
+            game = replace(game, result=old.result, winner=old.winner, certain=old.certain or game.certain)
     _save(store, game, confirmed, only_if_begun=True)
 
 

@@ -58,5 +58,5 @@ def score(length: Length, players: Sequence[str], winners: Iterable[str | None])
             continue
         wins[players.index(winner)] += 1
         if length.over(wins):
-            return Score(tuple(wins), ties, winner)
+            return Score(tuple(wins), ties, players[wins.index(max(wins))])
     return Score(tuple(wins), ties)

@@ -54,7 +54,7 @@ def add_verbs(verbs: Commands, kind: str) -> None:
     parser = verb("play", f"have `referee watch` play this {kind}")
     parser.add_argument("seated", metavar="NAME", nargs="*", help="a player whose match is to be next")
     parser.add_argument(
-        "--table", metavar="N", type=int, choices=range(1, 100), help="where several are on this machine"
+        "--table", metavar="N", type=int, choices=range(1, 17), help="where several are on this machine"
     )
     verb("pause", f"put the {kind} aside, so that games are friendlies")
 

@@ -2,16 +2,20 @@
 
 import argparse
 import json
+import os
+import sys
+import threading
 from pathlib import Path
 
 from referee.cli.options import Commands, add_json
+from referee.errors import RefereeError
 
 
 def register(commands: Commands) -> None:
     description = "Opens the pages of matches, tournaments and players. They need no camera."
     parser = commands.add_parser("club", help="open the tournament pages; export and import", description=description)
     parser.add_argument("--share", action="store_true", help="let phones and laptops on this network open them")
-    parser.add_argument("--port", type=int, metavar="N", choices=range(65536), help="default: the first free from 8460")
+    parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8460")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     parser.set_defaults(run=serve)
     verbs = parser.add_subparsers(title="or else", metavar="VERB")
@@ -34,6 +38,8 @@ def serve(options: argparse.Namespace) -> int:
     from referee.web.network import own_address
     from referee.web.server import LOOPBACK, Server
 
+    if options.port is not None and not 0 <= options.port < 65536:
+        raise RefereeError(f"{options.port} is not a port. Give a number up to 65535.")
     access = Access(shared=options.share)
     host, app = own_address() if options.share else LOOPBACK, create_app(access)
     add_routes(app)
@@ -43,8 +49,10 @@ def serve(options: argparse.Namespace) -> int:
             f"The club's pages are at {address}\nPress Ctrl-C to stop. Every result is saved as it is entered.",
             flush=True,
         )
-        if not options.no_browser:
-            webbrowser.open(address)
+        # With no screen, `webbrowser` would start a text browser in this terminal.
+        has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if has_screen and not options.no_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         while True:
             time.sleep(3600)
 

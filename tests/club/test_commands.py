@@ -1,0 +1,130 @@
+import io
+import json
+
+import pytest
+
+from referee.cli.main import main
+from referee.club.table import Table
+from referee.game.rules import Rules
+from tests.club.helpers import FIVE, scripted
+
+
+class Keyboard(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def referee(club, capsys, monkeypatch):
+    def run(*arguments, code=0, typed=None, piped=b""):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped)) if typed is None else Keyboard(typed))
+        assert main(list(map(str, arguments))) == code
+        printed = capsys.readouterr()
+        return printed.err if code else printed.out
+
+    return run
+
+
+def test_the_bracket_is_drawn_with_wide_letters_in_line(referee):
+    referee("tournament", "new", "Ann", "李明", "[red]Cy", "Di", "--title", "Cup")
+    referee("tournament", "result", "di", "--score", "2-1")
+    assert referee("tournament", "game", "李明").splitlines() == [
+        "Cup, best of 3",
+        "",
+        " Semi-final    Final",
+        "",
+        " Ann 1 ──────┐",
+        "             ├ Di ───┐",
+        " Di 2 ───────┘       │",
+        "                     ├──",
+        " 李明 1 ─────┐       │",
+        "             ├───────┘",
+        " [red]Cy 0 ──┘",
+        "",
+        "1 of 3 matches decided.",
+        "Next: 李明 v [red]Cy. 李明 leads 1–0. 李明 sits at the bottom of the picture, [red]Cy at the top.",
+        "`referee watch` fills in the results.",
+    ]
+
+
+def test_names_may_be_typed_piped_in_one_argument_or_in_a_file(referee, tmp_path):
+    lines = "\n".join(FIVE) + "\n"
+    (tmp_path / "names.txt").write_text(lines)
+    for said in (
+        referee("tournament", "new", "--json", typed=lines + "\nignored\n"),
+        referee("tournament", "new", "--json", piped=lines.encode("utf-16")),
+        referee("tournament", "new", "--json", ", ".join(FIVE)),
+        referee("tournament", "new", "--json", "--names", tmp_path / "names.txt"),
+    ):
+        assert json.loads(said)["players"] == FIVE
+
+
+def test_a_random_draw_has_everyone_in_another_order(referee):
+    entrants = [f"P{n:02}" for n in range(30)]
+    drawn = json.loads(referee("tournament", "new", *entrants, "--shuffle", "--json"))["players"]
+    assert drawn != entrants == sorted(drawn)
+
+
+def test_changing_later_rounds_takes_a_yes(referee, club):
+    referee("tournament", "new", *FIVE)
+    referee("tournament", "result", "Di")
+    assert "Add --yes" in referee("tournament", "result", "Ed", code=2)
+    assert "Ann v Di becomes Ann v Ed" in referee("tournament", "result", "Ed", typed="\n", code=2)
+    assert club.match("Ann").players == ("Ann", "Di")
+    assert "Ann v Ed" in referee("tournament", "result", "Ed", typed="y\n")
+    assert "Next: Di v Ed" in referee("tournament", "result", "Di", "Ed", "--clear", "--yes")
+
+
+def test_withdrawing_choosing_and_pausing(referee):
+    referee("tournament", "new", *FIVE)
+    assert "Ed (withdrew)" in referee("tournament", "withdraw", "Ed")
+    assert "Next: Bo v Cy" in referee("tournament", "play", "Cy")
+    assert "put aside" in referee("tournament", "pause")
+    assert "withdrew" not in referee("tournament", "withdraw", "Ed", "--undo", "--yes")
+
+
+def test_a_match_carries_its_score_through_a_tie_and_a_correction(referee):
+    referee("match", "new", "Ann", "Bo", "--most-wins", "2", "--title", "Tea")
+    referee("match", "new", "Cy", "Di")
+    for game in (["Ann"], ["Ann", "--tie"], ["Bo"]):
+        said = referee("match", "game", *game, "--in", "tea")
+    assert "Level at 1–1" in said
+    assert "Bo won 2–0" in referee("match", "game", "Bo", "--number", "1", "--in", "Tea")
+    assert [json.loads(line)["winner"] for line in referee("match", "list", "--json").splitlines()] == [None, "Bo"]
+
+
+def test_history_and_a_balanced_match(referee):
+    Table().record("g", scripted((0.76, 1.0), fouls=1), ["Ann", "Bo"], Rules())
+    assert referee("players").splitlines()[1].split() == ["Ann", "1", "1", "0", "1", "78.9", "0:22.0"]
+    assert "Lost" in referee("players", "bo")
+    assert "--deal 26,34" in referee("deal", "Bo", "Ann")
+    assert "Deal 34 to Ann and 26 to Bo." in referee("match", "new", "Ann", "Bo", "--balance")
+
+
+def test_export_import_and_a_conflict(referee, club, other, tmp_path):
+    referee("tournament", "new", *FIVE)
+    referee("club", "export", tmp_path / "out.json")
+    other.take(tmp_path / "out.json")
+    club.rule("Di", "Ed"), other.rule("Ed", "Di"), other.rule("Bo", "Cy")
+    said = referee("club", "import", other.export())
+    assert "Imported 1 new result." in said
+    assert "Here: Di won. In the file: Ed won." in said
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (["tournament", "show"], "no tournament yet"),
+        (["tournament", "new", "A", "B", "C", "a"], "twice"),
+        (["tournament", "new", "A", "B", "", "D"], "Name 3 is empty"),
+        (["tournament", "new", "--names", "missing.txt"], "Cannot open missing.txt"),
+        (["match", "new", "A", "B", "--best-of", "4"], "odd number"),
+        (["match", "new", "A", "B", "C", "D"], "play a tournament"),
+        (["deal", "A", "B"], "Nobody called “A”"),
+        (["players", "\udcff"], "Nobody called"),
+        (["club", "import", "missing.json"], "missing.json"),
+        (["club", "--port", "70000"], "not a port"),
+    ],
+)
+def test_bad_input_gets_a_sentence(referee, command, cause):
+    assert cause in referee(*command, code=2)

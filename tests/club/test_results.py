@@ -1,0 +1,94 @@
+import pytest
+
+from referee.club import results
+from referee.club.results import ChangesLaterRounds
+from referee.errors import RefereeError
+
+
+def test_five_players_reach_a_champion_in_four_matches(club):
+    club.create()
+    assert [match.players for match in club.standing.ready] == [("Di", "Ed"), ("Bo", "Cy")]
+    club.games("Di", "Ed", "Ed", "Cy", "Cy")
+    club.rule("Ann", "Ed", "1-2")
+    assert club.match("Ed").wins == (2, 1)
+    club.games("Cy", "Cy")
+    assert (club.standing.champion, len(club.standing.matches), club.standing.ready) == ("Cy", 4, [])
+
+
+def test_a_correction_that_changes_later_rounds_asks_first_and_can_be_changed_back(club):
+    club.create()
+    club.games("Di", "Di", "Di", "Di")
+    before = club.dump()
+    with pytest.raises(ChangesLaterRounds) as question:
+        club.rule("Ed", "Di")
+    assert question.value.changes == [
+        "Semi-final: Ann v Di becomes Ann v Ed. Its result (Di won 2–0) no longer counts.",
+        "Final: Di v Winner of match 3 becomes Winner of match 2 v Winner of match 3.",
+    ]
+    assert club.dump() == before
+    club.rule("Ed", "Di", confirmed=True)
+    assert (club.match("Ann").players, club.match("Ann").wins) == (("Ann", "Ed"), (0, 0))
+    club.do(results.rule, club.match("Di", "Ed"), None, "", True)
+    assert club.match("Ann").winner == "Di"
+
+
+def test_a_correction_that_keeps_the_winner_does_not_ask(club):
+    club.create()
+    club.games("Di", "Ed", "Di", "Ann")
+    club.correct(club.match("Di", "Ed").games[1], "void")
+    assert club.match("Di", "Ed").wins == (2, 0)
+    club.rule("Di", "Ed", "2:1")
+    assert club.match("Ann").wins == (1, 0)
+
+
+def test_correcting_the_deciding_game_asks_and_reopens_the_match(club):
+    club.create()
+    club.games("Di", "Di")
+    last = club.match("Ed").games[-1]
+    with pytest.raises(ChangesLaterRounds):
+        club.correct(last, "win", "Ed")
+    club.correct(last, "win", "Ed", confirmed=True)
+    assert (club.match("Ed").wins, club.match("Ed").ready) == ((1, 1), True)
+
+
+def test_a_player_who_withdraws_keeps_their_wins_and_forfeits_the_next_match(club):
+    club.create()
+    club.games("Bo", "Bo")
+    club.do(results.withdraw, "bo")
+    club.games("Di", "Di", "Ann", "Ann")
+    assert (club.match("Bo", "Cy").winner, club.standing.champion, club.match("Ann").by) == ("Bo", "Ann", "walkover")
+    club.do(results.reinstate, "Bo", False)
+    assert club.standing.ready[0].players == ("Ann", "Bo")
+
+
+def test_coming_back_after_a_walkover_asks_first(club):
+    club.create()
+    club.do(results.withdraw, "Ed")
+    with pytest.raises(ChangesLaterRounds, match="Ann v Di becomes Ann v Winner of match 1"):
+        club.do(results.reinstate, "Ed", False)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda club: club.rule("Bo", "Cy", "3-0"), "best of 3 cannot end 3-0"),
+        (lambda club: club.rule("Bo", "Cy", "1-0"), "cannot end 1-0"),
+        (lambda club: club.rule("Bo", "Cy", "2-2"), "cannot end 2-2"),
+        (lambda club: club.rule("Bo", "Cy", "two"), "not a score"),
+        (lambda club: club.rule("Bo", "Ann"), "not drawn against each other"),
+        (lambda club: club.rule("Zed", "Ann"), "“Zed” is not in"),
+        (lambda club: club.games("Ed"), "Di v Ed is over"),
+        (lambda club: club.do(results.withdraw, "Ed"), "no match left"),
+        (lambda club: club.do(results.reinstate, "Bo", False), "has not withdrawn"),
+        (lambda club: club.create(["A", "B", "C"]), "at least four"),
+        (lambda club: club.create([str(n) for n in range(257)]), "at most 256"),
+        (lambda club: club.create(["A", "B"], "match", deal=(40, 40)), "at most 60"),
+    ],
+)
+def test_a_mistake_is_explained_and_changes_nothing(club, mistake, cause):
+    club.create()
+    club.games("Di", "Di")
+    before = club.dump()
+    with pytest.raises(RefereeError, match=cause):
+        mistake(club)
+    assert club.dump() == before

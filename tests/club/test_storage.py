@@ -1,0 +1,155 @@
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from referee.club import schema
+from referee.club.table import Table
+from referee.errors import RefereeError
+
+HERE = Path(__file__).parent
+WRITER = """
+import sys
+from referee.club.table import Table
+from referee.game.rules import Rules
+from tests.club.helpers import scripted
+
+table, events = Table(), scripted()
+print(table.number, flush=True)
+sys.stdin.readline()
+for n in range(int(sys.argv[2])):
+    fixture = table.next()
+    table.record(f"{sys.argv[1]}-{n}", events, fixture.players if fixture else ["Yan", "Zed"], Rules(), fixture)
+    print(f"{sys.argv[1]}-{n}", flush=True)
+"""
+
+
+def python(code, *arguments):
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.Popen(command, cwd=HERE.parents[1], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def saved(club):
+    with club.database.reading() as store:
+        assert store.db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        games = store.games()
+        assert store.db.execute("SELECT count(*) FROM games").fetchone() == (len(games),)  # None lacks its players.
+    return {game.id for game in games}
+
+
+def old_file(club, version):
+    club.folder.mkdir(parents=True)
+    with closing(sqlite3.connect(club.database.path)) as db:
+        db.executescript((HERE / "stored" / f"schema-{version}.sql").read_text(encoding="utf-8"))
+
+
+def layout(club):
+    with club.database.reading() as store:
+        return schema.version(store.db), sorted(store.db.execute("SELECT name, sql FROM sqlite_master"), key=str)
+
+
+@pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
+def test_a_file_of_every_version_opens_with_its_tournament_where_it_stopped(club, other, version):
+    old_file(club, version)
+    with closing(Table(club.database)) as table:
+        assert (table.next().players, table.next().wins) == (("Zoë", "Ed"), (1, 0))
+    assert (club.standing.withdrawn, club.match("Bo", "Cy").wins) == (("Cy",), (1, 2))
+    assert layout(club) == layout(other)
+
+
+def test_an_export_of_the_first_version_still_imports(club, other):
+    old_file(other, 1)
+    club.take(HERE / "stored" / "export-1.json")
+    assert club.standing == other.standing
+
+
+def test_a_migration_that_fails_leaves_the_old_version_whole(club):
+    old_file(club, 1)
+    before = club.database.path.read_bytes()
+    with closing(sqlite3.connect(club.database.path, isolation_level=None)) as db, pytest.raises(sqlite3.Error):
+        schema.migrate(db, club.database.path, (*schema.STEPS, "DELETE FROM shares; DROP TABLE missing"))
+    assert club.database.path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        ("PRAGMA user_version = 99", "newer referee"),
+        ("PRAGMA application_id = 0", "another program's"),
+        (None, "Move it away"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_explained_and_left_alone(club, spoil, cause):
+    club.create()
+    if spoil:
+        with closing(sqlite3.connect(club.database.path)) as db:
+            db.execute(spoil)
+    else:
+        club.database.path.write_bytes(b"not a database " * 100)
+    before = club.database.path.read_bytes()
+    with pytest.raises(RefereeError, match=cause):
+        club.create()
+    assert club.database.path.read_bytes() == before
+
+
+def test_a_full_disk_is_explained_and_loses_nothing(club):
+    club.create()
+    before = club.dump()
+    with pytest.raises(RefereeError, match="Free some space"), club.database.writing() as store:
+        store.db.execute("PRAGMA max_page_count = 1")
+        store.enrol(f"Player {n}" for n in range(2000))
+    assert club.dump() == before
+
+
+def test_a_kill_at_any_moment_loses_no_saved_game_and_the_tournament_goes_on(club):
+    club.create([f"P{n}" for n in range(64)])
+    rng, acknowledged = random.Random(0), set()
+    for attempt in range(10):
+        with python(WRITER, attempt, 10_000) as writer:
+            assert writer.stdout.readline() == "1\n"  # The table that was killed has given up its number.
+            print(file=writer.stdin, flush=True)
+            acknowledged.add(writer.stdout.readline().strip())
+            time.sleep(rng.uniform(0, 0.04))
+            writer.kill()
+            acknowledged |= set(writer.stdout.read().split())
+        assert acknowledged <= saved(club)
+    assert sum(len(match.counted) for match in club.standing.matches) == min(len(saved(club)), 2 * 63)
+
+
+def test_a_kill_in_the_middle_of_a_write_leaves_no_trace(club):
+    club.create()
+    before, size = club.dump(), club.database.path.stat().st_size
+    code = """
+from referee.club.database import Database
+with Database().writing() as store:
+    store.db.execute("PRAGMA cache_size = 1")
+    store.db.execute("DELETE FROM entrants")
+    store.enrol(f"Player {n}" for n in range(5000))
+    print(flush=True)
+    input()
+"""
+    with python(code) as writer:
+        writer.stdout.readline()
+        writer.kill()
+    assert club.database.path.stat().st_size > size  # Part of the write had reached the file.
+    assert club.dump() == before
+
+
+@pytest.mark.parametrize("entrants", [0, 16])
+def test_two_tables_write_at_once(club, entrants):
+    """With no entrants they also race to create the database."""
+    if entrants:
+        club.create([f"P{n}" for n in range(entrants)])
+    with python(WRITER, "a", 30) as one, python(WRITER, "b", 30) as two:
+        assert {one.stdout.readline(), two.stdout.readline()} == {"1\n", "2\n"}
+        for writer in (one, two):
+            print(file=writer.stdin, flush=True)
+        assert (one.wait(), two.wait()) == (0, 0)
+    assert len(saved(club)) == 60
+    if entrants:
+        assert [len(match.games) for match in club.standing.matches] == [2] * 15
