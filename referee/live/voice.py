@@ -10,9 +10,9 @@ from referee.live.game import Game
 Sound = Literal["foul", "race", "stall", "start", "end", "warning", "done", "countdown", ""]
 
 AFTER_A_STALL = {
-    "draw-pile": "Each turn a card from your draw pile onto a pile.",
-    "hand": "Each put a card from your hand on a pile.",
-    "tie": "With one card each, it is a tie.",
+    "draw-pile": "Everyone flips a card from their draw pile.",
+    "hand": "Everyone plays any card from their hand.",
+    "tie": "With one card each, it is a tie. Press space to confirm.",
 }
 
 
@@ -40,7 +40,7 @@ def announce(event: Event, game: Game | None) -> Announcement | None:
         case Stall():
             return Announcement("stall", f"Stuck? {AFTER_A_STALL[event.next]}")
         case End() if game and game.begun:
-            doubt = "" if event.certain else " Please confirm."
+            doubt = "" if event.certain else " Press space to confirm."
             return Announcement(
                 "end" if event.result != "unfinished" else "", words.call(event, game.names).what + doubt
             )

@@ -13,8 +13,8 @@ export function drawBoard({ game, next, view, health }) {
   const players = game?.players ?? next.players;
   const score = game ? game.score : next.fixture;
   const upcoming = next.fixture && game?.end && String(next.fixture.players) !== String(score?.players) && next.fixture;
-  draw("match", [score, upcoming, !game], () => [
-    score && [el("b", {}, `${score.title}. `), game || score.wins.some(Boolean) ? score.summary : score.seating],
+  draw("match", [score, upcoming, !game?.end], () => [
+    score && [el("b", {}, `${score.title}. `), game?.end || score.wins.some(Boolean) ? score.summary : score.seating],
     upcoming && el("span", { class: "muted" }, ` Next: ${upcoming.title}. ${upcoming.seating}`),
   ]);
   draw("players", [players, game?.end, score], () => players.map((player) => playerTile(player, game, score)));

@@ -1,0 +1,137 @@
+"""A live table played from a script instead of a camera, and a camera on loopback."""
+
+import http.server
+import threading
+import time
+from contextlib import contextmanager
+
+import cv2
+import numpy as np
+
+from referee.club.table import Table
+from referee.game.cards import Belief, Card
+from referee.game.moves import Gathering, Opening, Placement, Removal, Sighting
+from referee.game.rules import Rules
+from referee.live.commands import carry_out
+from referee.live.pictures import Pictures
+from referee.live.settings import Settings
+from referee.live.table import LiveTable
+from referee.video.frame import Frame
+from referee.vision.deck import Deck, built_in_path
+from referee.web.state import table_json
+
+DECK = Deck.load(built_in_path("classic"))
+
+
+def seen(card, pile=0, t=0.0):
+    x = 30 + 100 * pile
+    return Sighting(Belief.of(card and Card.parse(card)), ((x, 40), (x + 60, 40), (x + 60, 135), (x, 135)), t)
+
+
+def picture(number, size_px=(320, 180)):
+    """Each is unlike the last, and its brightness gives its number away."""
+    return np.full((size_px[1], size_px[0], 3), 20 + number * 4 % 200, np.uint8)
+
+
+def eventually(check, patience_s=30):
+    until = time.monotonic() + patience_s
+    while not (result := check()):
+        assert time.monotonic() < until, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+class Script:
+    def __init__(self, rules=None, names=("Ann", "Bo"), record=False):
+        self.club = Table()
+        self.table = LiveTable(rules or Rules(), Settings(record=record, names=list(names)), self.club, Pictures())
+        self.t = 0.0
+        self.wait(0.2)
+
+    def wait(self, seconds):
+        for _ in range(round(seconds * 10)):
+            self.t = round(self.t + 0.1, 3)
+            frame = Frame(self.t, picture(round(self.t * 10)))
+            self.table.pictures.add(frame)
+            if self.table.record:
+                self.table.recorder.add(frame)
+                time.sleep(0.002)
+            with self.table.lock:
+                self.table.health.count(self.t)
+                self.table.tick(self.t)
+
+    def feed(self, move):
+        with self.table.lock:
+            self.table.feed(move)
+
+    def open(self, *cards):
+        cards = cards or ("2 green moon", "4 blue drop")
+        self.feed(Opening(self.t, self.t, tuple(seen(card, pile, self.t) for pile, card in enumerate(cards))))
+
+    def play(self, seat, pile, card, after_s=1.0, **details):
+        self.wait(after_s)
+        self.feed(Placement(self.t, self.t, pile, seat, seen(card, pile, self.t), **details))
+
+    def take_back(self, seat, pile):
+        self.wait(0.5)
+        self.feed(Removal(self.t, self.t, pile, seat))
+
+    def gather(self):
+        self.feed(Gathering(self.t, self.t))
+
+    def win(self, seat):
+        """A whole game, if each was dealt three."""
+        self.open()
+        self.play("top" if seat == "bottom" else "bottom", 1, "4 red star")
+        self.play(seat, 0, "2 red star")
+        self.play(seat, 0, "3 red moon")
+        self.wait(1.2)
+
+    def say(self, do, **fields):
+        carry_out({"do": do, "game": self.table.game and self.table.game.id, **fields}, self.table, DECK)
+
+    @property
+    def state(self):
+        with self.table.lock:
+            return table_json(self.table)
+
+    @property
+    def left(self):
+        return {player["name"]: player["left"] for player in self.state["game"]["players"]}
+
+    @property
+    def heard(self):
+        return [(said["sound"], said["speech"]) for said in self.state["announcements"] if said["id"]]
+
+
+@contextmanager
+def mjpeg_camera(pictures):
+    """Serves whatever JPEGs `pictures()` yields to each client, and gives the address."""
+
+    class Camera(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            if self.path != "/video":
+                return self.send_error({"/locked": 401}.get(self.path, 404))
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            for jpeg in pictures():
+                try:
+                    self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg))
+                    self.wfile.write(jpeg + b"\r\n")
+                except OSError:
+                    return
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Camera) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/video"
+        finally:
+            server.shutdown()
+
+
+def jpeg(bgr):
+    return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()

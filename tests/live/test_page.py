@@ -1,0 +1,145 @@
+"""The live page in a real browser, over a scripted table."""
+
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from referee.game.rules import Rules
+from referee.web.site import serving
+from tests.live.scripted import DECK, eventually
+
+# A test machine has no loudspeaker or voices, so note what would have been played.
+EARS = """
+window.spoken = [];
+window.notes = [];
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+Object.assign(speechSynthesis, {
+  getVoices: () => [{ lang: "en-GB", localService: false, default: true }, { lang: "en-GB", localService: true }],
+  speak: ({ text, voice }) => spoken.push(voice.localService ? text : "said by an online voice"),
+});
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (at) { notes.push(this.type); start.call(this, at); };
+"""
+
+
+@pytest.fixture
+def show(page, script):
+    """Opens a table's page with its sound on. Script errors and requests to other hosts fail the test."""
+    faults = []
+    page.add_init_script(EARS)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(sent.url))
+    with ExitStack() as stack:
+
+        def open_page(*args, **options):
+            table = script(*args, **options)
+            page.goto(stack.enter_context(serving(table.table, DECK, table.club, port=0)).page)
+            page.get_by_role("heading", name="Aim at the middle").click()
+            expect(page.get_by_text("keeps this page silent")).to_be_hidden()
+            return table
+
+        yield open_page
+    assert faults == []
+
+
+def spoken(page, last):
+    eventually(lambda: last in "".join(page.evaluate("spoken")[-1:]))
+    return page.evaluate("spoken")
+
+
+def test_a_foul_is_heard_shown_replayed_overruled_and_restored_by_keyboard(page, show):
+    table = show()
+    table.open()
+    table.play("top", 1, None)
+    table.play("bottom", 0, "3 red star")
+    assert spoken(page, "Foul") == ["Foul, Ann. Three red stars on two green moons. Take it back."]
+    assert "sawtooth" in page.evaluate("notes")
+    expect(page.locator("#call h1")).to_have_text("Foul, Ann")
+    expect(page.locator("#evidence img")).to_have_count(2)
+    expect(page.locator(".left")).to_have_text(["29", "28"])
+    eventually(lambda: page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)"))
+    page.keyboard.press("r")
+    expect(page.get_by_alt_text("Slow replay")).to_be_visible()
+    page.keyboard.press("o")
+    expect(page.locator(".left")).to_have_text(["28", "28"])
+    expect(page.locator("#plays li").first).to_contain_text("Legal (corrected)")
+    page.keyboard.press("u")
+    expect(page.locator(".left")).to_have_text(["29", "28"])
+
+
+def test_a_card_and_its_seat_are_corrected_from_the_list(page, show):
+    table = show()
+    table.open()
+    table.play("bottom", 0, "3 brown star")
+    page.locator("#plays button").click()
+    page.get_by_label("Colour").select_option("green")
+    page.get_by_label("Player", exact=True).select_option("Bo")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#plays li")).to_contain_text("Bothree green stars✓ Legal")
+    expect(page.locator(".left")).to_have_text(["29", "28"])
+
+
+def test_space_counts_down_and_later_confirms_a_tie(page, show):
+    table = show(Rules(deal=(3, 3)))
+    page.keyboard.press("Space")
+    assert spoken(page, "Blink") == ["Three", "Two", "One", "Blink!"]
+    table.open()
+    table.play("bottom", 0, "2 red star")
+    table.play("top", 1, "4 red moon")
+    table.wait(4.2)
+    expect(page.locator("#call h1")).to_have_text("Stuck?")
+    page.keyboard.press("Space")
+    expect(page.locator("#call h1")).to_have_text("It is a tie")
+
+
+def test_three_players_are_set_up_and_their_names_stay_text(page, show):
+    table = show(names=())
+    names = ["<img src=x onerror=alert(1)>", 'Zoë & "Bo"', "纸牌"]
+    page.keyboard.press("n")
+    page.get_by_role("button", name="Three players").click()
+    for number, name in enumerate([*names[:2], names[0]], 1):
+        page.get_by_label(f"Player {number}", exact=True).fill(name)
+    page.get_by_label("Cards for player 1").fill("18")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("is there twice")
+    page.get_by_label("Player 3", exact=True).fill(names[2])
+    page.keyboard.press("Enter")
+    expect(page.locator(".left")).to_have_text(["17", "19", "19"])
+    table.open("2 green moon", "4 blue drop", "1 red star")
+    table.play("bottom", 0, "3 red star")
+    expect(page.locator("#call h1")).to_have_text(f"Foul, {names[0]}")
+    expect(page.locator(".player h2")).to_have_text(names)
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_an_uncertain_result_can_be_confirmed_after_the_next_game_has_begun(page, show):
+    table = show()
+    table.club.start_match(["Ann", "Bo"], games=3, deal=(4, 9))
+    expect(page.locator("#match")).to_contain_text("Best of 3")
+    table.win("bottom")
+    table.gather()
+    expect(page.locator("#call h1")).to_have_text("Ann seems to have won")
+    table.open()
+    page.get_by_role("button", name="No, change it").and_(page.locator("#notices button")).click()
+    page.get_by_role("button", name="Bo won").click()
+    expect(page.locator("#match")).to_contain_text("Bo leads 1–0")
+
+
+def test_the_suggested_deal_gives_the_faster_player_more(page, show):
+    table = show(Rules(deal=(21, 21)))
+    table.open()
+    for turn in range(30):
+        table.play("top" if turn % 3 == 0 else "bottom", 0, "2 red star", after_s=0.8)
+    table.wait(1.2)
+    page.get_by_role("button", name="Use this deal").click()
+    eventually(lambda: table.table.rules.deal[0] > 30 > table.table.rules.deal[1])
+    expect(page.get_by_role("button", name="Use this deal")).to_be_hidden()
+
+
+def test_recording_is_asked_about_once(page, show):
+    table = show(record=None)
+    page.get_by_role("button", name="Do not record").click()
+    expect(page.get_by_text("Record games for replays?")).to_be_hidden()
+    assert table.table.record is False
