@@ -25,7 +25,9 @@ class Lesson(nn.Module):
         self.network = Finder()
 
     def sample(self, still: Still, rng: Generator) -> tuple[np.ndarray, ...]:
-        shrink = still.card_px / (crops.FINDER_CARD_PX * np.exp(rng.uniform(-0.38, 0.42)))
+        too_near = rng.random() < 0.13  # A search tries every scale, and must find nothing in a part of a card.
+        zoom = rng.uniform(0.75, 1.4) if too_near else rng.uniform(-0.36, 0.4)
+        shrink = still.card_px / (crops.FINDER_CARD_PX * np.exp(zoom))
         centre = len(still.owner) * rng.uniform(0.33, 0.67, 2)
         lay = placed(centre, rng.uniform(0, 7), (shrink * rng.choice([-1, 1]), shrink))
         to_image = lay @ placed((-_SIDE / 2, -_SIDE / 2))
@@ -35,7 +37,7 @@ class Lesson(nn.Module):
         heat, counts, posed = np.zeros((_CELLS, _CELLS)), np.ones((_CELLS, _CELLS)), np.zeros((_CELLS, _CELLS))
         target, from_image = np.zeros((_CELLS, _CELLS, 9)), np.linalg.inv(to_image)
         for card in still.cards:
-            if card.under_cards > 0.22:
+            if card.under_cards > 0.22 or too_near:
                 continue
             quad = crops.transform(from_image, card.quad_px)
             middle = quad.mean(axis=0)
@@ -65,5 +67,5 @@ class Lesson(nn.Module):
             "hand": 1.5 * F.binary_cross_entropy_with_logits(out[:, 1], hands),
             "offset": torch.sum(error[:, :2] * weight),
             "stretch": 0.7 * torch.sum(error[:, 2:5] * weight),
-            "turn": 0.5 * torch.sum(error[:, 5:] * weight),
+            "turn": 0.7 * torch.sum(error[:, 5:] * weight),
         }

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from fixtures.stills import Still
-from training import describer, finder, inspector
+from training import describer, finder, inspector, pool
 
 Lesson = finder.Lesson | inspector.Lesson | describer.Lesson
 LESSONS: dict[str, type[Lesson]] = {"finder": finder.Lesson, "inspector": inspector.Lesson, "describer": describer.Lesson}
@@ -34,18 +34,22 @@ def _orthogonal(update: torch.Tensor) -> torch.Tensor:
     return x.reshape(update.shape)
 
 
-def fit(name: str, stills: list[Still], steps: int, checkpoint: Path, out: Path) -> None:
+def fit(name: str, folder: Path, steps: int, out: Path) -> None:
     """Trains one network, from its checkpoint if there is one, and writes it to `out` as it goes."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     rng, lesson = np.random.default_rng(steps), LESSONS[name]()
+    stills, checkpoint = pool.load(folder), folder / f"{name}.pt"
+    if isinstance(lesson, inspector.Lesson):
+        lesson.false_guesses = pool.false_guesses(folder, stills)
     if checkpoint.exists():
-        lesson.load_state_dict(torch.load(checkpoint))
+        lesson.load_state_dict(torch.load(checkpoint), strict=False)
     for parameter in (p for p in lesson.parameters() if p.ndim == 4):
         parameter.data = parameter.data.contiguous(memory_format=torch.channels_last)
-    hidden = {p: torch.zeros_like(p) for p in lesson.network.parameters() if p.ndim > 1 and len(p) in (16, 24, 32, 40, 48, 56, 64, 80, 128, 160)}
+    # The wide hidden layers have widths that are multiples of eight; no output layer has.
+    hidden = {p: torch.zeros_like(p) for p in lesson.network.parameters() if p.ndim > 1 and len(p) % 8 == 0 and len(p) > 16}
     adam = torch.optim.AdamW([p for p in lesson.parameters() if p not in hidden], weight_decay=0, fused=True)
     totals: Counter[str] = Counter()
     began = time.monotonic()

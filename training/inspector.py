@@ -1,16 +1,18 @@
 """Samples and loss for the inspector, which is shown good, poor and absurd guesses at a top card's outline."""
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from fixtures.canvas import fill, rotation
-from fixtures.stills import Still
+from fixtures.stills import HAND, Still
 from referee.vision import crops
 from training.networks import Inspector
 
 _MIDDLE = crops.CARD_QUAD.mean(axis=0)
+_CELLS = (crops.CARD_WINDOW[0] // 4, crops.CARD_WINDOW[1] // 4)
 _ORDERS = np.array([np.roll(way, shift) for way in ([0, 1, 2, 3], [1, 0, 3, 2]) for shift in range(4)])
 
 
@@ -28,23 +30,35 @@ class Lesson(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.network = Inspector()
+        self.false_guesses: list[tuple[Still, list[np.ndarray]]] = []
 
     def _guess(self, still: Still, rng: Generator) -> np.ndarray:
         tops, luck = still.tops(), rng.random()
-        if tops and luck < 0.86:
+        if tops and luck < 0.87:
             weights = np.array([1.2 - card.hidden + card.under_hands for card in tops])
             top = tops[rng.choice(len(tops), p=weights / weights.sum())]
             quad = jostle(top.quad_px, rng, (0.015, 0.035, 0.06, 0.06, 0.12)[rng.integers(5)])
             return np.roll(quad, 1, axis=0) if rng.random() < 0.05 else quad
-        if still.cards and luck < 0.92:
+        if still.cards and luck < 0.93:
+            card = still.cards[rng.integers(len(still.cards))]
+            symbols = [card.symbols_px[i].mean(axis=0) for i in rng.integers(card.count, size=2)]
+            part = (card.quad_px - card.quad_px.mean(axis=0)) * rng.uniform(0.25, 0.62)
+            return jostle(part @ rotation(rng.choice([0, np.pi / 2])) + np.mean(symbols, axis=0), rng, 0.06)
+        if still.cards and luck < 0.97:
             return jostle(still.cards[rng.integers(len(still.cards))].quad_px, rng, 0.04)
         upright = (crops.CARD_QUAD - _MIDDLE) * still.card_px / 77 * np.exp(rng.normal(-0.1, 0.4))
         return upright @ rotation(rng.uniform(0, 7)) + len(still.owner) * rng.uniform(0.15, 0.85, 2)
 
     def sample(self, still: Still, rng: Generator) -> tuple[np.ndarray, ...]:
         guess = self._guess(still, rng)
+        if self.false_guesses and rng.random() < 0.14:
+            still, quads = self.false_guesses[rng.integers(len(self.false_guesses))]
+            guess = jostle(quads[rng.integers(len(quads))], rng, 0.04)
         window, to_window = crops.card_window(still.bgr, guess), np.linalg.inv(crops.window_to_image(guess))
         mask, corners = np.zeros(crops.CARD_WINDOW[::-1], np.uint8), np.zeros(8)
+        maps = np.zeros((4, *_CELLS[::-1]))
+        hands = crops.sample((still.owner == HAND).view(np.uint8) * 255, np.linalg.inv(to_window), crops.CARD_WINDOW, 1)
+        maps[1] = cv2.resize(hands, _CELLS, interpolation=cv2.INTER_AREA) / 255
         # Is a card, whether that is beyond dispute, count, touched, hidden share, moving, lies across the window.
         truth = np.array([0, 1, 0, 0, 0, 0, 0], float)
         nearby = [card for card in still.cards if card.under_cards < 0.22]
@@ -57,29 +71,39 @@ class Lesson(nn.Module):
                 order = np.argmin(np.square((quad[_ORDERS] - crops.CARD_QUAD) / (49, 77)).sum(axis=(1, 2)))
                 corners = (quad[_ORDERS[order]] - crops.CARD_QUAD).ravel() / 8
                 truth[:] = 1, 1, card.count - 1, card.under_hands > 0.003, card.hidden, card.moving, order % 2
+                area = np.zeros_like(mask)
+                fill(area, quad, 255)
+                maps[0] = cv2.resize(area, _CELLS, interpolation=cv2.INTER_AREA) / 255
+                on_card = crops.transform(np.linalg.inv(crops.window_to_image(quad[_ORDERS[order]])), crops.CELL_CENTRES)
+                maps[2:] = (on_card - crops.CELL_CENTRES).T.reshape(2, *_CELLS[::-1]) / 8
                 for symbol in card.symbols_px:
                     fill(mask, crops.transform(to_window, symbol), 255)
-            elif away < 0.38 and misfit < 0.5:
+            elif away < 0.36 and misfit < 0.45:
                 truth[1] = 0
         white = crops.paper_of(window) * np.exp(rng.normal(0, 0.03, 3))
         image = crops.planes(window, white)
-        return image[rng.permutation(3)] if rng.random() < 0.15 else image, truth, corners, mask / 255
+        return image[rng.permutation(3)] if rng.random() < 0.15 else image, truth, corners, mask / 255, maps
 
-    def forward(self, image: Tensor, truth: Tensor, corners: Tensor, mask: Tensor) -> dict[str, Tensor]:
-        facts, ink = self.network(image)
+    def forward(self, image: Tensor, truth: Tensor, corners: Tensor, mask: Tensor, maps: Tensor) -> dict[str, Tensor]:
+        facts, ink, seen = self.network(image)
         is_card, decided, count, touched, hidden, moving, across = truth.T
         weight = is_card / is_card.sum()
 
         def binary(column: int, target: Tensor) -> Tensor:
             return F.binary_cross_entropy_with_logits(facts[:, column], target, reduction="none")
 
+        areas = F.binary_cross_entropy_with_logits(seen[:, :2], maps[:, :2], reduction="none").mean(dim=(2, 3))
+        drift = F.smooth_l1_loss(seen[:, 2:], maps[:, 2:].clamp(-4, 4), reduction="none", beta=0.1) * maps[:, :1]
         return {
+            "area": 4 * areas[:, 0] @ weight,
+            "hand": 3 * areas[:, 1].mean(),
+            "drift": 3 * drift.mean(dim=(1, 2, 3)) @ weight,
             "card": (binary(0, is_card) * decided).mean(),
             "count": F.cross_entropy(facts[:, 1:6], count.long(), reduction="none") @ weight,
             "touched": binary(6, touched) @ weight,
             "hidden": 2 * binary(7, hidden) @ weight,
             "moving": 0.3 * binary(8, moving) @ weight,
             "across": 0.3 * binary(9, across) @ weight,
-            "corners": 2 * F.smooth_l1_loss(facts[:, 10:], corners, reduction="none", beta=0.1).mean(dim=1) @ weight,
+            "corners": 1 * F.smooth_l1_loss(facts[:, 10:], corners, reduction="none", beta=0.1).mean(dim=1) @ weight,
             "mask": 6 * F.binary_cross_entropy_with_logits(ink[:, 0], mask, reduction="none").mean(dim=(1, 2)) @ weight,
         }

@@ -51,7 +51,11 @@ class Finder(nn.Module):
 
 
 class Inspector(nn.Module):
-    """For a straightened card: facts about it (see `referee.vision.inspector`), and which pixels are its symbols."""
+    """For a straightened card: facts about it (see `referee.vision.inspector`), and which pixels are its symbols.
+
+    The third output has, for each 4 x 4 cell: it is the top card, it is a hand, and how far the card's own
+    coordinates there differ from the window's.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,16 +70,18 @@ class Inspector(nn.Module):
         self.up16, self.up8 = _conv(80, 56, kernel=1), _conv(56, 32, kernel=1)
         self.up4 = _conv(32, 16)
         self.mask = nn.Conv2d(16, 4, 3, padding=1)
+        self.maps = nn.Conv2d(56, 16, 3, padding=1)
 
-    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         at2 = self.at2(x)
         at4 = self.at4(at2)
         at8 = self.at8(at4)
         at16 = self.at16(at8)
         up = at8 + F.interpolate(self.up16(at16), scale_factor=2.0)[:, :, :13, :9]
+        maps = F.pixel_shuffle(self.maps(up), 2)
         up = at4 + F.interpolate(self.up8(up), scale_factor=2.0)
         up = at2 + F.interpolate(self.up4(up), scale_factor=2.0)
-        return self.facts(self.whole(at16)), F.pixel_shuffle(self.mask(up), 2)
+        return self.facts(self.whole(at16)), F.pixel_shuffle(self.mask(up), 2), maps
 
 
 class Describer(nn.Module):

@@ -1,14 +1,17 @@
 """A cache of rendered stills on disk, so that training spends its time on training."""
 
 import pickle
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from fixtures.stills import Still, busy_table
+from fixtures.stills import Still, busy_table, decoy_table
+from referee.vision.crops import card_length
 
 SHARD_STILLS = 3000
+DECOY_SHARDS = (8,)
 FIRST_STOCK = 1000
 """Training draws its surfaces, hands and card art from stocks of this number and up. Tests keep below it."""
 
@@ -21,17 +24,37 @@ def render_shard(folder: Path, shard: int) -> None:
     index = []
     with (folder / f"{shard}.pixels").open("wb") as pixels:
         for seed in range(SHARD_STILLS):
-            still = busy_table(seed, FIRST_STOCK + shard)
+            still = (decoy_table if shard in DECOY_SHARDS else busy_table)(seed, FIRST_STOCK + shard)
             kept = [card for card in still.cards if card.under_cards < 0.7]
             index.append((pixels.tell(), len(still.owner), kept, still.card_px))
             pixels.write(still.bgr.tobytes() + still.owner.tobytes())
     index_path.write_bytes(pickle.dumps(index))
 
 
+def mine(folder: Path, stills: list[Still], guess: Callable[[np.ndarray], list[np.ndarray]]) -> None:
+    """Keeps the finder's false guesses in a sample of the stills, for the inspector to learn from."""
+    rng, false = np.random.default_rng(0), {}
+    for index in [*range(0, len(stills) - SHARD_STILLS, 8), *range(len(stills) - SHARD_STILLS, len(stills))]:
+        still = stills[index]
+        quads = [quad for quad in guess(still.bgr) if not any(_fits(quad, card.quad_px) for card in still.tops())]
+        if quads:
+            false[index] = [quads[i] for i in rng.permutation(len(quads))[:12]]
+    (folder / "false.guesses").write_bytes(pickle.dumps(false))
+
+
+def _fits(guess: np.ndarray, quad: np.ndarray) -> bool:
+    length = card_length(quad)
+    return bool(np.linalg.norm((guess - quad).mean(axis=0)) < 0.15 * length and 0.8 < card_length(guess) / length < 1.25)
+
+
+def false_guesses(folder: Path, stills: list[Still]) -> list[tuple[Still, list[np.ndarray]]]:
+    return [(stills[index], quads) for index, quads in pickle.loads((folder / "false.guesses").read_bytes()).items()]
+
+
 def load(folder: Path) -> list[Still]:
     """Every finished shard, memory-mapped. Buried cards are left out, so `owner` tells only hands apart."""
     stills = []
-    for path in sorted(folder.glob("*.index")):
+    for path in sorted(folder.glob("*.index"), key=lambda path: int(path.stem)):
         pixels = np.asarray(np.memmap(path.with_suffix(".pixels"), np.uint8, "r"))
         for start, side, cards, card_px in pickle.loads(path.read_bytes()):
             middle, end = start + 3 * side * side, start + 4 * side * side

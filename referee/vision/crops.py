@@ -10,6 +10,8 @@ CARD_WINDOW = (72, 104)
 """Width and height of a straightened card with its margin."""
 CARD_QUAD = np.array([(11, 13), (60, 13), (60, 90), (11, 90)], np.float32)
 """Where the card lies in that window."""
+CELL_CENTRES = np.mgrid[: CARD_WINDOW[1] // 4, : CARD_WINDOW[0] // 4][::-1].reshape(2, -1).T * 4 + 1.5
+"""The window in cells of 4 x 4 pixels, row by row."""
 SYMBOL_SIDE = 32
 SYMBOL_FILL = 0.8
 FINDER_STRIDE = 8

@@ -1,0 +1,121 @@
+"""What is passing over the table, on a tiny copy of each frame, with the camera's own movement taken out.
+
+Nothing here looks at skin: an arm is whatever differs from the slowly learnt table.
+"""
+
+import cv2
+import numpy as np
+
+CARD_CELLS = 14
+"""A card's length on the tiny copy."""
+_LEAST_CHANGE = 0.055
+_ABSORB_S = 0.7
+"""Whatever lies still for this long becomes part of the table."""
+_LONG_AGO = -1e3
+_LEAST_SHIFT = 0.3
+
+
+class Movement:
+    """`arrived` is when each cell was last newly covered, and `covered` when it last was covered at all."""
+
+    def __init__(self, bgr: np.ndarray, card_px: float, t: float) -> None:
+        self.shrink = card_px / CARD_CELLS
+        self._size = tuple(max(8, round(length / self.shrink)) for length in bgr.shape[1::-1])
+        self._epoch = self._t = t
+        self._table, self._previous = self._tiny(bgr), self._tiny(bgr)
+        self._arrived, self._covered, self._stirred = (np.full(self._size[::-1], _LONG_AGO, np.float32) for _ in range(3))
+        self._landmarks: np.ndarray | None = None
+        self._landmarks_t = _LONG_AGO
+
+    def since_arrived(self, cells: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        return self._t - self._epoch - self._arrived[cells]
+
+    def since_covered(self, cells: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        return self._t - self._epoch - self._covered[cells]
+
+    @property
+    def size(self) -> np.ndarray:
+        return np.array(self._size)
+
+    def _tiny(self, bgr: np.ndarray) -> np.ndarray:
+        width, height = self._size
+        double = cv2.resize(bgr, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+        return cv2.log(cv2.resize(cv2.blur(double, (3, 3)), (width, height), interpolation=cv2.INTER_AREA).astype(np.float32) + 25)
+
+    def update(self, t: float, bgr: np.ndarray) -> np.ndarray | None:
+        """Returns how the picture has shifted, as a 2 x 3 matrix on full-size pixels, if it has."""
+        tiny, step_s, self._t = self._tiny(bgr), t - self._t, t
+        now = t - self._epoch
+        shift = self._follow_camera(tiny)
+        tiny = tiny - self._light_change(tiny)
+        difference = _strongest(cv2.absdiff(tiny, self._table))
+        # Along the table's own edges, a slip of a fraction of a cell looks like change.
+        edges = _strongest(cv2.morphologyEx(self._table, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+        threshold = max(_LEAST_CHANGE, 3.5 * float(np.median(difference[::3, ::3]))) + 0.12 * edges
+        covered = cv2.morphologyEx((difference > threshold).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
+        stirred = _strongest(cv2.absdiff(tiny, self._previous)) > threshold
+        self._arrived[covered & (now - self._covered > 0.08 + step_s)] = now
+        self._covered[covered] = now
+        self._stirred[cv2.dilate(stirred.view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = now
+        cv2.accumulateWeighted(tiny, self._table, min(1.0, 3 * step_s), (~covered).view(np.uint8))
+        cv2.copyTo(tiny, (covered & (now - self._stirred > _ABSORB_S)).view(np.uint8), self._table)
+        self._previous = tiny
+        return shift
+
+    def settle(self, quad_px: np.ndarray) -> None:
+        """A card has come to rest here, so it is part of the table at once."""
+        mask, centre = np.zeros(self._size[::-1], np.uint8), quad_px.mean(axis=0)
+        cv2.fillConvexPoly(mask, np.round((centre + 1.15 * (quad_px - centre)) / self.shrink).astype(np.int32), 1)
+        cv2.copyTo(self._previous, mask, self._table)
+        self._covered[mask > 0] = self._arrived[mask > 0] = _LONG_AGO
+
+    def _light_change(self, tiny: np.ndarray) -> np.ndarray:
+        """Exposure and white balance move the whole picture, and flicker moves whole rows or columns of it."""
+        change = tiny - self._table
+        overall = np.median(change[::3, ::3].reshape(-1, 3), axis=0)
+        green = np.clip(change[..., 1] - overall[1], -0.2, 0.2)
+        rows = np.sort(green[:, ::3], axis=1)
+        columns = np.sort(green[::3], axis=0)
+        # An arm can fill most of a row, so a band counts only if nearly all of the row agrees on it.
+        bands = _agreed(rows.T)[:, None] + _agreed(columns)[None, :]
+        return cv2.merge([bands.astype(np.float32) + level for level in overall])
+
+    def _follow_camera(self, tiny: np.ndarray) -> np.ndarray | None:
+        before, after = (_gray(image) for image in (self._table, tiny))
+        if self._t - self._landmarks_t > 0.5:
+            self._landmarks, self._landmarks_t = cv2.goodFeaturesToTrack(before, 40, 0.02, 5), self._t
+        if self._landmarks is None or len(self._landmarks) < 6:
+            return None
+        start = self._landmarks
+        end, found, _ = cv2.calcOpticalFlowPyrLK(before, after, start, start.copy(), winSize=(9, 9), maxLevel=2)
+        if np.mean(np.abs(end - start).max(axis=2) < _LEAST_SHIFT) > 0.5 or found.sum() < 6:
+            return None
+        shift, agree = cv2.estimateAffinePartial2D(start[found > 0], end[found > 0], ransacReprojThreshold=0.5, maxIters=100)
+        if shift is None or agree.sum() < max(6, 0.4 * len(start)):
+            return None
+
+        def moved(image: np.ndarray, flags: int) -> np.ndarray:
+            return cv2.warpAffine(image, shift, self._size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+        self._table, self._previous = (moved(image, cv2.INTER_CUBIC) for image in (self._table, self._previous))
+        self._arrived, self._covered, self._stirred = (
+            moved(times, cv2.INTER_NEAREST) for times in (self._arrived, self._covered, self._stirred)
+        )
+        self._landmarks = cv2.transform(start, shift)
+        return np.column_stack([shift[:, :2], shift[:, 2] * self.shrink])
+
+
+def _strongest(channels: np.ndarray) -> np.ndarray:
+    blue, green, red = cv2.split(channels)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _agreed(ordered: np.ndarray) -> np.ndarray:
+    """For each column of sorted values, the one nearest zero of its middle three fifths."""
+    low, high = ordered[len(ordered) // 5], ordered[-1 - len(ordered) // 5]
+    return np.where(high - low < 0.06, ordered[len(ordered) // 2], np.clip(0, low, high))
+
+
+def _gray(log_bgr: np.ndarray) -> np.ndarray:
+    green = cv2.extractChannel(log_bgr, 1)
+    return cv2.convertScaleAbs(green, alpha=80, beta=128 - 80 * cv2.mean(green)[0])

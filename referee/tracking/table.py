@@ -1,0 +1,132 @@
+"""Follows one game's piles and arms from frame to frame, and turns what changes into moves."""
+
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+
+from referee.game.moves import Move, Notice, Placement, Removal, Sighting
+from referee.tracking import likeness, view, visits
+from referee.tracking.arms import Arms, Reach, bearing_of
+from referee.tracking.movement import Movement
+from referee.tracking.pile import Change, Layer, PileWatch, Stay
+from referee.tracking.seats import Seats
+from referee.vision.reader import Reader
+from referee.vision.symbols import Look
+
+_BUMP_CARDS = 0.2
+_DEEPEST_TAKEBACK = 3
+_IN_SIGHT_S = 2.0
+
+
+def sighting(layer: Layer) -> Sighting:
+    if layer.stay is None:
+        return Sighting()
+    return Sighting(layer.belief, view.as_quad(layer.stay.best[0].quad), layer.stay.seen_at)
+
+
+class Table:
+    def __init__(self, reader: Reader, t: float, bgr: np.ndarray, looks: list[Look]) -> None:
+        self._reader = reader
+        self.piles = [PileWatch(reader, t, look, bgr) for look in looks]
+        self.recent_looks = deque(looks, maxlen=7)
+        self.poor_view = False
+        self.plays = 0
+        self._seats = Seats(len(looks))
+        self._brought: list[Reach | None] = [None] * len(looks)
+        self._lost: set[int] = set()
+        self._shifts: deque[tuple[float, np.ndarray]] = deque()
+        self._watch_arms(t, bgr)
+        for look in looks:
+            reader.learn([look])
+
+    @property
+    def card_px(self) -> float:
+        return float(np.mean([pile.card_px for pile in self.piles]))
+
+    @property
+    def centres_px(self) -> np.ndarray:
+        return np.array([pile.centre_px for pile in self.piles])
+
+    def _watch_arms(self, t: float, bgr: np.ndarray) -> None:
+        self._movement = Movement(bgr, self.card_px, t)
+        self._arms = Arms(self._movement)
+
+    def lose_sight(self, t: float) -> None:
+        """Whatever is next seen on each pile may follow any number of unseen cards."""
+        for pile in self.piles:
+            pile.clear_at = pile.card_seen_at = t - 1e-3
+        self._lost = set(range(len(self.piles)))
+
+    def relocate(self, t: float, bgr: np.ndarray, looks: list[Look]) -> None:
+        """The piles were found somewhere else in the picture. `looks` are in the order of the piles."""
+        for pile, look in zip(self.piles, looks, strict=True):
+            pile.shift(np.column_stack([np.eye(2), look.card.centre_px - pile.centre_px]))
+            pile.card_px = look.card.card_px
+        self._watch_arms(t, bgr)
+        self.lose_sight(t)
+
+    def update(self, t: float, bgr: np.ndarray) -> list[Move]:
+        moves = self._follow_camera(t, self._movement.update(t, bgr))
+        centres = self.centres_px
+        self._arms.update(t, centres)
+        for index, pile in enumerate(self.piles):
+            old = pile.top
+            if change := pile.update(t, bgr, np.delete(centres, index, axis=0), self._arms.lately_near(index)):
+                self._movement.settle(change.stay.quad)
+                moves += self._moves(t, index, change, old)
+            if pile.clear_at == t:
+                self._lost.discard(index)
+        return moves
+
+    def _follow_camera(self, t: float, shift: np.ndarray | None) -> list[Move]:
+        if shift is None:
+            return []
+        before = self.centres_px.mean(axis=0)
+        for pile in self.piles:
+            pile.shift(shift)
+        self._shifts.append((t, self.centres_px.mean(axis=0) - before))
+        while t - self._shifts[0][0] > 0.25:
+            self._shifts.popleft()
+        if np.linalg.norm(np.sum([step for _, step in self._shifts], axis=0)) < _BUMP_CARDS * self.card_px:
+            return []
+        return [Notice(t, t, "camera-moved", "The camera moved. The referee is following the piles.")]
+
+    def _moves(self, t: float, index: int, change: Change, old: Stay) -> list[Move]:
+        pile, brought = self.piles[index], self._brought[index]
+        reaches = [
+            reach
+            for reach in self._arms.reaches(index, change.since - 0.3)
+            if not (brought and reach.t < brought.t + 0.25 and self._seats.same_player(reach.bearing, brought.bearing))
+        ]
+        pile.layers[-1].belief = self._reader.name(old.best) if pile.layers[-1].belief.card is None else pile.layers[-1].belief
+        if 0 < change.lifted <= _DEEPEST_TAKEBACK:
+            del pile.layers[-change.lifted :]
+            pile.layers[-1].stay = change.stay
+            return [Removal(max(change.since, change.stay.times[0] - 0.1), t, index, None, change.lifted)]
+        return [self._placement(t, index, visit, bool(change.lifted)) for visit in visits.explain(change, pile, old, reaches, self._seats)]
+
+    def _placement(self, t: float, index: int, visit: visits.Visit, resurfaced: bool) -> Placement:
+        pile, reach = self.piles[index], visit.reach
+        seat, sure = self._seats.claim(reach.bearing, reach.strength > 0.3) if reach else (None, False)
+        sure = sure and not visit.contested
+        beneath, layer = pile.layers[-1], Layer(visit.stay)
+        if visit.stay:
+            layer.belief = self._reader.name(visit.stay.best)
+            self._reader.learn(visit.stay.best)
+            self.recent_looks.append(visit.stay.best[0])
+        pile.layers.append(layer)
+        self._brought[index], self.plays = reach, self.plays + 1
+        placement = Placement(visit.t, t, index, seat, sighting(layer), sure, after_gap=visit.after_gap or index in self._lost)
+        if self._reader.unfamiliar or self.poor_view:
+            return replace(placement, caution="unfamiliar-deck" if self._reader.unfamiliar else "poor-view")
+        if resurfaced or any(t - other.clear_at > _IN_SIGHT_S for other in self.piles):
+            return replace(placement, caution="unseen-card")
+        if seat and sure and len(self.piles) == 3 and index not in self._lost:
+            bearings = [bearing_of(offset) for offset in self.centres_px - self.centres_px.mean(axis=0)]
+            placement = replace(placement, far_pile=self._seats.far_pile(seat, bearings) == index)
+        if visit.suspect_gap:
+            return replace(placement, caution="unseen-card")
+        if visit.stay and beneath.stay and likeness.too_alike_to_accuse(visit.stay.best, beneath.stay.best):
+            return replace(placement, caution="lookalike")
+        return placement

@@ -1,0 +1,161 @@
+"""Frames in, moves out, for game after game: finds the piles, follows them, and notices when they are gone."""
+
+from collections import deque
+from itertools import permutations
+
+import numpy as np
+
+from referee.game.moves import Blackout, Gathering, Move, Notice, Opening
+from referee.tracking import likeness, opening, view
+from referee.tracking.table import Table, sighting
+from referee.vision import search
+from referee.vision.reader import Reader
+from referee.vision.symbols import Look
+
+_FRAME_S = 1 / 40
+"""Frames that come sooner than this after the last are skipped."""
+_SEARCH_S = 0.17
+_IDLE_SEARCH_S = 2.0
+_MISSING_S = 1.2
+_GONE_S = 3.0
+_BURIED_S = 10.0
+_JUMP_S = 0.5
+"""A longer gap between frames can hide a whole play."""
+_REPEAT_S = 20.0
+
+
+class Tracker:
+    def __init__(self, reader: Reader, piles: int | None = None) -> None:
+        self._reader, self._piles = reader, piles
+        self._table: Table | None = None
+        self._lobby = opening.Lobby()
+        self._times: deque[float] = deque(maxlen=20)
+        self._shape: tuple[int, ...] = ()
+        self._found: list[Look] = []
+        self._searched_at = self._opened_at = -np.inf
+        self._searched_pattern: np.ndarray | None = None
+        self._saw_no_game = self._interrupted = False
+        self._warned: dict[str, float] = {}
+
+    @property
+    def view(self) -> view.TableView:
+        looks = list(self._table.recent_looks) if self._table else self._found
+        if not looks:
+            return view.TableView(advice=["No face-up card is in sight. Aim the camera at the middle of the table."])
+        quads = [pile.top.quad for pile in self._table.piles] if self._table else [look.quad for look in looks]
+        card_px = float(np.median([look.card.card_px for look in looks]))
+        return view.TableView([view.as_quad(quad) for quad in quads], card_px, view.faults(looks, self._fps))
+
+    @property
+    def _fps(self) -> float | None:
+        return float(1 / np.median(np.diff(self._times))) if len(self._times) > 5 else None
+
+    def interrupt(self) -> None:
+        """The camera was lost, and the next frame comes after a gap."""
+        self._interrupted = True
+
+    def feed(self, t: float, bgr: np.ndarray) -> list[Move]:
+        if self._times and t - self._times[-1] < _FRAME_S:
+            return []
+        gap = self._interrupted or bgr.shape != self._shape or t - self._times[-1] > _JUMP_S
+        self._times.append(t)
+        self._interrupted, self._shape = False, bgr.shape
+        if self._table is None:
+            return self._look_for_game(t, bgr)
+        moves: list[Move] = []
+        if gap:
+            self._table.lose_sight(t)
+            moves.append(Blackout(t, t))
+        moves += self._table.update(t, bgr)
+        if moves:
+            moves += self._warnings(t, self._table)
+        return self._once(moves + self._check_piles(t, bgr, self._table))
+
+    def finish(self) -> list[Move]:
+        """The video has ended."""
+        table, self._table = self._table, None
+        return [Gathering(self._times[-1], self._times[-1], recording_ended=True)] if table else []
+
+    def _search(self, t: float, bgr: np.ndarray, every_s: float) -> list[Look] | None:
+        """The steady face-up cards anywhere in the picture, or None when it is too soon to look again."""
+        if t - self._searched_at < every_s:
+            return None
+        pattern = likeness.overview(bgr)
+        unchanged = self._searched_pattern is not None and likeness.change(pattern, self._searched_pattern) < 0.1
+        if not unchanged or t - self._searched_at > _IDLE_SEARCH_S:
+            self._found, self._searched_pattern = search.in_video(bgr), pattern
+        self._searched_at = t
+        return self._lobby.steady(t, self._found)
+
+    def _look_for_game(self, t: float, bgr: np.ndarray) -> list[Move]:
+        steady = self._search(t, bgr, _SEARCH_S)
+        if steady is None:
+            return []
+        looks = opening.centre_piles(steady, self._piles, (bgr.shape[1], bgr.shape[0]))
+        if looks is None:
+            self._saw_no_game |= len(self._found) < 2
+            return []
+        return self._open(t, bgr, looks)
+
+    def _open(self, t: float, bgr: np.ndarray, looks: list[Look]) -> list[Move]:
+        self._table, self._opened_at = Table(self._reader, t, bgr, looks), t
+        self._warned.clear()
+        tops = tuple(sighting(pile.layers[0]) for pile in self._table.piles)
+        start = Opening(self._lobby.first_seen(looks), t, tops, self._saw_no_game)
+        return [start, *self._once(self._warnings(t, self._table))]
+
+    def _check_piles(self, t: float, bgr: np.ndarray, table: Table) -> list[Move]:
+        """Looks over the whole picture when a pile has been out of sight for a while."""
+        missing_s = [t - pile.clear_at for pile in table.piles]
+        if max(missing_s) < _MISSING_S or (steady := self._search(t, bgr, 2 * _SEARCH_S)) is None:
+            return []
+        looks = opening.centre_piles(steady, len(table.piles), (bgr.shape[1], bgr.shape[0]))
+        if looks and min(missing_s) > _MISSING_S and (ordered := self._recognise(table, looks)):
+            table.relocate(t, bgr, ordered)
+            return [Notice(t, t, "camera-moved", "The camera or the piles moved. The referee has found them again.")]
+        faceless_s = [t - pile.card_seen_at for pile in table.piles]
+        if min(faceless_s) > _GONE_S or max(missing_s) > _BURIED_S:
+            self._table, self._saw_no_game = None, True
+            return [Gathering(min(pile.clear_at for pile in table.piles), t)]
+        return []
+
+    def _recognise(self, table: Table, looks: list[Look]) -> tuple[Look, ...] | None:
+        """The looks in the order of the piles, if they keep the piles' layout or show one of their top cards."""
+        layout = table.centres_px - table.centres_px.mean(axis=0)
+
+        def misfit(order: tuple[Look, ...]) -> float:
+            centres = np.array([look.card.centre_px for look in order])
+            known = sum(
+                card is not None and card == pile.layers[-1].belief.card
+                for pile, card in zip(table.piles, (self._reader.name([look]).card for look in order), strict=True)
+            )
+            return float(np.abs(centres - centres.mean(axis=0) - layout).max()) / table.card_px - known
+
+        best = min(permutations(looks), key=misfit)
+        return best if misfit(best) < 0.35 else None
+
+    def _warnings(self, t: float, table: Table) -> list[Move]:
+        notices: list[Move] = []
+        faults = view.faults(table.recent_looks, self._fps)
+        table.poor_view = bool(faults)
+        if faults:
+            notices.append(Notice(t, t, "poor-view", " ".join([*faults, "No foul is called until then."])))
+        if self._reader.unfamiliar:
+            advice = "This deck is unfamiliar, so no foul is called. Teach it with `referee deck learn`."
+            notices.append(Notice(t, t, "unfamiliar-deck", advice))
+        profile = self._reader.profile
+        if profile and not any(profile.fits(look.card.paper_bgr) for look in list(table.recent_looks)[-4:]):
+            advice = "The light no longer fits the profile, so it is set aside. Run `referee calibrate` again."
+            notices.append(Notice(t, t, "light-changed", advice))
+        return notices
+
+    def _once(self, moves: list[Move]) -> list[Move]:
+        """Drops a warning that is still in force."""
+        kept = []
+        for move in moves:
+            if isinstance(move, Notice):
+                last, self._warned[move.code] = self._warned.get(move.code, -np.inf), move.t
+                if move.t - last < _REPEAT_S:
+                    continue
+            kept.append(move)
+        return kept

@@ -1,0 +1,106 @@
+"""A deck as data: samples of each ink and outlines of each shape, under the names that players use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from referee import files
+from referee.errors import RefereeError
+from referee.vision import inks
+
+FORMAT_VERSION = 1
+BUILT_IN = ("classic", "recent")
+_MOST_SAMPLES = 500
+
+
+@dataclass(frozen=True)
+class Deck:
+    """`inks` are (n, 3) samples as `referee.vision.inks` describes them. Outlines are (n, 2) polygons within -1..1.
+
+    `unconfirmed` lists colours and shapes that the edition is only rumoured to have. They need better evidence.
+    """
+
+    name: str
+    inks: dict[str, np.ndarray]
+    outlines: dict[str, list[np.ndarray]]
+    unconfirmed: tuple[str, ...] = ()
+
+    @property
+    def colors(self) -> list[str]:
+        return list(self.inks)
+
+    @property
+    def shapes(self) -> list[str]:
+        return list(self.outlines)
+
+    def swatch(self, color: str) -> str:
+        return inks.to_hex(self.inks[color][0])
+
+    def outline(self, shape: str) -> np.ndarray:
+        return self.outlines[shape][0]
+
+    def save(self, path: Path) -> None:
+        body = {
+            "name": self.name,
+            "colors": {name: [inks.to_hex(ink) for ink in samples] for name, samples in self.inks.items()},
+            "shapes": {name: [np.round(o.astype(float), 2).tolist() for o in some] for name, some in self.outlines.items()},
+            "unconfirmed": list(self.unconfirmed),
+        }
+        files.write_document(path, "deck", FORMAT_VERSION, body)
+
+    @classmethod
+    def load(cls, path: Path) -> "Deck":
+        document = files.read_document(path, "deck", FORMAT_VERSION)
+        try:
+            colors = {name: np.array([inks.from_hex(text) for text in some]) for name, some in document["colors"].items()}
+            shapes = {name: [_polygon(points) for points in some] for name, some in document["shapes"].items()}
+            for group in (colors, shapes):
+                sizes = [len(samples) for samples in group.values()]
+                if not sizes or min(sizes) == 0 or sum(sizes) > _MOST_SAMPLES:
+                    raise ValueError(f"it needs colours and shapes, with 1 to {_MOST_SAMPLES} samples")
+            return cls(str(document["name"]), colors, shapes, tuple(map(str, document.get("unconfirmed", ()))))
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            cause = f"it has no {error}" if isinstance(error, KeyError) else error
+            raise RefereeError(f"The deck file {path} is damaged: {cause}. Learn the deck again.") from error
+
+
+def _polygon(points: list[list[float]]) -> np.ndarray:
+    polygon = np.array(points, float)
+    if polygon.shape[1:] != (2,) or len(polygon) < 3 or not np.abs(polygon).max() <= 2 or np.ptp(polygon, axis=0).max() < 0.1:
+        raise ValueError("an outline is not a polygon")
+    return polygon
+
+
+def decks_folder() -> Path:
+    """Where decks that can be given by name are kept."""
+    return files.data_folder() / "decks"
+
+
+def built_in_path(name: str) -> Path:
+    return Path(__file__).parents[1] / "data" / f"{name}.deck.json"
+
+
+def find_deck(name_or_path: str | Path) -> Path:
+    """A file if there is one, else a built-in edition or a deck in `decks_folder` of that name."""
+    path = Path(name_or_path)
+    if path.exists():
+        return path
+    if str(name_or_path) in BUILT_IN:
+        return built_in_path(str(name_or_path))
+    kept = decks_folder() / f"{name_or_path}.json"
+    return kept if kept.exists() else path
+
+
+def merge(decks: Sequence[Deck]) -> Deck:
+    """One deck with every name and sample of several."""
+    if len(decks) == 1:
+        return decks[0]
+    colors = dict.fromkeys(name for deck in decks for name in deck.inks)
+    shapes = dict.fromkeys(name for deck in decks for name in deck.outlines)
+    return Deck(
+        "built-in",
+        {name: np.concatenate([deck.inks[name] for deck in decks if name in deck.inks]) for name in colors},
+        {name: [outline for deck in decks for outline in deck.outlines.get(name, ())] for name in shapes},
+    )

@@ -1,0 +1,54 @@
+"""Guesses where top cards lie. The guesses are rough, and the inspector has the last word on each."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.vision import crops, networks, pose
+
+_LEAST_SCORE = 0.12
+_SCALE_STEP = 1.6
+_PADDING = 16
+
+
+@dataclass(frozen=True)
+class Guess:
+    quad: np.ndarray
+    score: float
+
+
+def _guesses(small: np.ndarray, to_image: np.ndarray) -> list[Guess]:
+    out = networks.run("finder", crops.planes(small, crops.brightest(small))[None])[0][0]
+    heat = networks.sigmoid(out[0] - 3)
+    guesses = []
+    for row, column in np.argwhere((heat > _LEAST_SCORE) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))):
+        centre = (np.array([column, row]) + out[2:4, row, column]) * crops.FINDER_STRIDE + 3.5
+        quad = pose.decode(centre, out[4:, row, column])
+        guesses.append(Guess(crops.transform(to_image, quad), float(heat[row, column])))
+    return sorted(guesses, key=lambda guess: -guess.score)
+
+
+def around(bgr: np.ndarray, centre_px: np.ndarray, card_px: float) -> list[Guess]:
+    """Best first, within about a card's length of a place."""
+    side, shrink = 96, card_px / crops.FINDER_CARD_PX
+    x, y = centre_px - side * shrink / 2
+    to_image = crops.scaling(shrink, (x, y))
+    return _guesses(crops.sample(bgr, to_image, (side, side), min(shrink, 2)), to_image)
+
+
+def anywhere(bgr: np.ndarray, finest_side: int, coarsest_side: int) -> list[Guess]:
+    """Best first, on copies of the picture whose longer sides step down from `finest_side` to `coarsest_side`."""
+    longer = max(bgr.shape[:2])
+    guesses, side, small = [], float(min(finest_side, 1.3 * longer)), bgr
+    while side >= coarsest_side:
+        shrink = longer / side
+        size = [max(1, round(length / shrink)) for length in bgr.shape[1::-1]]
+        while small.shape[1] >= 2 * size[0] and len(small) > 1:
+            small = cv2.resize(small, (small.shape[1] // 2, len(small) // 2), interpolation=cv2.INTER_LINEAR)
+        small = cv2.resize(small, size, interpolation=cv2.INTER_LINEAR)
+        right, bottom = (_PADDING + -length % 16 for length in size)
+        padded = cv2.copyMakeBorder(small, _PADDING, bottom, _PADDING, right, cv2.BORDER_CONSTANT)
+        guesses += _guesses(padded, crops.scaling(shrink, (-_PADDING * shrink,) * 2))
+        side /= _SCALE_STEP
+    return sorted(guesses, key=lambda guess: -guess.score)

@@ -1,0 +1,66 @@
+"""Checks a guess at a top card: fits its outline, counts its symbols and sees whether anything is over it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from referee.vision import crops, networks
+
+_SETTLED_PX = 2.5
+_HOPELESS = 0.1
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """`is_card`, `touched` and `moving` are chances, `counts` the chances of 1 to 5, and `hidden` a share of area.
+
+    `window` is the card straightened by `cut_quad`, and `ink` the chance that each of its pixels is a symbol's.
+    `quad` is the better outline that the network then proposed, `misfit_px` of the window away.
+    """
+
+    quad: np.ndarray
+    cut_quad: np.ndarray
+    misfit_px: float
+    window: np.ndarray
+    paper_bgr: np.ndarray
+    ink: np.ndarray
+    is_card: float
+    counts: np.ndarray
+    touched: float
+    hidden: float
+    moving: float
+
+    @cached_property
+    def centre_px(self) -> np.ndarray:
+        return self.quad.mean(axis=0)
+
+    @cached_property
+    def card_px(self) -> float:
+        return crops.card_length(self.quad)
+
+
+def _once(bgr: np.ndarray, quad: np.ndarray) -> Inspection:
+    window = crops.card_window(bgr, quad)
+    paper = crops.paper_of(window)
+    facts, ink, *_ = (out[0] for out in networks.run("inspector", crops.planes(window, paper)[None]))
+    is_card, touched, hidden, moving, across = networks.sigmoid(facts[[0, 6, 7, 8, 9]]).tolist()
+    shift = facts[10:].reshape(4, 2) * 8
+    fitted = crops.transform(crops.window_to_image(quad), crops.CARD_QUAD + shift)
+    misfit = float(np.linalg.norm(shift, axis=1).mean())
+    if across > 0.5:
+        fitted, misfit = np.roll(fitted, 1, axis=0), misfit + 2 * _SETTLED_PX
+    counts = networks.softmax(facts[1:6])
+    return Inspection(
+        fitted, quad, misfit, window, paper, networks.sigmoid(ink[0]), is_card, counts, touched, hidden, moving
+    )
+
+
+def inspect(bgr: np.ndarray, quad: np.ndarray, rounds: int = 3) -> Inspection:
+    """Looks again through each improved outline, until it stops moving or `rounds` are spent."""
+    seen = _once(bgr, quad)
+    for _ in range(rounds - 1):
+        if seen.misfit_px < _SETTLED_PX or seen.is_card < _HOPELESS or seen.card_px < 4:
+            break
+        seen = _once(bgr, seen.quad)
+    return seen

@@ -1,0 +1,133 @@
+"""Gives names to what is seen, by a deck, and learns during a game how that deck looks in this light."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from referee.game.cards import Belief, Card
+from referee.vision import inks, networks, search
+from referee.vision.deck import BUILT_IN, Deck, built_in_path, find_deck, merge
+from referee.vision.profile import Profile
+from referee.vision.symbols import Look, shapes_of
+
+MOST_HIDDEN = 0.2
+"""A card that is more covered than this may have symbols out of sight, and is not named."""
+_STRANGE_SHAPE = 0.6
+"""A likeness below which a shape is more probably none of the deck's."""
+_SHAPE_SHARPNESS = 22
+_STRANGE_INK = 2e-5
+_UNCONFIRMED, _ABSENT = 0.05, 0.1
+_TEACHES_ABOVE = 0.9
+_REMEMBERED = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    look: Look
+    belief: Belief
+
+
+def _density(distances: np.ndarray, spread: float) -> float:
+    """Bell-shaped near the samples and heavy-tailed far off, since light does odd things."""
+    return float(np.mean((1 + (distances / spread) ** 2 / 9) ** -6)) / spread**3
+
+
+class Reader:
+    """Reads by one deck, or by several editions at once while it works out which is on the table."""
+
+    def __init__(self, editions: Sequence[Deck], profile: Profile | None = None) -> None:
+        self.deck, self.profile = merge(editions), profile
+        self._editions = editions
+        self._printed = {name: inks.to_lab(samples) for name, samples in self.deck.inks.items()}
+        self._drawn = {name: shapes_of(outlines) for name, outlines in self.deck.outlines.items()}
+        self._seen: dict[str, deque[np.ndarray]] = {name: deque(maxlen=_REMEMBERED) for name in self.deck.colors}
+        self._named: deque[Card] = deque(maxlen=24)
+        self._strange: deque[bool] = deque(maxlen=16)
+        self._weigh_editions()
+        for name in networks.NAMES:
+            networks.session(name)
+
+    @classmethod
+    def open(cls, deck: str | Path | None = None, profile: Path | None = None) -> "Reader":
+        paths = [find_deck(deck)] if deck else [built_in_path(name) for name in BUILT_IN]
+        return cls([Deck.load(path) for path in paths], Profile.load(profile) if profile else None)
+
+    @property
+    def unfamiliar(self) -> bool:
+        """Whether too many plainly seen cards have been unlike any in the deck."""
+        return sum(self._strange) >= max(3, len(self._strange) / 4)
+
+    def read(self, bgr: np.ndarray) -> list[Reading]:
+        """Every face-up top card in a photograph, in rows from the top left."""
+        small, shrink = search.working_copy(bgr)
+        looks = sorted(search.in_photograph(small), key=lambda look: look.card.centre_px @ (1, 4))
+        return [
+            Reading(replace(look, card=replace(look.card, quad=look.quad * shrink)), self.name([look]))
+            for look in looks
+        ]
+
+    def name(self, looks: Sequence[Look]) -> Belief:
+        """What one card is, from one or more looks at it."""
+        if not (looks := [look for look in looks if look.card.hidden < MOST_HIDDEN]):
+            return Belief()
+        counts = np.mean([look.counts for look in looks], axis=0)
+        colors, shapes = self._colors(looks), self._shapes(looks)
+        chances = counts[:, None, None] * colors[None, :, None] * shapes[None, None, :]
+        found = sorted(np.argwhere(chances > 0.002).tolist(), key=lambda index: -chances[tuple(index)])[:12]
+        names, figures = self.deck.colors, self.deck.shapes
+        return Belief(tuple((Card(n + 1, names[c], figures[s]), float(chances[n, c, s])) for n, c, s in found))
+
+    def learn(self, looks: Sequence[Look]) -> None:
+        """Takes in a card that lay plainly on a pile. Call it once for each."""
+        colors, shapes = self._colors(looks), self._shapes(looks)
+        self._strange.append(min(colors.sum(), shapes.sum()) < 0.5)
+        color, shape = self.deck.colors[colors.argmax()], self.deck.shapes[shapes.argmax()]
+        if colors.max() > _TEACHES_ABOVE:
+            self._seen[color].append(mean_ink(looks))
+            if shapes.max() > _TEACHES_ABOVE:
+                self._named.append(Card(looks[0].count, color, shape))
+                self._weigh_editions()
+
+    def _weigh_editions(self) -> None:
+        def prior(deck: Deck, names: Sequence[str], name: str) -> float:
+            return _ABSENT * _UNCONFIRMED if name not in names else _UNCONFIRMED if name in deck.unconfirmed else 1.0
+
+        fits = [
+            np.prod([prior(d, d.colors, card.color) * prior(d, d.shapes, card.shape) for card in self._named])
+            for d in self._editions
+        ]
+        weights = np.maximum(np.array(fits) / max(fits), _ABSENT)
+        pairs = list(zip(weights, self._editions, strict=True))
+        self._color_prior = np.array([max(w * prior(d, d.colors, n) for w, d in pairs) for n in self.deck.colors])
+        self._shape_prior = np.array([max(w * prior(d, d.shapes, n) for w, d in pairs) for n in self.deck.shapes])
+
+    def _colors(self, looks: Sequence[Look]) -> np.ndarray:
+        lab, densities = mean_ink(looks), []
+        calibrated = self.profile.inks_under(looks[-1].card.paper_bgr) if self.profile else {}
+        for name, printed in self._printed.items():
+            density = _density(inks.distance(lab, printed), 1.0)
+            if seen := [*self._seen[name], *calibrated.get(name, ())]:
+                trust = 0.9 * len(seen) / (len(seen) + 1)
+                density = (1 - trust) * density + trust * _density(inks.distance(lab, np.array(seen)), 0.7)
+            densities.append(density)
+        weights = np.array(densities) * self._color_prior
+        return weights / (weights.sum() + _STRANGE_INK)
+
+    def _shapes(self, looks: Sequence[Look]) -> np.ndarray:
+        shape = mean_shape(looks)
+        likeness = np.array([(drawn @ shape).max() for drawn in self._drawn.values()])
+        weights = np.exp(_SHAPE_SHARPNESS * (likeness - _STRANGE_SHAPE)) * self._shape_prior
+        return weights / (weights.sum() + 1)
+
+
+def mean_ink(looks: Sequence[Look]) -> np.ndarray:
+    """In CIELAB."""
+    return inks.to_lab(np.mean([look.ink_bgr for look in looks], axis=0))[0]
+
+
+def mean_shape(looks: Sequence[Look]) -> np.ndarray:
+    total = np.sum([look.shape for look in looks], axis=0)
+    return total / np.linalg.norm(total)
