@@ -63,8 +63,8 @@ def stall(audit: Audit, names: Names) -> list[Finding]:
     if audit.proofs:
         return [_proof(proof, audit, names) for proof in audit.proofs]
     details = {
-        "reset": "No card that is known to have been in a hand matched the piles. The rest of each hand was never seen.",
-        "play": "Play went on with no reset, but no card that was plainly seen matches the stalled piles.",
+        "reset": "No card known to have been in a hand matches the piles. The rest of each hand was never seen.",
+        "play": "Play went on with no reset, but no card that was plainly seen matches the piles.",
         "unknown": "What followed does not show what anyone held: it may have been a reset, or the game ended.",
     }
     return [Finding("Nothing is proved against anyone.", details[audit.ended_by])]

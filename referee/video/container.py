@@ -18,8 +18,8 @@ LONGEST_S = 24 * 3600
 _MP4_BOXES = (b"ftyp", b"mdat", b"moov", b"wide", b"free")
 _VIDEO_STARTS = (b"\x1aE\xdf\xa3", b"FLV", b"OggS", b"0&\xb2u")
 _PICTURE_BRANDS = (b"heic", b"heix", b"mif1", b"avif")
-_TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}
-"""FFmpeg would show these text files as a film of a terminal."""
+_TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "concat", "hls", "dash"}
+"""FFmpeg would show a text file as a film of a terminal, and a playlist as the files that it names."""
 _OPTIONS = {
     # A playlist named like a video must not make the referee fetch anything.
     "protocol_whitelist": "file",
@@ -36,13 +36,33 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
     try:
         # An absolute path cannot be mistaken for an address, as `12:30.mp4` would be.
         container = av.open(os.path.abspath(path), options=_OPTIONS, metadata_errors="replace")
-    except (av.FFmpegError, ValueError) as error:
+    except (av.FFmpegError, OSError, ValueError) as error:
         raise _unopenable(path, head) from error
     try:
         return container, _main_stream(path, container)
     except RefereeError:
         container.close()
         raise
+
+
+def origin_s(container: InputContainer) -> float:
+    """The timestamp that a player shows as 0:00."""
+    return (container.start_time or 0) / av.time_base
+
+
+def rate_of(stream: VideoStream) -> float:
+    """The frames a second that the file claims."""
+    bare = stream.container.format.name in ("h264", "hevc")  # With no container, the average is always given as 25.
+    rates = (stream.codec_context.framerate if bare else None, stream.average_rate, stream.guessed_rate)
+    return next((float(rate) for rate in rates if rate and rate < 1000), 30.0)
+
+
+def length_s(container: InputContainer) -> float | None:
+    """Only a claim, and a browser's WebM makes none. Matroska may count it from zero and not from the first frame."""
+    claimed_s, first_s = (container.duration or 0) / av.time_base, origin_s(container)
+    if "matroska" in container.format.name and claimed_s > first_s > 0:
+        return claimed_s - first_s
+    return claimed_s if claimed_s > 0 else None
 
 
 def check_size(path: Path, width: int, height: int) -> None:
@@ -52,8 +72,8 @@ def check_size(path: Path, width: int, height: int) -> None:
         )
 
 
-def check_length(path: Path, length_s: float) -> None:
-    if length_s > LONGEST_S:
+def check_length(path: Path, seconds: float) -> None:
+    if seconds > LONGEST_S:
         raise RefereeError(
             f"{path} is longer than the limit of {LONGEST_S // 3600} hours. Export the part with the game."
         )
@@ -113,5 +133,5 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
         raise RefereeError(f"{path} uses a video codec that cannot be decoded here. Export it as H.264.")
     stream = max(decodable, key=lambda stream: stream.width * stream.height)
     check_size(path, stream.width, stream.height)
-    check_length(path, (container.duration or 0) / av.time_base)
+    check_length(path, length_s(container) or 0)
     return stream

@@ -1,15 +1,26 @@
 """Walks through a video's frames, giving each the time that a player shows, and noticing damage."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import av
-from av.container import InputContainer
 from av.video.frame import VideoFrame
-from av.video.stream import VideoStream
+
+from referee.video.container import open_video, origin_s, rate_of
+from referee.video.structure import State, state_of
 
 _MISSING_S = 1.0
-"""A file whose pictures end this much before its index says was cut short."""
+"""An MP4 whose pictures end this much before its index says was cut short."""
+_HOLE_FRAMES = 3.5
+_JUMP_BACK_S, _JUMP_ON_S = 1.0, 60.0
+"""Clocks jump where recordings were joined end to end."""
+_FAST_FPS = 48
+_WIDEST_SKIP_S = 0.045
+LARGE_PIXELS = 4_000_000
+"""Few frames above this size are held at once."""
 
 
 class Shot(NamedTuple):
@@ -24,52 +35,82 @@ class Damage(NamedTuple):
     to_s: float | None
 
 
-def origin_s(container: InputContainer) -> float:
-    """The timestamp that a player shows as 0:00."""
-    return (container.start_time or 0) / av.time_base
+class Decoder:
+    """One pass over a file. Close it afterwards."""
 
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._container, self.stream = open_video(path)
+        self._format, self._step_s = self._container.format.name, 1 / rate_of(self.stream)
+        # Each thread holds frames of its own. A fixed number bounds the memory, and makes every machine alike.
+        self.stream.thread_type = "AUTO"
+        self.stream.thread_count = 2 if self.stream.width * self.stream.height > LARGE_PIXELS else 4
 
-def rate_of(stream: VideoStream) -> float:
-    """The frames a second that the file claims."""
-    rates = (stream.average_rate, stream.guessed_rate)
-    return next((float(rate) for rate in rates if rate and rate < 1000), 30.0)
+    def close(self) -> None:
+        self._container.close()
 
+    def shots(self, start_s: float, every_frame: bool) -> Iterator[Shot | Damage]:
+        """The sound frames from somewhere before `start_s`, in rising time.
 
-def length_s(container: InputContainer) -> float | None:
-    """Only a claim, and a browser's WebM makes none."""
-    return container.duration / av.time_base if container.duration and container.duration > 0 else None
+        Without `every_frame`, fast H.264 leaves undecoded the frames that no other is built on, which halves the
+        work. That stops as soon as it leaves too few.
+        """
+        codec, shift_s = self.stream.codec_context, -origin_s(self._container)
+        self._seek(start_s - shift_s if start_s > 0 else 0)
+        if skipping := not every_frame and codec.name == "h264" and self._step_s < 1 / _FAST_FPS:
+            codec.skip_frame = "NONREF"
+        last: Shot | None = None
+        broken = False
+        for frame in self._frames():
+            if frame is None or frame.is_corrupt:
+                broken = True
+                continue
+            stamp_s, last_s = self._stamp_s(frame), last.t if last else -self._step_s
+            t = last_s + self._step_s if stamp_s is None else stamp_s + shift_s
+            if last and (t < last_s - _JUMP_BACK_S or (t > last_s + _JUMP_ON_S and "mpeg" in self._format)):
+                shift_s, t = shift_s + last_s + self._step_s - t, last_s + self._step_s
+            gap = t - last_s > _HOLE_FRAMES * self._step_s
+            broken = broken or (gap and last is not None and self._state == "holed")
+            if broken and not frame.key_frame:
+                continue
+            if broken and gap:
+                yield Damage(max(last_s, 0.0), t)
+            if skipping and last and t - last_s > _WIDEST_SKIP_S:
+                skipping, codec.skip_frame = False, "DEFAULT"
+            last, broken = Shot(max(t, last_s + 1e-4, 0.0), frame), False
+            yield last
+        if broken or self._state == "cut-short" or (last and self._ends_early(last)):
+            yield Damage(last.t if last else 0.0, None)
 
+    @cached_property
+    def _state(self) -> State:
+        return state_of(self._path, self._format)
 
-def decode(container: InputContainer, stream: VideoStream, start_s: float = 0.0) -> Iterator[Shot | Damage]:
-    """Every sound frame from the key frame before `start_s`, in rising time."""
-    stream.thread_type = "AUTO"
-    step_s, shift_s = 1 / rate_of(stream), -origin_s(container)
-    if start_s > 0 and stream.time_base:
-        container.seek(int((start_s - shift_s) / stream.time_base), stream=stream)
-    last_s, broken = -step_s, False
-    for frame in _frames(container, stream):
-        if frame is None or frame.is_corrupt or (broken and not frame.key_frame):
-            broken = True
-            continue
-        t = last_s + step_s if frame.pts is None else frame.time + shift_s
-        if t <= last_s:
-            shift_s, t = shift_s + last_s + step_s - t, last_s + step_s
-        if broken:
-            yield Damage(max(last_s, 0.0), t)
-        last_s, broken = t, False
-        yield Shot(max(t, 0.0), frame)
-    claimed_s = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else None
-    if broken or last_s < (claimed_s or 0) - _MISSING_S:
-        yield Damage(max(last_s, 0.0), None)
+    def _seek(self, stamp_s: float) -> None:
+        """Other containers seek to the wrong place, or to a frame that cannot be decoded, so they are read through."""
+        if stamp_s > 0 and self.stream.time_base and ("mp4" in self._format or "matroska" in self._format):
+            with suppress(av.FFmpegError):
+                self._container.seek(int(stamp_s / self.stream.time_base), stream=self.stream)
 
+    def _stamp_s(self, frame: VideoFrame) -> float | None:
+        """An AVI stores no times of showing, and those that FFmpeg makes up are out of order."""
+        ticks = frame.dts if self._format == "avi" and self.stream.codec_context.has_b_frames else frame.pts
+        return None if ticks is None or not self.stream.time_base else float(ticks * self.stream.time_base)
 
-def _frames(container: InputContainer, stream: VideoStream) -> Iterator[VideoFrame | None]:
-    """None stands for a frame that could not be read."""
-    try:
-        for packet in container.demux(stream):
-            try:
-                yield from packet.decode()
-            except av.FFmpegError:
-                yield None
-    except av.FFmpegError:
-        yield None
+    def _ends_early(self, last: Shot) -> bool:
+        if "mp4" not in self._format or not self.stream.duration or not self.stream.time_base:
+            return False
+        return (self.stream.duration - last.frame.duration) * self.stream.time_base > last.t + _MISSING_S
+
+    def _frames(self) -> Iterator[VideoFrame | None]:
+        """None stands for a frame that could not be read."""
+        try:
+            for packet in self._container.demux(self.stream):
+                try:
+                    yield from packet.decode()
+                    if packet.is_corrupt:
+                        yield None
+                except av.FFmpegError:
+                    yield None
+        except (av.FFmpegError, IndexError):  # PyAV raises the latter when damage looks like a new stream.
+            yield None

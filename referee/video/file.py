@@ -3,21 +3,21 @@
 import math
 import queue
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing, suppress
 from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.game.moves import Notice
 from referee.game.words import clock
-from referee.video.container import check_length, check_size, open_video
-from referee.video.decoding import Damage, decode, length_s, rate_of
+from referee.video.container import check_length, check_size, length_s, open_video, rate_of
+from referee.video.decoding import LARGE_PIXELS, Damage, Decoder
 from referee.video.frame import Frame
 from referee.video.picture import Developer
 
 _THINNED_GAP_S = 0.028
 """Keeps every frame of 30 a second, even with jitter, and every other one of 60."""
-_FRAMES_AHEAD = 3
+_FRAMES_AHEAD = 4
 
 
 class VideoFile:
@@ -36,9 +36,10 @@ class VideoFile:
         container, stream = open_video(self.path)
         with container:
             self.duration_s, self.fps = length_s(container), rate_of(stream)
+            self._ahead = 1 if stream.width * stream.height > LARGE_PIXELS else _FRAMES_AHEAD
 
     def __iter__(self) -> Generator[Frame, None, None]:
-        ahead: queue.Queue[Frame | Damage | Exception | None] = queue.Queue(_FRAMES_AHEAD)
+        ahead: queue.Queue[Frame | Damage | Exception | None] = queue.Queue(self._ahead)
         unwanted = threading.Event()
 
         def work() -> None:
@@ -69,30 +70,28 @@ class VideoFile:
                 worker.join(0.005)
 
     def _read(self, unwanted: threading.Event) -> Generator[Frame | Damage, None, None]:
-        container, stream = open_video(self.path)
         developer, due_s = None, self.start_s
-        with container:
-            shots: Iterator = decode(container, stream, self.start_s)
-            for item in shots:
+        with closing(Decoder(self.path)) as decoder:
+            for item in decoder.shots(self.start_s, every_frame=not self._gap_s):
                 if isinstance(item, Damage):
-                    if developer or item.to_s is not None:
+                    if developer if item.to_s is None else item.to_s > self.start_s:
                         yield item
                     continue
                 if unwanted.is_set() or item.t > self.stop_s:
                     return
                 check_length(self.path, item.t)
                 check_size(self.path, item.frame.width, item.frame.height)
-                developer = developer or Developer(item.frame, stream.sample_aspect_ratio)
+                developer = developer or Developer(item.frame, decoder.stream.sample_aspect_ratio)
                 if item.t >= due_s:
                     due_s = item.t + self._gap_s
                     yield Frame(item.t, developer.bgr(item.frame))
-        if developer is None:
+        if developer is None and not self.start_s:
             raise RefereeError(f"{self.path} holds no frame that can be decoded. Copy it again, or export it as H.264.")
 
 
 def _notice(damage: Damage) -> Notice:
     if damage.to_s is None:
-        message = f"The video is cut short at {clock(damage.from_s)}. What came before has been refereed."
+        message = f"The video is cut short, or damaged, at {clock(damage.from_s)}. Nothing after that was seen."
         return Notice(damage.from_s, damage.from_s, "cut-short", message)
     message = (
         f"The video is damaged from {clock(damage.from_s)} to {clock(damage.to_s)}. Cards played then were not seen."

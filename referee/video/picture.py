@@ -5,11 +5,13 @@ from fractions import Fraction
 import cv2
 import numpy as np
 from av.video.frame import VideoFrame
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Interpolation, VideoReformatter
 
 from referee.video import hdr
 
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+_EXACT = Interpolation.BILINEAR | Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND
+"""The quick conversion is a level or two out, which HDR's steep curves turn into a tint."""
 _LARGEST_HDR_PIXELS = 2_500_000
 """Above this, HDR is converted at half size, which is all the colour detail that a video holds anyway."""
 
@@ -28,7 +30,7 @@ class Developer:
         is_hdr = frame.color_trc in (hdr.HLG, hdr.PQ)
         shrink = 2 if is_hdr and self._width * self._height > _LARGEST_HDR_PIXELS else 1
         bgr: np.ndarray = self._reformatter.reformat(
-            frame, self._width // shrink, self._height // shrink, "bgr24"
+            frame, self._width // shrink, self._height // shrink, "bgr24", interpolation=_EXACT if is_hdr else None
         ).to_ndarray()
         if is_hdr:
             bgr = hdr.to_sdr(bgr, frame.color_trc)

@@ -9,8 +9,7 @@ import av
 from av.audio.frame import AudioFrame
 from av.container import OutputContainer
 
-from referee.video.container import open_video
-from referee.video.decoding import origin_s
+from referee.video.container import open_video, origin_s
 
 _RATE_HZ = 48000
 
@@ -38,7 +37,7 @@ class Soundtrack:
     def _decode(self) -> Iterator[AudioFrame]:
         """Damaged sound is left out. Each piece keeps its own time, so what follows stays in step."""
         resampler, form = None, None
-        with suppress(av.FFmpegError):
+        with suppress(av.FFmpegError, IndexError):
             for packet in self._source.demux(self._track):
                 with suppress(av.FFmpegError):
                     for piece in packet.decode():
