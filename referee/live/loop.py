@@ -110,7 +110,9 @@ class Loop:
     def _advise(self, t: float) -> None:
         """Aiming is done from behind the screen, so the advice is spoken, until the first card is played."""
         table, health = self._table, self._table.health
-        advice = health.advice[0] if health.advice else _AIMED if health.quads else ""
+        advice = health.advice[0] if health.advice else _AIMED
+        if not health.quads and (self._advised or not health.advice):
+            advice = ""  # Taking away the card that was used for aiming is no fault.
         if advice != self._advice:
             self._advice, self._advice_since = advice, t
         elif advice and advice != self._advised and t - self._advice_since >= _ADVICE_S:

@@ -1,11 +1,7 @@
-"""A live table played from a script instead of a camera, and a camera on loopback."""
+"""A live table played from a script instead of a camera."""
 
-import http.server
-import threading
 import time
-from contextlib import contextmanager
 
-import cv2
 import numpy as np
 
 from referee.club.table import Table
@@ -102,36 +98,3 @@ class Script:
     @property
     def heard(self):
         return [(said["sound"], said["speech"]) for said in self.state["announcements"] if said["id"]]
-
-
-@contextmanager
-def mjpeg_camera(pictures):
-    """Serves whatever JPEGs `pictures()` yields to each client, and gives the address."""
-
-    class Camera(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            if self.path != "/video":
-                return self.send_error({"/locked": 401}.get(self.path, 404))
-            self.send_response(200)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            for jpeg in pictures():
-                try:
-                    self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg))
-                    self.wfile.write(jpeg + b"\r\n")
-                except OSError:
-                    return
-
-        def log_message(self, *_):
-            pass
-
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Camera) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/video"
-        finally:
-            server.shutdown()
-
-
-def jpeg(bgr):
-    return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import aiohttp
 import pytest
 
+from benchmark.loopback import jpeg
 from referee.errors import RefereeError
 from referee.files import config_folder
 from referee.game.moves import Placement
@@ -18,7 +19,7 @@ from referee.video.phone import Phone
 from referee.web.access import Access
 from referee.web.certificate import tls_for
 from referee.web.site import serving
-from tests.live.scripted import DECK, jpeg, picture, seen
+from tests.live.scripted import DECK, picture, seen
 
 ROUTES = ["/", "/video", "/socket", "/cards/x", "/clips/x", "/club", "/phone", "/phone/socket", "/static/live.js"]
 

@@ -8,6 +8,7 @@ import cv2
 import cv2_enumerate_cameras
 import pytest
 
+from benchmark.loopback import jpeg, mjpeg_camera
 from referee.cli.main import main
 from referee.errors import RefereeError
 from referee.game.moves import Notice
@@ -17,7 +18,7 @@ from referee.video.feed import LiveFeed
 from referee.video.frame import Frame
 from referee.video.sources import open_feed
 from referee.video.stream import Stream
-from tests.live.scripted import eventually, jpeg, mjpeg_camera, picture
+from tests.live.scripted import eventually, picture
 
 
 @pytest.fixture
