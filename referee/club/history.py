@@ -44,7 +44,7 @@ class Suggestion:
         return (
             f"Deal {one} cards to {first} and {other} to {second}. They play {self.paces[0]:.0f} and"
             f" {self.paces[1]:.0f} cards a minute, going by {self.games} game{'s' * (self.games != 1)}."
-        )
+        ) + " That is a rough guess as yet." * (self.games < ENOUGH_MEETINGS)
 
 
 def share_of(game: Game, name: str) -> Share:

@@ -4,13 +4,17 @@ import codecs
 import csv
 import io
 import re
+from itertools import groupby
 from pathlib import Path
 
+from referee.club.records import FEWEST_ENTRANTS
 from referee.errors import RefereeError
 
 _LARGEST_BYTES = 1_000_000
 _HEADING = re.compile(r"(full |player |players' |player's )?(names?|players?|entrants?|participants?):?", re.I)
 _MARKER = re.compile(r"\s*(\d+[.)]|[-*•–])\s+")
+_FENCE = re.compile(r"^```\w*\s*$", re.MULTILINE)
+_NO_NAME = re.compile(r"(grand )?total|# .*|.*:", re.I)
 _BOMS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 
 
@@ -19,12 +23,12 @@ def from_text(text: str) -> list[str]:
 
     Blank lines, a heading such as `Name`, and numbers or bullets before every name are left out.
     """
-    lines = [line for line in text.removeprefix("\ufeff").splitlines() if line.strip()]
-    if len(lines) == 1:
-        separator = next((mark for mark in "\t;,，、،" if mark in lines[0]), ",")
-        row = _rows(lines[0].strip().rstrip(separator), separator)
+    lines = _FENCE.sub("", text.removeprefix("\ufeff")).strip("\r\n").splitlines()
+    if len(filled := [line for line in lines if line.strip()]) == 1:
+        separator = next((mark for mark in "\t;,，、،" if mark in filled[0]), ",")
+        row = _rows(filled[0].strip().rstrip(separator), separator)
         return [cell.strip() for cell in row[0]] if row else []
-    if any("\t" in line.strip() for line in lines) and not all(_MARKER.match(line) for line in lines):
+    if any("\t" in line.strip() for line in lines) and not all(_MARKER.match(line) for line in filled):
         return _column(_rows("\n".join(lines), "\t"))
     return _column([[line] for line in lines])
 
@@ -40,7 +44,7 @@ def from_file(path: Path) -> list[str]:
         text = decode(data)
         if path.suffix.lower() not in (".csv", ".tsv") or len(text.strip().splitlines()) < 2:
             return from_text(text)
-        text = re.sub(r"\Asep=.\r?\n", "", text)
+        text = re.sub(r"\Asep=.\r?\n", "", _FENCE.sub("", text))
         tables = [_rows(text, separator) for separator in "\t;|,"]
         headed = (rows for rows in tables if any(len(row) > 1 and _heading_at(row) for row in rows))
         split = (rows for rows in tables if all(len(row) > 1 for row in rows if any(row)))
@@ -78,7 +82,7 @@ def _unsplit(text: str) -> list[list[str]]:
     return [
         [",".join(row)] if line.lstrip().startswith('"') else [line]
         for line in text.splitlines()
-        for row in _rows(line, ",")
+        for row in _rows(line, ",") or [[]]
     ]
 
 
@@ -88,12 +92,15 @@ def _heading_at(row: list[str]) -> list[int]:
 
 def _column(rows: list[list[str]]) -> list[str]:
     """The column under a heading such as `Name`, or else the only one that holds more than numbers."""
-    rows = [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
+    blocks = [list(block) for filled, block in groupby(rows, lambda row: bool("".join(row).strip())) if filled]
+    rows = [[cell.strip() for cell in row] for block in blocks for row in block]
     headed = next((index for index, row in enumerate(rows[:4]) if _heading_at(row)), None)
     if headed is not None and (headed == 0 or len(rows[headed]) > 1):
         place, rows = _heading_at(rows[headed])[0], rows[headed + 1 :]
     elif headed is not None:
         raise RefereeError(f"“{rows[0][0]}” is above the heading “{rows[headed][0]}”. Keep only the names.")
+    elif len(blocks) == 2 and len(blocks[0]) == 1 and len(blocks[1]) >= FEWEST_ENTRANTS:
+        raise RefereeError(f"“{rows[0][0]}” looks like a title. Remove it, or else the empty line after it.")
     else:
         filled = {place for row in rows for place, cell in enumerate(row) if cell}
         worded = {place for row in rows for place, cell in enumerate(row) if cell and not cell.isdecimal()}
@@ -101,6 +108,8 @@ def _column(rows: list[list[str]]) -> list[str]:
             raise RefereeError("The list has several columns. Keep only the names, or put the heading Name above them.")
         place = min(worded or filled, default=0)
     found = [row[place] if place < len(row) else "" for row in rows]
+    for name in filter(_NO_NAME.fullmatch, found[:1] + found[-1:]):
+        raise RefereeError(f"“{name}” does not look like a name. Remove it, or else move it to the middle of the list.")
     if all(_MARKER.match(name) for name in found):
         return [_MARKER.sub("", name, count=1) for name in found]
     return found

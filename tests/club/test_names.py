@@ -61,6 +61,7 @@ def test_a_player_is_the_same_under_a_new_spelling(club):
         "\ufeffName\r\n Zoë \r\n\r\nSmith, Jo\t\r\nO'Neil\r\nBo\r\n\r\n",
         "1. Zoë\n2. Smith, Jo\n3. O'Neil\n4.\tBo",
         "• Zoë\n• Smith, Jo\n• O'Neil\n• Bo",
+        "```text\nZoë\nSmith, Jo\nO'Neil\nBo\n```",
         "Zoë; Smith, Jo; O'Neil; Bo;",
         'Zoë, "Smith, Jo", O\'Neil, Bo',
         "1\tZoë\n2\tSmith, Jo\n3\tO'Neil\n4\tBo",
@@ -95,6 +96,9 @@ def test_a_saved_list(tmp_path, suffix, text, encoding):
         ("Иван\nОльга".encode("cp1251"), "unknown encoding"),
         ("Zoë\nBo".encode("mac-roman"), "unknown encoding"),
         (b"Ann;Smith\nBo;Jones", "several columns"),
+        (b"Club night\n\nAnn\nBo\nCy\nDi", "looks like a title"),
+        (b"Coming tonight:\nAnn\nBo", "does not look like a name"),
+        (b"Name,Age\nAnn,9\nTotal,9", "“Total” does not look like a name"),
         (b"Club night\nName\nAnn", "above the heading"),
     ],
 )

@@ -1,23 +1,17 @@
 """Carries out the verbs of `referee match` and `referee tournament`."""
 
-import hashlib
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import redirect_stdout
-from dataclasses import replace
 from functools import partial
 
 from referee.cli.club import display
-from referee.cli.options import reader_from, rules_from
 from referee.club import history, name_lists, names, order_of_play, results, standings
 from referee.club.database import Database
 from referee.club.records import Game, Result
-from referee.club.refereed import game_from
 from referee.club.standings import Standing
 from referee.club.store import Store
 from referee.errors import RefereeError
-from referee.game.figures import split_games
 
 Change = Callable[[Store, Standing, bool], None]
 """The last argument is whether later rounds may be changed."""
@@ -38,7 +32,9 @@ def run(options: Namespace) -> None:
             standing = _choose(store, options)
         contest_id = standing.contest.id
         if options.verb == "video":
-            _apply(database, contest_id, partial(_enter, _refereed(standing, options)), options.yes)
+            from referee.cli.club.recordings import games_in
+
+            _apply(database, contest_id, partial(_enter, games_in(options, standing)), options.yes)
         elif options.verb != "show":
             _apply(database, contest_id, partial(_CHANGES[options.verb], options), getattr(options, "yes", False))
     with database.reading() as store:
@@ -140,32 +136,6 @@ def _pause(_: Namespace, store: Store, standing: Standing, __: bool) -> None:
 
 
 _CHANGES = {"game": _game, "result": _result, "withdraw": _withdraw, "play": _play, "pause": _pause}
-
-
-def _refereed(standing: Standing, options: Namespace) -> list[Game]:
-    """A game's id comes from the video's content, so that it counts once however often it is entered."""
-    from referee.cli.replaying import replay_aloud
-
-    match = standing.match_of(options.seated)
-    if len(options.seated) != len(match.players):
-        raise RefereeError(f"Name all {len(match.players)} players, clockwise from the bottom of the picture.")
-    players, rules = [standing.entrant(name) for name in options.seated], rules_from(options)
-    if rules.piles not in (None, len(players)):
-        raise RefereeError(f"--players and --deal must be for the {len(players)} players of this match.")
-    agreed = standing.contest.deal and tuple(standing.contest.deal[match.players.index(name)] for name in players)
-    rules = replace(rules, players=len(players), deal=rules.deal or agreed)
-    with redirect_stdout(sys.stderr if options.json else sys.stdout):
-        events = replay_aloud(options.video, rules, reader_from(options)).events
-        print()
-    with options.video.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()[:24]
-    games = [
-        game_from(f"{digest}-{number}", game, players, rules, standing.contest.id, "recording")
-        for number, game in enumerate(split_games(events), 1)
-    ]
-    if finished := [game for game in games if game.finished]:
-        return finished
-    raise RefereeError(f"No game was seen to finish in {options.video}. Enter it with `referee {options.kind} game`.")
 
 
 def _enter(games: list[Game], store: Store, standing: Standing, confirmed: bool) -> None:

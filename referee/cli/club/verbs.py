@@ -44,7 +44,7 @@ def add_verbs(verbs: Commands, kind: str) -> None:
     instead.add_argument("--clear", action="store_true", help="remove the result entered by hand")
 
     parser = verb("video", "referee a recording, and count its games", asks=True)
-    parser.add_argument("video", metavar="VIDEO", type=Path)
+    parser.add_argument("video", metavar="VIDEO", type=Path, help="a file, a name from `referee games`, or `last`")
     parser.add_argument(
         "seated", metavar="NAME", nargs="+", help="the players, clockwise from the bottom of the picture"
     )
