@@ -1,0 +1,128 @@
+"""Compares the referee's events with a filmed game's truth."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+Json = dict[str, Any]
+SHARES = ("cards", "fouls", "cleared", "seats", "starts", "takebacks", "stalls", "resets", "results")
+FAULTS = ("accused", "excused", "phantoms", "wrong results")
+_WITHIN_S = 0.6
+
+
+@dataclass
+class Score:
+    """`right` and `asked` are by the names in SHARES; `counts` has FAULTS, `legal plays`, `unverified` and `warned`."""
+
+    right: Counter[str] = field(default_factory=Counter)
+    asked: Counter[str] = field(default_factory=Counter)
+    counts: Counter[str] = field(default_factory=Counter)
+    delays_s: list[float] = field(default_factory=list)
+    mistakes: list[tuple[str, Json | None, Json | None]] = field(default_factory=list)
+
+    def ask(self, name: str, is_right: object, true: Json, said: Json | None) -> None:
+        self.asked[name] += 1
+        self.right[name] += bool(is_right)
+        if not is_right:
+            self.mistakes.append((name, true, said))
+
+    def fault(self, name: str, true: Json | None, said: Json) -> None:
+        self.counts[name] += 1
+        self.mistakes.append((name, true, said))
+
+    def __add__(self, other: "Score") -> "Score":
+        return Score(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    def share(self, name: str) -> float:
+        return self.right[name] / self.asked[name] if self.asked[name] else float("nan")
+
+    def __str__(self) -> str:
+        parts = [f"{name} {self.right[name]}/{self.asked[name]}" for name in SHARES if self.asked[name]]
+        parts += [f"{name} {self.counts[name]}" for name in FAULTS]
+        return ", ".join([*parts, f"p95 delay {np.percentile(self.delays_s or [np.nan], 95):.2f} s"])
+
+
+def _pairs(truth: list[Json], said: list[Json]) -> dict[int, Json]:
+    """For the index of each true event, the reported one: same pile, near in time, and the same card if possible."""
+    offers = sorted(
+        (a["card"] != b["card"], abs(a["t"] - b["t"]), i, j)
+        for i, a in enumerate(truth)
+        for j, b in enumerate(said)
+        if a["event"] in ("play", "reset", "takeback")
+        and "pile" in b
+        and (a["event"] == "takeback") == (b["event"] == "takeback")
+        and a["pile"] == b.get("true_pile")
+        and abs(a["t"] - b["t"]) < _WITHIN_S
+    )
+    chosen: dict[int, int] = {}
+    for _, _, i, j in offers:
+        if i not in chosen and j not in chosen.values():
+            chosen[i] = j
+    return {i: said[j] for i, j in chosen.items()}
+
+
+def _place_piles(true_piles: list[Json], said: list[Json]) -> None:
+    """Marks each reported card with the true pile that is nearest to its own."""
+    nearest: list[int] = []
+    for event in said:
+        if event["event"] == "start":
+            gaps = [[np.hypot(a["x"] - b["x"], a["y"] - b["y"]) for a in true_piles] for b in event["piles"]]
+            nearest = np.argmin(gaps, axis=1).tolist()
+        elif "pile" in event:
+            event["true_pile"] = nearest[event["pile"]]
+
+
+def score_game(truth: list[Json], said: list[Json]) -> Score:
+    score = Score()
+    _place_piles(truth[0]["piles"], said)
+    answers = _pairs(truth, said)
+    seats: dict[str, int] = {}
+    for (name, seat), _ in Counter((b["seat"], truth[i]["seat"]) for i, b in answers.items()).most_common():
+        if name and name not in seats and seat not in seats.values():
+            seats[name] = seat
+    opening = next((event["piles"] for event in said if event["event"] == "start"), [])
+    for pile in truth[0]["piles"]:
+        near = [b for b in opening if np.hypot(pile["x"] - b["x"], pile["y"] - b["y"]) < pile["within"]]
+        score.ask("starts", any(b["card"] == pile["card"] for b in near), pile, near[0] if near else None)
+    for index, true in enumerate(truth):
+        _score_event(score, true, answers.get(index, {}), seats, said)
+    true_of = {id(b): truth[i] for i, b in answers.items()}
+    for event in said:
+        known = true_of.get(id(event))
+        true_verdict = known.get("verdict") if known else None
+        score.counts["unverified"] += event.get("verdict") == "unverified"
+        if "pile" in event and known is None:
+            score.fault("phantoms", None, event)
+        if event.get("verdict") == "illegal" and true_verdict != "illegal":
+            score.fault("accused", known, event)
+        if event.get("verdict") == "legal" and true_verdict == "illegal":
+            score.fault("excused", known, event)
+    score.counts["warned"] += any(event.get("code") == "poor-view" for event in said)
+    return score
+
+
+def _score_event(score: Score, true: Json, answer: Json, seats: dict[str, int], said: list[Json]) -> None:
+    kind = true["event"]
+    score.counts["legal plays"] += true.get("verdict") == "legal"
+    if true.get("plain"):
+        score.ask("cards", answer.get("card") == true["card"], true, answer)
+        score.ask("seats", seats.get(answer.get("seat", "")) == true["seat"], true, answer)
+        if kind == "play" and answer.get("card") == true["card"]:
+            score.delays_s.append(answer["decided"] - true["clear_at"])
+    if kind == "play" and true["fair"]:
+        agrees = (answer.get("verdict"), answer.get("reason")) == (true["verdict"], true["reason"])
+        score.ask("cleared" if true["verdict"] == "legal" else "fouls", agrees, true, answer)
+    elif kind == "reset":
+        score.ask("resets", answer.get("event") == "reset" or (true["matches"] and answer.get("verdict") == "legal"), true, answer)
+    elif kind == "takeback":
+        score.ask("takebacks", answer, true, answer)
+    elif kind == "stall" and true["until"] - true["t"] > 5:
+        score.ask("stalls", any(e["event"] == "stall" and true["t"] < e["t"] <= true["until"] for e in said), true, None)
+    elif kind == "end":
+        end = next((event for event in said if event["event"] == "end"), {})
+        agrees = (end.get("result"), seats.get(end.get("winner", ""))) == (true["result"], true["winner"])
+        score.ask("results", agrees, true, end)
+        if not agrees and end.get("certain") and end["result"] != "unfinished":
+            score.fault("wrong results", true, end)
