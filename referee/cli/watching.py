@@ -44,6 +44,8 @@ def watch(options: argparse.Namespace) -> None:
         raise RefereeError("--phone and --share need the page. Leave out --no-page.")
     rules = rules_from(options)
     chosen = _settings(options, rules)
+    if options.names:
+        rules = replace(rules, players=len(options.names))
     phone = Phone() if options.phone else None
     feed = LiveFeed(phone, may_be_late=True) if phone else open_feed(options.source, chosen.camera)
     # The pictures are small, and threads that wait on one another would only take a second core.
@@ -99,7 +101,10 @@ def _connect(feed: Feed, options: argparse.Namespace) -> None:
         _note(f"Opening {feed.label}…")
     feed.connect()
     if camera and options.source is not None:
-        settings.remember(camera=feed.label)
+        try:
+            settings.remember(camera=feed.label)
+        except RefereeError as error:
+            _note(f"The choice of camera will not be remembered. {error}")
 
 
 def _welcome(feed: Feed, addresses: Addresses | None, options: argparse.Namespace, chosen: Settings) -> None:

@@ -95,7 +95,7 @@ def _set_up(command: Command, table: LiveTable) -> None:
         raise RefereeError("The match decides who plays. Put it aside on the Club page to change the players.")
     foul = _choice(command, "foul", ("take-back", "stand", "penalty"))
     penalty = _choice(command, "penalty", range(1, 11))
-    players = table.rules.players and len(names)  # If it was left to the piles to say, it still is.
+    players = 3 if len(names) == 3 else table.rules.players and 2  # Two is only what the form begins with.
     try:
         rules = replace(table.rules, players=players, deal=tuple(deal or ()) or None, foul=foul, penalty_cards=penalty)
     except ValueError as error:

@@ -24,7 +24,8 @@ class Scorer:
         """What would change if a correction that the club has held back were confirmed."""
         self.between_games = True
         self._club, self._say, self._warn = club, say, warn
-        self._held: Callable[[], None] | None = None
+        self._held: partial[None] | None = None
+        self._unsaved: dict[str, Callable[[], None]] = {}
         self._players: tuple[str, ...] = ()
         self._trouble = ""
         self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue()
@@ -59,8 +60,10 @@ class Scorer:
             try:
                 job = self._jobs.get(timeout=_ASK_S)
             except queue.Empty:
-                job = self._ask
+                job = next(iter(self._unsaved.values()), self._ask)
             if job is None:
+                for last_try in list(self._unsaved.values()):
+                    self._do(last_try)
                 return
             self._do(job)
 
@@ -70,7 +73,7 @@ class Scorer:
         except RefereeError as error:
             if str(error) != self._trouble:
                 self._trouble = str(error)
-                self._warn("scores-not-saved", f"Scores cannot be saved. {error}")
+                self._warn("scores-not-saved", f"Scores cannot be saved for now. {error}")
 
     def _ask(self) -> None:
         if self.between_games:
@@ -84,13 +87,17 @@ class Scorer:
         self.suggestion = self._club.suggested_deal(players) if len(players) == 2 and all(players) else None
 
     def _save(self, game: str, save: Callable[..., Fixture | None], confirmed: bool) -> None:
+        self._unsaved[game] = partial(self._save, game, save, confirmed)  # Tried again if the store fails.
         try:
             score = save(confirmed=confirmed)
         except ChangesLaterRounds as held:
+            del self._unsaved[game]
             self.question, self._held = str(held), partial(self._save, game, save, True)
             self._say("That changes later rounds. Please confirm it on the page.")
             return
-        self.question = self._held = None
+        del self._unsaved[game]
+        if self._held and self._held.args[0] == game:
+            self.question = self._held = None
         if score:
             if game not in self.scores or self.scores[game].summary != score.summary:
                 self._say(score.summary)

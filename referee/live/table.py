@@ -172,6 +172,7 @@ class LiveTable:
         rules, names = self.next_game()
         named = Names(names if len(names) == len(opening.piles) else ())
         self.games.append(game := Game(GameLog(rules, [named]), self.scorer.fixture))
+        self.names = names  # When a match is over, it is its players who are still at the table.
         self.scorer.seat(names)
         self._was_paused = False
         if self.record:

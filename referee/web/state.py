@@ -31,8 +31,8 @@ def table_json(table: LiveTable) -> Json:
     rules, names = table.next_game()
     players = game.players if game and game.playing else rules.piles or len(names) or (game.players if game else 2)
     names = names if len(names) == players else ("",) * players
-    alert, suggestion = table.alert, scorer.suggestion
-    lasting = alert and (table.t - alert.t < _ALERT_SHOWN_S or alert.code in ("recording-stopped", "scores-not-saved"))
+    alert, suggestion, filming = table.alert, scorer.suggestion, table.recorder.filming is not None
+    lasting = alert and (table.t - alert.t < _ALERT_SHOWN_S or alert.code == "recording-stopped" and not filming)
     return {
         "banner": _banner(table),
         "game": game and _game(game, table),
@@ -63,7 +63,7 @@ def table_json(table: LiveTable) -> Json:
             "fps": round(health.fps),
             "dropped": health.dropped,
             "card_px": round(health.card_px),
-            "filming": table.recorder.filming is not None,
+            "filming": filming,
         },
         "announcements": [{"id": number, **said._asdict()} for number, said in table.announcements],
     }

@@ -119,6 +119,19 @@ def test_a_result_and_its_correction_reach_the_club(script):
     eventually(lambda: not stored(table).finished)
 
 
+def test_a_result_that_could_not_be_saved_is_tried_again(script, monkeypatch):
+    def busy():
+        raise RefereeError("The store is busy.")
+
+    table = script(SHORT)
+    with monkeypatch.context() as patch:
+        patch.setattr(table.club.database, "writing", busy)
+        table.win("bottom")
+        assert "The store is busy." in eventually(lambda: table.state["alert"])
+        assert stored(table) is None
+    assert eventually(lambda: stored(table)).winner == "Ann"
+
+
 def test_an_uncertain_result_waits_to_be_confirmed(script):
     table = script(Rules(deal=(4, 9)))
     table.win("bottom")
