@@ -8,6 +8,7 @@ pile is empty. So if more of their next cards match the stalled piles than they 
 import math
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from referee.game.events import Play, Reset, Stall, Takeback
@@ -15,6 +16,8 @@ from referee.game.history import History, Laid
 from referee.game.judge import ACCUSE_ABOVE, PAUSE_S
 from referee.game.rules import HAND_SIZE, Rules
 from referee.game.tally import Tally
+
+Ending = Literal["reset", "play", "unknown"]
 
 _UNNOTICED = 2
 """Cards of one player that may have gone uncounted with no sign, unless the end of the game bore the count out."""
@@ -38,7 +41,7 @@ class Audit:
     from_t: float
     to_t: float
     tops: tuple[Laid, ...]
-    ended_by: Literal["reset", "play", "unknown"]
+    ended_by: Ending
     proofs: tuple[Proof, ...]
 
 
@@ -47,21 +50,19 @@ def audit(game: History, rules: Rules) -> list[Audit]:
     cards = sorted((laid for laid in game.cards if laid.event), key=lambda laid: laid.t)
     actions_t = sorted([game.events[0].t, *(e.t for e in game.events if isinstance(e, Play | Reset | Takeback))])
     alarms_t = [event.t for event in game.events if isinstance(event, Stall)]
-    pauses = [(a, b) for a, b in zip(actions_t, [*actions_t[1:], math.inf], strict=True) if b - a >= _ANY_PAUSE_S]
-    groups = {b: _restart([laid for laid in cards if laid.t >= b], game.piles) for _, b in pauses}
-    unforced = {laid for group in groups.values() for laid in group}
+    pauses = [(a, b) for a, b in pairwise([*actions_t, math.inf]) if b - a >= _ANY_PAUSE_S]
+    restarts = {t: _restart([laid for laid in cards if laid.t >= t], game.piles) for _, t in pauses}
+    unforced = {laid for group in restarts.values() for laid in group}
     audits: list[Audit] = []
     for from_t, to_t in pauses:
         later = [laid for laid in cards if laid.t >= to_t]
-        by_a_card = bool(later) and later[0].t == to_t
-        group = groups[to_t] if by_a_card else []
-        if audits and audits[-1].ended_by == "reset" and any(laid.t == to_t for laid in groups[audits[-1].to_t]):
+        first, group = (later[0], restarts[to_t]) if later and later[0].t == to_t else (None, [])
+        awaited_by = [other[0] for other in restarts.values() if first in other[1:]]
+        ended_by = _ending(first, group, game.piles, bool(awaited_by))
+        if ended_by != "reset" and any(isinstance(laid.event, Reset) for laid in awaited_by):
             continue  # Only the wait for a slow partner.
-        is_reset = any(isinstance(laid.event, Reset) for laid in group)
-        if not is_reset and not any(from_t < t <= to_t for t in alarms_t):
+        if not any(isinstance(laid.event, Reset) for laid in group) and not any(from_t < t <= to_t for t in alarms_t):
             continue
-        played = by_a_card and not group
-        ended_by: Literal["reset", "play", "unknown"] = "reset" if is_reset else "play" if played else "unknown"
         stall = _Stall(game, rules, from_t, to_t, unforced)
         proofs = [] if ended_by == "unknown" else [stall.proof(seat, later, group) for seat in stall.seats]
         last_t = game.end.t if game.end and to_t == math.inf else to_t
@@ -70,12 +71,30 @@ def audit(game: History, rules: Rules) -> list[Audit]:
 
 
 def _restart(later: list[Laid], piles: int) -> list[Laid]:
-    """The first cards after a pause if they may be a reset, matching or not, or as much of one as was seen."""
+    """The first cards after a pause, if they may be a reset."""
     group = later[:piles]
-    if any(isinstance(laid.event, Reset) for laid in group[:1]) or not all(laid.accounted for laid in later[:piles]):
-        return group
     distinct = len({laid.pile for laid in group}) == len({laid.seat for laid in group}) == len(group)
-    return group if distinct else []
+    return group if distinct or not all(laid.accounted for laid in group) else []
+
+
+def _ending(first: Laid | None, group: list[Laid], piles: int, awaited: bool) -> Ending:
+    """A card that matches may be a play or part of a reset, so only those that do not are evidence of one.
+
+    `awaited` says that `first` may be the slow partner of an earlier card, and the pause no stall at all.
+    """
+    if not group:
+        return "play" if first and not awaited else "unknown"
+    shown = [_no_play(laid) for laid in group]
+    slow = any(b.t - a.t >= _ANY_PAUSE_S for a, b in pairwise(group))
+    if awaited or slow:
+        return "reset" if all(shown) and len(group) == piles and not (awaited and slow) else "unknown"
+    return "reset" if any(shown) else "unknown"
+
+
+def _no_play(laid: Laid) -> bool:
+    if not (laid.beneath and isinstance(laid.event, Reset)):
+        return False
+    return laid.belief.chances(laid.beneath.belief)[1] > ACCUSE_ABOVE
 
 
 class _Stall:

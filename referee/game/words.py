@@ -81,8 +81,10 @@ def call(event: Event, names: Names | None = None) -> Call:
 def _play(play: Play, who: str) -> Call:
     what = f"{who} played {card_words(play.card)} on {card_words(play.on)}."
     if play.verdict == "legal":
-        shared = listed([FEATURE_NAMES[feature] for feature in play.matched])
-        return Call("legal", "Legal", what, f"Same {shared}." if shared else "Every likely reading matches.")
+        shared = listed([FEATURE_NAMES[feature] for feature in _shared(play)])
+        overruled = play.card and play.on and not play.card.matches(play.on)
+        otherwise = "The players let it stand." if overruled else "Every likely reading matches."
+        return Call("legal", "Legal", what, f"Same {shared}." if shared else otherwise)
     if play.verdict == "unverified":
         doubt = DOUBTS.get(play.doubt or "", "it was not seen well enough")
         return Call("doubt", "Unverified", what, f"No call: {doubt}.")
@@ -92,7 +94,12 @@ def _play(play: Play, who: str) -> Call:
         return Call(
             "race", "Too late", what, f"It matched the card below, which was covered {play.late:.2f} s earlier."
         )
-    return Call("foul", "Foul", what, "Colour, shape and count all differ.")
+    differ = play.card and play.on and not _shared(play)
+    return Call("foul", "Foul", what, "Colour, shape and count all differ." if differ else "The cards do not match.")
+
+
+def _shared(play: Play) -> tuple[str, ...]:
+    return play.card.shared(play.on) if play.card and play.on else ()
 
 
 def _end(end: End, names: Names | None) -> Call:

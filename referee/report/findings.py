@@ -65,7 +65,7 @@ def stall(audit: Audit, names: Names) -> list[Finding]:
     details = {
         "reset": "No card known to have been in a hand matches the piles. The rest of each hand was never seen.",
         "play": "Play went on with no reset, but no card that was plainly seen matches the piles.",
-        "unknown": "What followed does not show what anyone held: it may have been a reset, or the game ended.",
+        "unknown": "What followed does not show what anyone held.",
     }
     return [Finding("Nothing is proved against anyone.", details[audit.ended_by])]
 

@@ -18,7 +18,7 @@ _HOLE_FRAMES = 3.5
 _JUMP_BACK_S, _JUMP_ON_S = 1.0, 60.0
 """Clocks jump where recordings were joined end to end."""
 _FAST_FPS = 48
-_WIDEST_SKIP_S = 0.045
+_WIDEST_SKIP_S = 0.036
 LARGE_PIXELS = 4_000_000
 """Few frames above this size are held at once."""
 
@@ -104,13 +104,20 @@ class Decoder:
 
     def _frames(self) -> Iterator[VideoFrame | None]:
         """None stands for a frame that could not be read."""
+        torn: list[int] = []  # Frames come out some time after their packets go in, so these are known by timestamp.
         try:
             for packet in self._container.demux(self.stream):
+                if packet.is_corrupt and packet.dts is not None:
+                    torn.append(packet.dts)
                 try:
-                    yield from packet.decode()
-                    if packet.is_corrupt:
-                        yield None
+                    frames = packet.decode()
                 except av.FFmpegError:
                     yield None
+                    continue
+                for frame in frames:
+                    if torn and (frame.pts or 0) >= torn[0] and not frame.key_frame:
+                        del torn[0]
+                        yield None
+                    yield frame
         except (av.FFmpegError, IndexError):  # PyAV raises the latter when damage looks like a new stream.
             yield None

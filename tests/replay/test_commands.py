@@ -1,0 +1,169 @@
+"""The commands, on a recorded game whose log is scripted."""
+
+import csv
+import io
+import json
+import signal
+import subprocess
+import sys
+import zipfile
+
+import av
+import numpy as np
+import pytest
+
+from referee.report import annotate, page
+from referee.video.file import VideoFile
+from tests.replay.films import film, number_in
+
+
+def test_games_lists_what_was_recorded(referee, recorded):
+    assert f"{recorded.name}   =Ann<b> wins." in referee("games")[1]
+    row = json.loads(referee("games", "--keep", "last", "--json")[1])
+    assert (row["name"], row["result"], row["winner"], row["keep"]) == (recorded.name, "win", "bottom", True)
+    assert (row["fouls"], row["corrections"]) == (1, 1)
+
+
+def test_with_nothing_recorded_both_say_how_to_record(referee):
+    assert "referee watch" in referee("games")[1]
+    code, _, error = referee("replay", "last")
+    assert code == 2 and "referee watch" in error
+
+
+def test_replay_last_shows_the_corrections(referee, recorded):
+    code, out, _ = referee("replay", "last")
+    assert code == 0
+    assert "0:02.0 Foul       Zoë played three gray bolts on two blue moons." in out
+    assert "0:11.0 Legal      Zoë played three brown moons on five red drops. The players" in out
+    assert "0:11.0 The players overruled the call: the play was legal." in out
+
+
+def test_a_damaged_log_leaves_the_video_to_be_refereed(referee, recorded):
+    recorded.log_path.write_text("not a log\n")
+    assert "cannot be read" in referee("games")[1]
+    code, out, error = referee("replay", recorded.name)
+    assert code == 0 and "without the players' corrections" in error and "No game" in out
+
+
+def test_at_explains_a_race_and_a_stall(referee, recorded):
+    out = referee("replay", "last", "--at", "0:04.3")[1]
+    assert "=Ann<b> was first, by 0.30 ±" in out and "0:01.0" not in out
+    out = referee("replay", "last", "--at", "7.5s")[1]
+    assert "pile 2 showed five blue bolts" in out and "=Ann<b> held a playable card" in out
+
+
+def test_from_and_to_limit_the_json(referee, recorded):
+    events = map(json.loads, referee("replay", "last", "--json", "--from", "3.5", "--to", "0:04.5")[1].splitlines())
+    expected = [("start", 3.5), ("play", 4.0), ("play", 4.3), ("end", 4.5)]
+    assert [(event["event"], event["t"]) for event in events] == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [("--at 5:00", "ends at 0:15"), ("--from 9 --to 3", "must be later"), ("--at 3 --to 9", "one or the other")],
+)
+def test_impossible_times_are_refused(referee, recorded, flags, cause):
+    code, _, error = referee("replay", "last", *flags.split())
+    assert code == 2 and cause in error
+
+
+def test_names_that_look_like_formulas_stay_text(referee, recorded, tmp_path):
+    referee("replay", "last", "--csv", tmp_path / "calls.csv")
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "calls.csv").read_text("utf-8-sig"))))
+    assert [row["player"] for row in rows[1:3]] == ["'=Ann<b>", "Zoë"]
+    assert (rows[2]["t"], rows[2]["card"], rows[2]["verdict"]) == ("2.0", "3 gray bolt", "illegal")
+    assert not any(cell.startswith("=") for row in rows for cell in row.values())
+
+
+def test_annotate_draws_the_calls_and_keeps_the_sound_in_step(referee, recorded, tmp_path):
+    out = tmp_path / "calls.mp4"
+    assert referee("replay", "last", "--annotate", out, "--from", "0.5", "--to", "3")[0] == 0
+    content = out.read_bytes()
+    assert content.index(b"moov") < content.index(b"mdat")
+    with av.open(str(out)) as container:
+        video, sound = container.streams.video[0], container.streams.audio[0]
+        assert (video.codec_context.name, video.format.name, sound.codec_context.name) == ("h264", "yuv420p", "aac")
+        loud = [frame.time for frame in container.decode(sound) if np.abs(frame.to_ndarray()).max() > 0.2]
+    assert (loud[0], loud[-1]) == pytest.approx((0.5, 2.5), abs=0.08)
+    frames = list(VideoFile(out))
+    assert len(frames) == 76
+    blue, green, red = frames[50].bgr[-3, 3].astype(int)
+    assert red > 150 > 2 * max(blue, green), "the foul's caption is red"
+
+
+@pytest.mark.parametrize("settings", [{"size": (161, 97), "pix_fmt": "yuv444p"}, {"sound": "libopus"}])
+def test_annotate_takes_odd_sizes_and_other_sound(referee, tmp_path, settings):
+    referee("replay", film(tmp_path / "in.mkv", frames=45, **settings), "--annotate", tmp_path / "out.mp4")
+    assert [number_in(frame.bgr) for frame in VideoFile(tmp_path / "out.mp4")] == list(range(45))
+    with av.open(str(tmp_path / "out.mp4")) as container:
+        assert [track.codec_context.name for track in container.streams.audio] == ["aac"] * ("sound" in settings)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--annotate game.mp4", "never overwritten"),
+        ("--report link.html", "never overwritten"),
+        ("--csv other.mp4", "is kept"),
+        ("--csv out --report out", "two outputs"),
+        ("--report .", "is a folder"),
+        ("--report other.mp4/report.html", "Cannot write"),
+    ],
+)
+def test_outputs_destroy_nothing(referee, tmp_path, monkeypatch, flags, cause):
+    monkeypatch.chdir(tmp_path)
+    content = film(tmp_path / "game.mp4", frames=3).read_bytes()
+    (tmp_path / "other.mp4").write_bytes(content)
+    (tmp_path / "link.html").symlink_to("game.mp4")
+    code, out, error = referee("replay", "game.mp4", *flags.split())
+    assert (code, out) == (2, "") and cause in error
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [content] * 3
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("name", ["calls.mp4", "calls.html"])
+def test_an_interruption_leaves_the_older_output_and_no_other(referee, recorded, tmp_path, monkeypatch, name, stop):
+    def interrupt(*_):
+        signal.raise_signal(stop)
+
+    monkeypatch.setattr(annotate.Overlay, "draw", lambda self, t, *_: t > 1 and interrupt())
+    monkeypatch.setattr(page.findings, "stall", lambda *_: any(tmp_path.glob(".draft*")) and interrupt() or [])
+    (tmp_path / name).write_text("older")
+    assert referee("replay", "last", "--annotate" if "mp4" in name else "--report", tmp_path / name)[0] == 130
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["older"]
+
+
+def test_a_bug_report_holds_the_clip_and_the_log_and_nothing_private(referee, recorded, tmp_path):
+    assert referee("bug-report", "--at", "0:11", "--note", "It was a 5.", "--out", tmp_path / "bug.zip")[0] == 0
+    with zipfile.ZipFile(tmp_path / "bug.zip") as bundle:
+        bundle.extractall(tmp_path)
+        text = "".join(bundle.read(name).decode() for name in bundle.namelist() if name != "clip.mp4")
+    about = json.loads((tmp_path / "about.json").read_text())
+    assert (about["note"], about["clip_starts_s"]) == ("It was a 5.", 1.0)
+    assert number_in(next(iter(VideoFile(tmp_path / "clip.mp4"))).bgr) == 30
+    with av.open(str(tmp_path / "clip.mp4")) as container:
+        assert not container.streams.audio
+    assert '"verdict": "illegal"' in text and "Ann" not in text and str(recorded.folder) not in text
+
+
+def test_a_video_with_no_game_says_so_and_calls_nothing(referee, tmp_path):
+    video = film(tmp_path / "cat.mp4", frames=30)
+    code, out, error = referee("replay", video, "--json", "--report", tmp_path / "report.html")
+    assert (code, out) == (0, "") and "No game" in error
+    assert "No game" in (tmp_path / "report.html").read_text()
+
+
+def test_json_imports_nothing_that_only_people_need(tmp_path):
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "referee",
+        "replay",
+        film(tmp_path / "a.mp4", frames=3),
+        "--json",
+    ]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "av" in loaded and not loaded & {"rich", "jinja2", "PIL", "aiohttp", "skimage", "scipy"}
