@@ -37,9 +37,14 @@ def merge(store: Store, export: Export) -> Report:
     for record in sorted(export.records, key=_order):
         if record.contest is None or record.contest in contests:
             groups[_group(record)].append(record)
-    for theirs in groups.values():
-        _take(store, contests.get(theirs[0].contest or ""), theirs, report)
-    return report
+    # What is taken late can clear the way for what was held back early, and a second import must find nothing to do.
+    of_contests = report.conflicts
+    while True:
+        taken, report.conflicts = report.added + report.corrected, list(of_contests)
+        for theirs in groups.values():
+            _take(store, contests.get(theirs[0].contest or ""), theirs, report)
+        if not report.conflicts or report.added + report.corrected == taken:
+            return report
 
 
 def _take_contest(store: Store, contest: Contest, report: Report) -> bool:

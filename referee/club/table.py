@@ -93,13 +93,6 @@ class Table:
             standing = results.create(store, "match", players, length=length, deal=deal, table=number)
         return Fixture.of(standing, standing.matches[0])
 
-    def pause(self) -> None:
-        """Puts the match or tournament aside, so that games are friendlies. Its page can take it up again."""
-        number = self.number
-        with self.database.writing() as store:
-            if contest := order_of_play.called(store, number):
-                order_of_play.pause(store, contest)
-
     def record(
         self,
         game_id: str,

@@ -1,10 +1,15 @@
 import io
 import json
+from dataclasses import replace
 
 import pytest
 
+from referee.cli.commands.demo import DEAL
 from referee.cli.main import main
+from referee.club import results
+from referee.club.records import Share
 from referee.club.table import Table
+from referee.errors import RefereeError
 from referee.game.rules import Rules
 from tests.club.helpers import FIVE, scripted
 
@@ -128,3 +133,17 @@ def test_export_import_and_a_conflict(referee, club, other, tmp_path):
 )
 def test_bad_input_gets_a_sentence(referee, command, cause):
     assert cause in referee(*command, code=2)
+
+
+def test_a_recording_counts_once_and_in_one_match_only(referee, club, demo_video):
+    deal = ",".join(map(str, DEAL))
+    referee("match", "new", "Ann", "Bo", "--deal", deal)
+    assert "Ann leads 1–0" in referee("match", "video", demo_video, "Ann", "Bo")
+    swapped = json.loads(referee("match", "video", demo_video, "Bo", "Ann", "--json"))
+    assert swapped["rounds"][0][0]["wins"] == [0, 1]
+    (game,) = club.match("Ann").games
+    assert [(share.player, share.fouls) for share in game.shares] == [("Bo", 0), ("Ann", 1)]
+    club.create()
+    with pytest.raises(RefereeError, match="already counts for Bo and Ann"):
+        again = replace(game, contest=club.standing.contest.id, shares=(Share("Bo"), Share("Cy")))
+        club.do(results.enter_recording, [again], False)

@@ -1,5 +1,6 @@
 import copy
 import json
+import random
 
 import pytest
 
@@ -110,6 +111,35 @@ def test_an_imported_tournament_is_the_one_that_is_refereed(other):
     table = Table(other.database)
     assert table.next().players == ("Di", "Ed")
     table.close()
+
+
+def test_a_correction_is_taken_with_the_striking_out_of_the_later_game_that_it_displaced(club, other):
+    other.games("Di", "Di", "Ann")
+    club.take_from(other)
+    other.correct(other.match("Ann").games[0], "void")
+    other.correct(other.match("Di", "Ed").games[1], "win", "Ed", confirmed=True)
+    assert (club.take_from(other).conflicts, club.standing) == ([], other.standing)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_two_laptops_do_a_second_import_changes_nothing(club, other, seed):
+    rng = random.Random(seed)
+    for _ in range(25):
+        one, two = rng.sample([club, other], 2)
+        match = rng.choice([match for match in one.standing.matches if match.drawn])
+        winner, loser = rng.sample(match.players, 2)
+        match rng.randrange(6):
+            case 0 | 1 if match.ready:
+                one.do(results.add_game, match, winner)
+            case 2 if match.games:
+                one.correct(rng.choice(match.games), *rng.choice([("void", None), ("win", winner)]), confirmed=True)
+            case 3:
+                one.rule(winner, loser, confirmed=True)
+            case 4 if winner in one.standing.remaining:
+                one.do(results.withdraw, winner)
+            case _:
+                shown = one.take_from(two).conflicts
+                assert conflicts(one, two) == shown
 
 
 def places(value, path=()):

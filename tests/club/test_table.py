@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from referee.club import history, results
+from referee.club import history, order_of_play, results
 from referee.club.table import ChangesLaterRounds, Table
 from referee.game.rules import Rules
 from tests.club.helpers import scripted
@@ -101,7 +101,7 @@ def test_a_chosen_match_is_played_next(club, table):
 
 def test_friendlies_never_fall_into_a_tournament_that_was_put_aside_or_left_behind(club, table):
     club.create()
-    table.pause()
+    club.do(lambda store, standing: order_of_play.pause(store, standing.contest.id))
     assert table.next() is None
     club.do(results.play, None, 1)
     assert table.record("strangers", FIRST_WINS, ["Di", "Zed"], Rules(), table.next()) is None
