@@ -30,6 +30,8 @@ from referee.video.feed import Feed, FileFeed, LiveFeed
 from referee.video.phone import Phone
 from referee.video.sources import is_camera, open_feed
 from referee.vision.deck import Deck
+from referee.vision.profile import Profile, saved_profile
+from referee.vision.reader import Reader
 from referee.web.site import Addresses, serving
 
 _RUNG: tuple[words.Kind, ...] = ("foul", "race", "stall", "end", "warning")
@@ -50,7 +52,7 @@ def watch(options: argparse.Namespace) -> None:
     feed = LiveFeed(phone, may_be_late=True) if phone else open_feed(options.source, chosen.camera)
     # The pictures are small, and threads that wait on one another would only take a second core.
     cv2.setNumThreads(1)
-    reader, club = reader_from(options), Table()
+    reader, club = _reader(options, feed), Table()
     with ExitStack() as stack:
         stop = stack.enter_context(_stop_signal())
         table = stack.enter_context(closing(LiveTable(rules, chosen, club, None if options.no_page else Pictures())))
@@ -93,6 +95,19 @@ def _ask_to_record() -> bool | None:
         return None
     settings.remember(record=record)
     return record
+
+
+def _reader(options: argparse.Namespace, feed: Feed) -> Reader:
+    """With the camera's own profile, unless one is given. A damaged one must not stop the game."""
+    if not options.profile and (saved := saved_profile(feed.label)):
+        try:
+            Profile.load(saved)
+        except RefereeError as error:
+            _note(f"{error} Going on without it.")
+        else:
+            _note(f"Using the lighting profile of {feed.label}.")
+            return Reader.open(options.deck, saved)
+    return reader_from(options)
 
 
 def _connect(feed: Feed, options: argparse.Namespace) -> None:

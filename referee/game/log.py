@@ -167,15 +167,29 @@ def _corrected(seen: list[Move], standing: list[Correction | Stuck]) -> list[Mov
     for word in standing:
         if isinstance(word, SetCard | SetSeat | Strike):
             moves[word.move] = _with(word, moves[word.move])
-    stacks: dict[int, list[int]] = defaultdict(list)
-    for index, move in enumerate(seen):  # Taking back a card that was never played must not lift the one below.
-        if isinstance(move, Placement):
-            stacks[move.pile].append(index)
-        elif isinstance(move, Removal) and moves[index]:
-            lifted, stacks[move.pile] = stacks[move.pile][-move.depth :], stacks[move.pile][: -move.depth]
-            depth = move.depth - sum(moves[card] is None for card in lifted)
-            moves[index] = replace(move, depth=depth) if depth else None
+    _mend_piles(seen, moves)
     return moves
+
+
+def _mend_piles(seen: list[Move], moves: list[Move | None]) -> None:
+    """Once a move is struck from a pile, what was later seen of the cards beneath is about the wrong cards."""
+    stacks: dict[int, list[int]] = defaultdict(list)
+    disturbed: set[int] = set()
+    for index, (original, move) in enumerate(zip(seen, moves, strict=True)):
+        if not isinstance(original, Placement | Removal):
+            continue
+        stack = stacks[original.pile]
+        if isinstance(move, Placement) and move.pile in disturbed:
+            moves[index] = replace(move, beneath=None)
+        elif isinstance(move, Removal) and move.pile in disturbed:
+            depth = move.depth - sum(moves[card] is None for card in stack[-move.depth :])
+            moves[index] = replace(move, depth=depth, uncovered=None) if depth else None
+        elif move is None:
+            disturbed.add(original.pile)
+        if isinstance(original, Placement):
+            stack.append(index)
+        else:
+            del stack[-original.depth :]
 
 
 def _with(word: SetCard | SetSeat | Strike, move: Move | None) -> Move | None:

@@ -54,7 +54,10 @@ class Pictures:
             return
         (width, height), edge = _CARD_PX, _MARGIN_PX
         corners = [(edge, edge), (width - edge, edge), (width - edge, height - edge), (edge, height - edge)]
-        warp = cv2.getPerspectiveTransform(np.array(quad, np.float32), np.array(corners, np.float32))
+        source = np.array(quad, np.float32)
+        if cv2.contourArea(source, oriented=True) < 0:  # Going round the other way would mirror the card.
+            source = source[[1, 0, 3, 2]]
+        warp = cv2.getPerspectiveTransform(source, np.array(corners, np.float32))
         with self._lock:
             self._cards[key] = cv2.warpPerspective(frame.bgr, warp, _CARD_PX)
             if len(self._cards) > _MOST_CARDS:

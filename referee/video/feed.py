@@ -22,7 +22,9 @@ _OPENING_S = 25.0
 _RETRY_S = 0.5
 _IDLE_S = 0.1
 _BACKLOG_FRAMES = 15
-"""Frames wait only while the referee is behind. Beyond this the oldest are dropped, so that calls stay prompt."""
+"""Frames wait only while the referee is behind. Beyond this many, the oldest are dropped."""
+_BEHIND_FRAMES = 6
+"""With this many waiting, every other one is dropped, so that a slow computer's calls stay prompt."""
 
 Shots = Generator[tuple[float, np.ndarray], None, None]
 """Pictures, each with the `time.monotonic()` at which it was taken. They end when the source is lost."""
@@ -69,7 +71,7 @@ class LiveFeed:
         try:
             while True:
                 try:
-                    frame = self._waiting.get(timeout=_IDLE_S)
+                    frame = self._take()
                 except queue.Empty:
                     alive = self._watch_reader()
                     expected = self._began is not None or not self._may_be_late
@@ -87,6 +89,16 @@ class LiveFeed:
             reader, self._reader = self._reader, None
             if reader:
                 reader.join(SILENCE_S)
+
+    def _take(self) -> Frame:
+        if self._waiting.qsize() > _BEHIND_FRAMES:
+            self._drop()
+        return self._waiting.get(timeout=_IDLE_S)
+
+    def _drop(self) -> None:
+        with suppress(queue.Empty):
+            self._waiting.get_nowait()
+            self.dropped += 1
 
     def _lost(self) -> Notice:
         t = 0.0 if self._began is None else time.monotonic() - self._began
@@ -128,9 +140,7 @@ class LiveFeed:
         self._began = taken_at if self._began is None else self._began
         self._t = round(max(taken_at - self._began, self._t + 0.001), 3)
         if self._waiting.full():
-            with suppress(queue.Empty):
-                self._waiting.get_nowait()
-                self.dropped += 1
+            self._drop()
         self._waiting.put(Frame(self._t, bgr))
 
 

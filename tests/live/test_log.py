@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from referee.game.cards import Card
+from referee.game.cards import Belief, Card
 from referee.game.corrections import Overrule, SetCard, SetResult, SetSeat, Strike, Undo
 from referee.game.events import Play, Reset, Stall, Takeback
 from referee.game.log import GameLog, Names, Resumed
 from referee.game.logformat import HEADING, from_text, to_line
-from referee.game.moves import Blackout, Gathering, Opening, Placement, Removal, Stuck
+from referee.game.moves import Blackout, Gathering, Opening, Placement, Removal, Sighting, Stuck
 from referee.game.rules import Rules
 from tests.live.scripted import seen
 
@@ -66,6 +66,16 @@ def test_striking_a_card_strikes_its_takeback_and_not_the_card_below():
     log.amend(Strike(5, 2))
     assert not any(isinstance(event, Takeback) for event in log.events)
     assert [(event.move, event.on.count) for event in log.events[1:]] == [(1, 2), (4, 2)]
+
+
+def test_a_later_look_at_a_struck_card_is_not_taken_for_the_card_below():
+    log = game()
+    log.feed(Placement(1, 1, 0, "top", Sighting(Belief(((Card.parse("2 red star"), 0.99),)))))
+    log.feed(Placement(2, 2, 0, "bottom", seen("5 blue drop")))
+    log.feed(Placement(2.5, 2.5, 0, "top", seen("1 red moon"), beneath=seen("5 blue drop").belief))
+    assert from_text(text(log)).moves == log.moves
+    log.amend(Strike(4, 2))
+    assert verdicts(log) == ["legal", "legal"]
 
 
 def test_an_overruled_last_card_wins():

@@ -134,12 +134,13 @@ def test_a_read_that_hangs_is_left_behind(monkeypatch):
         release.set()
 
 
-def test_a_referee_that_falls_behind_loses_the_oldest_frames():
+def test_a_referee_that_falls_behind_drops_the_oldest_frames_and_thins_the_rest():
     burst = ((time.monotonic(), picture(number)) for number in range(40))
     live = LiveFeed(SimpleNamespace(label="it", frozen_s=9, connect=lambda: burst))
     with connected(live) as items:
         eventually(lambda: live.dropped == 25)
-        assert until(items, Frame).bgr.mean() == picture(25).mean()
+        shown = [until(items, Frame).bgr.mean() for _ in range(10)]
+    assert shown == [picture(number).mean() for number in (26, 28, 30, 32, 34, 35, 36, 37, 38, 39)]
 
 
 def test_a_stream_gives_each_picture_without_waiting_for_the_next():

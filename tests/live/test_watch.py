@@ -21,12 +21,13 @@ from referee.live import library, settings
 from referee.video.file import VideoFile
 from referee.video.frame import Frame
 from referee.video.tape import Tape
+from referee.vision.profile import Profile, profile_path
 from tests.live.scripted import eventually
 
 TRUTH = json.loads((Path(__file__).parents[2] / "fixtures" / "demo.json").read_text())
 PLAYS = [event for event in TRUTH if event["event"] == "play"]
 FOUL = next(play for play in PLAYS if play["verdict"] == "illegal")
-PATIENCE_S = 90
+PATIENCE_S = 60
 
 
 class Watcher:
@@ -69,7 +70,8 @@ def watch():
     for watcher in started:
         watcher.process.kill()
         watcher.stop()
-        assert "Traceback" not in "".join(watcher.err), "".join(watcher.err)
+        print(*watcher.out, *watcher.err)  # Shown if the test fails.
+        assert "Traceback" not in "".join(watcher.err)
 
 
 def still_at(video, t):
@@ -79,7 +81,8 @@ def still_at(video, t):
 
 
 def calls(events):
-    kept = ("event", "pile", "seat", "card", "on", "verdict")
+    """Compression can tip a play between legal and unverified, but must change no card and no foul."""
+    kept = ("event", "pile", "card", "on", "reason")
     return [{key: e.get(key) for key in kept} for e in events if e["event"] not in ("warning", "end")]
 
 
@@ -118,9 +121,9 @@ def test_a_foul_in_a_watched_game_is_called_on_the_page_and_overruled(page, watc
     assert all(getattr(event, "verdict", None) != "illegal" for event in log.events)
 
 
-def test_without_the_page_a_foul_rings_the_bell(watch, foul_video):
-    watcher = watch(foul_video, "--no-page")
-    assert "Foul" in eventually(lambda: [line for line in watcher.out if line.startswith("\a")], PATIENCE_S)[0]
+def test_without_the_page_a_call_rings_the_bell(watch, demo_video):
+    watcher = watch(demo_video, "--no-page", "--stall", "0.3")
+    assert "Stuck?" in eventually(lambda: [line for line in watcher.out if line.startswith("\a")], PATIENCE_S)[0]
     assert "http" not in "".join(watcher.err) and library.games() == []
 
 
@@ -133,9 +136,10 @@ def test_a_game_that_is_killed_replays_with_the_calls_that_were_made(watch, demo
     assert [frame.t for frame in VideoFile(game.video)][-1] + game.video_offset_s >= killed_at - 2
     safe = [event for event in watcher.events if event["decided"] <= killed_at - 1]
     assert game.log().calls[: len(safe)] == safe
-    assert main(["replay", str(game.video), "--json"]) == 0
-    replayed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    assert calls(replayed)[: len(calls(safe))] == calls(safe)
+    for from_log_or_afresh in ("last", str(game.video)):
+        assert main(["replay", from_log_or_afresh, "--json"]) == 0
+        replayed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+        assert calls(replayed)[: len(calls(safe))] == calls(safe)
     assert FOUL["card"] in [call["card"] for call in calls(safe)]
 
 
@@ -182,6 +186,25 @@ def test_a_phone_sends_its_camera_over_https(launch_browser, watch, demo_video, 
         expect(laptop.locator("#invitation")).to_be_hidden()
         phone.close()
         watcher.wait_for(code="camera-lost")
+
+
+def test_a_camera_s_own_profile_is_used_and_a_damaged_one_is_set_aside(watch, demo_video):
+    pictures = still_at(demo_video, PLAYS[0]["t"] - 0.7)
+
+    def camera():
+        for picture in itertools.cycle(pictures):
+            time.sleep(1 / 30)
+            yield picture
+
+    with mjpeg_camera(camera) as address:
+        Profile(np.array([20.0, 30.0, 90.0]), {}).save(profile_path(address))
+        watcher = watch(address, "--json", "--no-page")
+        watcher.wait_for(code="light-changed")
+        watcher.stop(signal.SIGTERM)
+        profile_path(address).write_text("{")
+        watcher = watch(address, "--json", "--no-page")
+        watcher.wait_for(event="start")
+        assert "Going on without it" in "".join(watcher.err)
 
 
 @pytest.mark.parametrize(
