@@ -3,8 +3,6 @@
 from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
-
 from calibration.labels import Label, read_labels
 from calibration.lesson import Lesson
 from calibration.specimens import Specimen, specimen
@@ -24,12 +22,10 @@ def learn_labelled(path: Path) -> Lesson:
             shapes[label.shape].append(card)
         else:
             notes.append(f"No card with a count of {label.count} was found in {label.image}, so it was left out.")
-    lost = sorted({label.color for label in labels} - set(colors)) + sorted(
-        {label.shape for label in labels} - set(shapes)
-    )
+    lost = {label.color for label in labels} - set(colors) | {label.shape for label in labels} - set(shapes)
     if lost:
         raise RefereeError(
-            f"No card that fits its label was found in the pictures that {path} lists for: {', '.join(lost)}. "
+            f"No card that fits its label was found in the pictures that {path} lists for: {', '.join(sorted(lost))}. "
             "Check the counts, and use sharp pictures of one whole card each."
         )
     return Lesson(dict(colors), dict(shapes), notes)
@@ -39,4 +35,4 @@ def _card(label: Label) -> Specimen | None:
     """The largest card in the picture that has the label's count."""
     bgr = search.working_copy(load_image(label.image))[0]
     looks = [look for look in search.in_photograph(bgr) if look.count == label.count]
-    return specimen(bgr, looks[int(np.argmax([look.card.card_px for look in looks]))]) if looks else None
+    return specimen(bgr, max(looks, key=lambda look: look.card.card_px), label.image) if looks else None

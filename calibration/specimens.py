@@ -1,5 +1,6 @@
 """One card as evidence about a deck."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import cv2
@@ -12,9 +13,12 @@ from referee.vision.symbols import Look
 PORTRAIT_PX = (72, 112)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Specimen:
-    """`shape` is what the reader saw, and `drawn` what it would make of `outline`. `portrait` is the card, straightened."""
+    """`shape` is what the reader saw, and `drawn` what it would make of `outline`. `portrait` is the card, upright.
+
+    Two specimens of one `scene` lay on the table together, so they are two cards and not one seen twice.
+    """
 
     count: int
     ink_bgr: np.ndarray
@@ -22,19 +26,16 @@ class Specimen:
     outline: np.ndarray
     drawn: np.ndarray
     portrait: np.ndarray
-
-    @property
-    def lab(self) -> np.ndarray:
-        return inks.to_lab(self.ink_bgr)[0]
+    scene: Hashable
 
 
-def specimen(bgr: np.ndarray, look: Look) -> Specimen | None:
+def specimen(bgr: np.ndarray, look: Look, scene: Hashable) -> Specimen | None:
     """None if no symbol can be traced."""
     if (traced := trace(bgr, look)) is None:
         return None
     width, height = PORTRAIT_PX
     corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32) - 0.5
-    to_image = cv2.getPerspectiveTransform(corners, look.quad.astype(np.float32))
+    to_image = cv2.getPerspectiveTransform(corners, look.card.cut_quad.astype(np.float32))
     portrait = crops.sample(bgr, to_image, PORTRAIT_PX, look.card.card_px / height)
     balanced = np.clip(portrait * (inks.PAPER_LEVEL / look.card.paper_bgr), 0, 255).astype(np.uint8)
-    return Specimen(look.count, look.ink_bgr, look.shape, *traced, balanced)
+    return Specimen(look.count, look.ink_bgr, look.shape, *traced, balanced, scene)

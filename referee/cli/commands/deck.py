@@ -3,21 +3,59 @@
 import argparse
 from pathlib import Path
 
-from referee.cli.options import Commands
+from referee.cli.options import Commands, add_json
+
+_DECK = "a deck's file, or a name from `referee deck list`"
 
 
 def register(commands: Commands) -> None:
-    actions = commands.add_parser("deck", help="learn an edition of the cards").add_subparsers(required=True)
-    parser = actions.add_parser("learn", help="learn an edition from pictures of its cards")
-    parser.add_argument("--labels", metavar="CSV", type=Path, required=True, help="image,count,color,shape")
-    parser.add_argument("--out", metavar="FILE", type=Path, required=True, help="the deck file to write")
-    parser.set_defaults(run=run)
+    deck = commands.add_parser("deck", help="learn an edition of the cards, check it and name its shapes")
+    deck.set_defaults(run=run)
+    actions = deck.add_subparsers(title="actions", metavar="ACTION", dest="action", required=True)
+
+    learn = actions.add_parser(
+        "learn",
+        help="learn an edition from pictures of its cards",
+        description="Learns an edition's colours and shapes from cards that lie face up. It needs no labels.",
+    )
+    learn.add_argument(
+        "sources",
+        metavar="SOURCE",
+        nargs="*",
+        help="photographs of cards spread on a table, a video of them or of a game, or a camera (the default)",
+    )
+    learn.add_argument("--labels", metavar="CSV", type=Path, help="pictures of one card each: image,count,color,shape")
+    where = learn.add_mutually_exclusive_group(required=True)
+    where.add_argument("--out", metavar="FILE", type=Path, help="the deck file to write")
+    where.add_argument("--name", help="or keep it with the referee, to be used as `--deck NAME`")
+    learn.add_argument("--picture", metavar="FILE", type=Path, help="the contact sheet (default: beside the deck)")
+    add_json(learn)
+
+    show = actions.add_parser("show", help="show a deck's colours and shapes")
+    show.add_argument("deck", metavar="DECK", help=_DECK)
+    show.add_argument("--picture", metavar="FILE", type=Path, help="also draw them, as .png or .jpg")
+    add_json(show)
+
+    add_json(actions.add_parser("list", help="list the decks that can be given by name"))
+
+    rename = actions.add_parser("rename", help="give colours and shapes your own names")
+    rename.add_argument("deck", metavar="DECK", help=_DECK)
+    rename.add_argument("changes", metavar="OLD=NEW", nargs="+", type=_change, help="such as shape-1=kite")
+    rename.add_argument("--merge", action="store_true", help="let two that get the same name become one")
+    rename.add_argument("--out", metavar="FILE", type=Path, help="write a copy, and leave the deck as it is")
 
 
 def run(options: argparse.Namespace) -> int:
-    from calibration.labelled import learn_labelled
+    import referee.video.camera  # noqa: F401  It sets OpenCV's options, so it must be the first to import OpenCV.
+    from referee.cli.calibration import decks, learning
 
-    lesson = learn_labelled(options.labels)
-    lesson.deck(options.out.stem).save(options.out)
-    print(*lesson.notes, f"Saved {options.out}.", sep="\n")
+    actions = {"learn": learning.learn, "show": decks.show, "list": decks.list_all, "rename": decks.rename}
+    actions[options.action](options)
     return 0
+
+
+def _change(text: str) -> tuple[str, str]:
+    old, sign, new = text.partition("=")
+    if not sign:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a change; write OLD=NEW, such as shape-1=kite")
+    return old, new
