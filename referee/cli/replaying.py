@@ -51,6 +51,9 @@ def hear_aloud(hearing: Hearing, at_s: float | None = None) -> None:
             for stall in stalls:
                 speaker.line(f"{clock(stall.from_t):>7} {' '.join(map(str, findings.stall(stall, case.names)))}")
         speaker.summary(events)
+        ends = [game.end for game in case.games if game.end and game.end.t in case.span]
+        if not case.rules.deal and any(end.result == "unfinished" for end in ends):
+            speaker.line("An even deal of the whole deck was assumed. If it was another, give it with --deal.", "dim")
     else:
         speaker.line(no_game(video))
 

@@ -92,9 +92,7 @@ def _ending(first: Laid | None, group: list[Laid], piles: int, awaited: bool) ->
 
 
 def _no_play(laid: Laid) -> bool:
-    if not (laid.beneath and isinstance(laid.event, Reset)):
-        return False
-    return laid.belief.chances(laid.beneath.belief)[1] > ACCUSE_ABOVE
+    return isinstance(laid.event, Reset) and laid.latest.chances(laid.on)[1] > ACCUSE_ABOVE
 
 
 class _Stall:
@@ -170,7 +168,7 @@ class _Stall:
 
     def _playable(self, laid: Laid) -> bool:
         tops = [top for top in self.tops if top.pile in self._piles_of(laid.seat) and _trusted(top)]
-        return _trusted(laid) and any(laid.belief.chances(top.belief)[0] > ACCUSE_ABOVE for top in tops)
+        return _trusted(laid) and any(laid.latest.chances(top.latest)[0] > ACCUSE_ABOVE for top in tops)
 
     def _piles_of(self, seat: str | None) -> list[int]:
         """With three players, only piles on which the seat played too often for it to be a slip."""

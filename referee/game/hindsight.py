@@ -33,11 +33,12 @@ def settle(game: History, looks: Mapping[Laid, Sequence[Sighting]]) -> None:
     """Revises `game`. `looks` are fresh readings of the pile from while each wanted card was on top of it."""
     doubtful = wanted(game)
     for laid, (sighting, how) in [(laid, better) for laid in doubtful if (better := _better(game, laid, looks))]:
-        laid.sighting, laid.hindsight = sighting, how
+        laid.sighting, laid.reread, laid.hindsight = sighting, None, how
     for laid in filter(_may_settle, game.cards):
         play, under = laid.event, laid.beneath
         if not (isinstance(play, Play) and under and laid.card and under.card and (laid.hindsight or under.hindsight)):
             continue
+        laid.on = under.belief
         if laid.belief.chances(under.belief)[0] > SURE_ABOVE * SURE_ABOVE and laid.card.matches(under.card):
             laid.event = replace(
                 play, card=laid.card, on=under.card, verdict="legal", doubt=None, matched=laid.card.shared(under.card),
@@ -56,6 +57,8 @@ def _may_settle(laid: Laid) -> bool:
 
 
 def _better(game: History, laid: Laid, looks: Mapping[Laid, Sequence[Sighting]]) -> tuple[Sighting, str] | None:
+    if laid.reread and laid.reread.confidence > SURE_ABOVE:
+        return replace(laid.sighting, belief=laid.reread), "was read plainly after more time in sight"
     if again := _read_again(game, laid, looks.get(laid, ())):
         return again, f"was read on a second look, at {clock(again.seen_at)}"
     return _by_elimination(game, laid)

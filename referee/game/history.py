@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from referee.game.cards import Belief, Card
 from referee.game.events import CardEvent, End, Event, Play, Reset, Start, Takeback
 from referee.game.figures import split_games
-from referee.game.moves import Blackout, Move, Opening, Placement, Quad, Sighting
+from referee.game.moves import Blackout, Move, Opening, Placement, Quad, Removal, Sighting
 
 
 @dataclass(eq=False)
@@ -20,6 +20,10 @@ class Laid:
     event: Play | Reset | None = None
     placement: Placement | None = None
     beneath: "Laid | None" = None
+    on: Belief = Belief()
+    """The reading of the card beneath that this one was judged against."""
+    reread: Belief | None = None
+    """What the tracker made of it after its own play had been called."""
     on_top: list[tuple[float, float]] = field(default_factory=list)
     """From when to when. A takeback of the card above adds another span."""
     lifted_t: float = math.inf
@@ -29,6 +33,10 @@ class Laid:
     @property
     def belief(self) -> Belief:
         return self.sighting.belief
+
+    @property
+    def latest(self) -> Belief:
+        return self.reread or self.belief
 
     @property
     def card(self) -> Card | None:
@@ -94,12 +102,22 @@ def _history(events: list[Event], moves: Sequence[Move]) -> History:
         old.on_top[-1] = (old.on_top[-1][0], event.t)
         if isinstance(event, Takeback) and old.beneath:
             old.lifted_t, tops[event.pile] = event.t, old.beneath
+            if isinstance(move, Removal) and sum(laid.lifted_t == event.t for laid in cards) >= move.depth:
+                _reread(old.beneath, move.uncovered)
         elif isinstance(event, Play | Reset) and isinstance(move, Placement):
-            tops[event.pile] = Laid(event.pile, event.t, _as_called(move.sighting, event.card), event, move, old)
+            _reread(old, move.beneath)
+            sighting = _as_called(move.sighting, event.card)
+            tops[event.pile] = Laid(event.pile, event.t, sighting, event, move, old, old.latest)
             cards.append(tops[event.pile])
         tops[event.pile].on_top.append((event.t, end_t))
     blackouts_t = [move.t for move in moves if isinstance(move, Blackout) and start.t <= move.t <= end_t]
     return History(events, cards, len(tops), opening.fresh, blackouts_t)
+
+
+def _reread(laid: Laid, belief: Belief | None) -> None:
+    """As for the judge, no reading replaces what the players have said."""
+    if belief and laid.latest.confidence < 1:
+        laid.reread = belief
 
 
 def _as_called(seen: Sighting, card: Card | None) -> Sighting:

@@ -47,7 +47,7 @@ class Span:
 
     def _start(self, seen: list[Event], moves: list[Move]) -> Start:
         piles = (
-            Pile(pile.x, pile.y, top.card, top.sighting.quad, top.sighting.seen_at)
+            Pile(pile.x, pile.y, top.latest.card, top.sighting.quad, top.sighting.seen_at)
             for pile, top in zip(_latest_start(seen).piles, histories(seen, moves)[-1].tops(self.from_s), strict=True)
         )
         return Start(self.from_s, self.from_s, tuple(piles))

@@ -71,6 +71,7 @@ class Crop(Exhibit):
     def finish(self) -> None:
         if self._nearest and self._quad:
             quad = np.array(self._quad)
+            quad = np.roll(quad, 2, axis=0) if quad[:2, 1].sum() > quad[2:, 1].sum() else quad  # The way up it lay.
             width, height = (round(side * _CROP_ZOOM) for side in crops.CARD_WINDOW)
             to_image = crops.window_to_image(quad) @ crops.scaling(1 / _CROP_ZOOM)
             shrink = crops.card_length(quad) / (0.75 * height)

@@ -72,9 +72,10 @@ def stall(audit: Audit, names: Names) -> list[Finding]:
 
 def _proof(proof: Proof, audit: Audit, names: Names) -> Finding:
     who = player(proof.seat, names)
-    cards = listed([f"{card_words(laid.card)} ({clock(laid.t)})" for laid in proof.cards])
-    card = proof.cards[0].card
-    tops = listed([card_words(top.card) for top in audit.tops if card and top.card and card.matches(top.card)])
+    cards = listed([f"{card_words(laid.latest.card)} ({clock(laid.t)})" for laid in proof.cards])
+    card = proof.cards[0].latest.card
+    shown = [top.latest.card for top in audit.tops]
+    tops = listed([top.words() for top in shown if card and top and card.matches(top)])
     details = {
         "next-card": f"The next card from their hand was {cards}, before they could draw. It matches {tops}.",
         "reset-from-hand": f"The reset came from the hands, and theirs was {cards}. It matches {tops}.",

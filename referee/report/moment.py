@@ -22,7 +22,7 @@ def explain(case: Case, t: float) -> Iterator[str]:
         )
         yield f"No game was being played at {words.clock(t)}.{result}"
         return
-    tops = [f"{words.pile_name(top.pile)} showed {words.card_words(top.card)}" for top in game.tops(t)]
+    tops = [f"{words.pile_name(top.pile)} showed {words.card_words(top.latest.card)}" for top in game.tops(t)]
     yield f"At {words.clock(t)}, {words.listed(tops)}."
     plays = [laid for laid in game.cards if isinstance(laid.event, Play) and abs(laid.t - t) <= AROUND_S]
     if plays:
@@ -39,7 +39,7 @@ def explain(case: Case, t: float) -> Iterator[str]:
 def _about(case: Case, game: History, laid: Laid) -> Iterator[str]:
     assert laid.event and laid.beneath
     yield f"The nearest play is at {words.clock(laid.t)}. {words.call(laid.event, case.names)}"
-    yield f"The card: {findings.sureness(laid.belief)}. The card beneath: {findings.sureness(laid.beneath.belief)}."
+    yield f"The card: {findings.sureness(laid.belief)}. The card beneath: {findings.sureness(laid.on)}."
     if how := game.settled.get(laid.event.move):
         yield f"It was settled by looking ahead. {how}"
     if found := findings.looked_again(laid):

@@ -28,6 +28,7 @@ def look_ahead(case: Case, reader: Reader) -> None:
             (from_t, min(to_t, from_t + _LOOK_FOR_S), laid)
             for game in case.games_shown()
             for laid in hindsight.wanted(game)
+            if any(laid in (play, play.beneath) for play in game.cards if play.t in case.span)
             for from_t, to_t in laid.on_top
         ),
         key=lambda window: window[0],

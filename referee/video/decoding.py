@@ -60,15 +60,15 @@ class Decoder:
         if skipping := not every_frame and codec.name == "h264" and self._step_s < 1 / _FAST_FPS:
             codec.skip_frame = "NONREF"
         last: Shot | None = None
-        broken = False
+        broken, t = False, -self._step_s
         for frame in self._frames():
             if frame is None or frame.is_corrupt:
-                broken = True
+                broken, t = True, t + self._step_s
                 continue
-            stamp_s, last_s = self._stamp_s(frame), last.t if last else -self._step_s
-            t = last_s + self._step_s if stamp_s is None else stamp_s + shift_s
-            if last and (t < last_s - _JUMP_BACK_S or (t > last_s + _JUMP_ON_S and "mpeg" in self._format)):
-                shift_s, t = shift_s + last_s + self._step_s - t, last_s + self._step_s
+            stamp_s, next_s, last_s = self._stamp_s(frame), t + self._step_s, last.t if last else -self._step_s
+            t = next_s if stamp_s is None else stamp_s + shift_s
+            if last and (t < last_s - _JUMP_BACK_S or (t > next_s + _JUMP_ON_S and "mpeg" in self._format)):
+                shift_s, t = shift_s + next_s - t, next_s
             gap = t - last_s > _HOLE_FRAMES * self._step_s
             broken = broken or (gap and last is not None and self._state == "holed")
             if broken and not frame.key_frame:
@@ -104,20 +104,17 @@ class Decoder:
 
     def _frames(self) -> Iterator[VideoFrame | None]:
         """None stands for a frame that could not be read."""
-        torn: list[int] = []  # Frames come out some time after their packets go in, so these are known by timestamp.
+        torn = range(0)  # Frames come out some time after their packets go in, so these are known by timestamp.
         try:
             for packet in self._container.demux(self.stream):
-                if packet.is_corrupt and packet.dts is not None:
-                    torn.append(packet.dts)
+                if packet.is_corrupt and packet.dts is not None and packet.pts is not None:
+                    torn = range(packet.dts, packet.pts + 1)
                 try:
                     frames = packet.decode()
                 except av.FFmpegError:
                     yield None
                     continue
                 for frame in frames:
-                    if torn and (frame.pts or 0) >= torn[0] and not frame.key_frame:
-                        del torn[0]
-                        yield None
-                    yield frame
+                    yield None if frame.pts is not None and frame.pts in torn else frame
         except (av.FFmpegError, IndexError):  # PyAV raises the latter when damage looks like a new stream.
             yield None

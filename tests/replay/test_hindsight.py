@@ -29,6 +29,10 @@ def test_a_takeback_gives_another_chance_to_look():
     assert [[from_t for from_t, _ in laid.on_top] for laid in hindsight.wanted(game)] == [[1, 2.5]]
 
 
+def test_a_later_reading_of_an_uncovered_card_settles_both_plays():
+    assert verdicts([*COVERED, Removal(2.5, 2.6, 0, None, uncovered=seen("3 red moon").belief)]) == ["legal", "legal"]
+
+
 def test_hindsight_never_accuses():
     assert verdicts(COVERED, *[seen("5 gray bolt")] * 5) == ["unverified", "unverified"]
 
