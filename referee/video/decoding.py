@@ -107,8 +107,8 @@ class Decoder:
         torn = range(0)  # Frames come out some time after their packets go in, so these are known by timestamp.
         try:
             for packet in self._container.demux(self.stream):
-                if packet.is_corrupt and packet.dts is not None and packet.pts is not None:
-                    torn = range(packet.dts, packet.pts + 1)
+                if packet.dts is not None and (packet.is_corrupt or packet.dts < torn.start):
+                    torn = range(packet.dts, (packet.pts or packet.dts) + 1) if packet.is_corrupt else range(0)
                 try:
                     frames = packet.decode()
                 except av.FFmpegError:
