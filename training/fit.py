@@ -55,7 +55,7 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
     began = time.monotonic()
     for step in range(1, steps + 1):
         pace = min(step / 100, 1, 1.4 * (1 - step / steps) + 0.01)
-        adam.param_groups[0]["lr"] = 3e-3 * pace
+        adam.param_groups[0]["lr"] = 1.5e-3 * pace
         losses = lesson(*_batch(lesson, stills, rng))
         lesson.zero_grad()
         sum(losses.values()).backward()
@@ -64,7 +64,7 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
             for weight, momentum in hidden.items():
                 assert weight.grad is not None
                 momentum.lerp_(weight.grad, 0.08)
-                weight.mul_(1 - 3e-4 * pace).sub_(_orthogonal(weight.grad.lerp(momentum, 0.92)), alpha=0.012 * pace)
+                weight.mul_(1 - 6e-5 * pace).sub_(_orthogonal(weight.grad.lerp(momentum, 0.92)), alpha=0.005 * pace)
         totals.update({key: value.item() / _REPORT_STEPS for key, value in losses.items()})
         if step % _REPORT_STEPS == 0 or step == steps:
             report = " ".join(f"{key} {value:.3f}" for key, value in totals.items())

@@ -11,7 +11,8 @@ from fixtures.stills import Still, busy_table, decoy_table
 from referee.vision.crops import card_length
 
 SHARD_STILLS = 3000
-DECOY_SHARDS = (8,)
+SHARDS = 12
+DECOY_SHARDS = (8, 11)
 FIRST_STOCK = 1000
 """Training draws its surfaces, hands and card art from stocks of this number and up. Tests keep below it."""
 
@@ -31,11 +32,12 @@ def render_shard(folder: Path, shard: int) -> None:
     index_path.write_bytes(pickle.dumps(index))
 
 
-def mine(folder: Path, stills: list[Still], guess: Callable[[np.ndarray], list[np.ndarray]]) -> None:
+def mine(folder: Path, guess: Callable[[np.ndarray], list[np.ndarray]]) -> None:
     """Keeps the finder's false guesses in a sample of the stills, for the inspector to learn from."""
     rng, false = np.random.default_rng(0), {}
-    for index in [*range(0, len(stills) - SHARD_STILLS, 8), *range(len(stills) - SHARD_STILLS, len(stills))]:
-        still = stills[index]
+    for index, still in enumerate(load(folder)):
+        if index % (2 if index // SHARD_STILLS in DECOY_SHARDS else 20):
+            continue
         quads = [quad for quad in guess(still.bgr) if not any(_fits(quad, card.quad_px) for card in still.tops())]
         if quads:
             false[index] = [quads[i] for i in rng.permutation(len(quads))[:12]]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from referee.game.cards import Belief
 from referee.game.events import Alert, End, Event, Pile, Play, Reset, Stall, Start, Takeback
 from referee.game.moves import Blackout, Gathering, Move, Notice, Opening, Placement, Removal, Sighting, Stuck
 from referee.game.rules import Rules
@@ -136,6 +137,7 @@ class Judge:
             events += self._release(move.decided, in_doubt=move.after_gap)
         if not self._restart and (self._alarmed or move.t - self._last_card_t >= PAUSE_S - _TIMING_S):
             self._restart = _Restart(self._alarmed, [], [])
+        self._reread(move.pile, move.beneath)
         play = self._rule(move)
         self._piles[move.pile].append(_Layer(move.sighting, move.seat, move.t))
         self._wind(move.t)
@@ -199,5 +201,12 @@ class Judge:
             self.tally.take_back(layer.seat)
             seat = layer.seat or move.seat
             events.append(Takeback(move.t, move.decided, move.pile, seat, **self._about(layer.sighting)))
+        self._reread(move.pile, move.uncovered)
         self._wind(move.t)
         return events
+
+    def _reread(self, pile: int, belief: Belief | None) -> None:
+        """A later reading of a pile's top replaces the first, unless the players have said what the card is."""
+        top = self._piles[pile][-1]
+        if belief and top.sighting.belief.confidence < 1:
+            self._piles[pile][-1] = replace(top, sighting=replace(top.sighting, belief=belief))

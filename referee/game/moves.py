@@ -47,6 +47,8 @@ class Placement:
     """Another card may have landed unseen just before this one, so it can be neither cleared nor accused."""
     caution: str | None = None
     """A key of `referee.game.events.DOUBTS` that forbids an accusation."""
+    beneath: Belief | None = None
+    """The reading of the card that it covered, after all the time that that one lay in sight."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Removal:
     pile: int
     seat: str | None
     depth: int = 1
+    uncovered: Belief | None = None
+    """The reading of the card that is on top again."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from referee.vision.symbols import Look
 
 _MEMORY_S = 1.6
 _STEADY_S = 0.3
-_NEIGHBOURS = 3.0
+_NEIGHBOURS = 2.8
 """The farthest that two centre piles lie apart, in card lengths."""
 
 
@@ -18,12 +18,15 @@ def _gap(a: Look, b: Look) -> float:
     return float(np.linalg.norm(a.card.centre_px - b.card.centre_px)) / a.card.card_px
 
 
-def lying_free(looks: list[Look]) -> list[Look]:
-    return [look for look in looks if Stay.of(0, look).free()]
+def whole_in(look: Look, size_px: tuple[int, int]) -> bool:
+    """A player's fan of cards is nearly always cut by the edge of the picture."""
+    slack = 0.04 * look.card.card_px
+    return bool(look.quad.min() > -slack and (look.quad.max(axis=0) < np.array(size_px) + slack).all())
 
 
 def centre_piles(looks: list[Look], piles: int | None, size_px: tuple[int, int]) -> list[Look] | None:
     """Two or three cards of one size that lie together, nearest the middle of the picture, from left to right."""
+    looks = [look for look in looks if whole_in(look, size_px)]
     for wanted in (piles,) if piles else (3, 2):
         groups = [group for group in combinations(looks[:8], wanted) if _together(group, strictly=piles is None)]
         if groups:
@@ -36,7 +39,7 @@ def centre_piles(looks: list[Look], piles: int | None, size_px: tuple[int, int])
 def _together(group: tuple[Look, ...], strictly: bool) -> bool:
     gaps, sizes = [_gap(a, b) for a, b in combinations(group, 2)], [look.card.card_px for look in group]
     even = not strictly or max(gaps) < 1.45 * min(gaps)
-    return max(gaps) < _NEIGHBOURS and max(sizes) < 1.45 * min(sizes) and even
+    return max(gaps) < _NEIGHBOURS and max(sizes) < 1.35 * min(sizes) and even
 
 
 def _looseness(group: tuple[Look, ...], size_px: tuple[int, int]) -> float:
@@ -51,7 +54,7 @@ class Lobby:
 
     def steady(self, t: float, looks: list[Look]) -> list[Look]:
         """Those of `looks` that lie free where a card also lay a moment ago."""
-        free = lying_free(looks)
+        free = [look for look in looks if Stay.of(0, look).free()]
         self._searches.append((t, free))
         while t - self._searches[0][0] > _MEMORY_S:
             self._searches.popleft()

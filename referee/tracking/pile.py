@@ -35,7 +35,7 @@ class Stay:
     @property
     def best(self) -> list[Look]:
         """The least hindered looks."""
-        cost = [look.card.hidden + 0.1 * look.card.moving + 0.01 * look.card.misfit_px for look in self.looks]
+        cost = [look.card.hidden + 0.1 * (look.card.moving + look.card.touched) + 0.01 * look.card.misfit_px for look in self.looks]
         return [self.looks[i] for i in np.argsort(cost)[:_ENOUGH_LOOKS] if cost[i] < min(cost) + 0.06]
 
     @property
@@ -66,6 +66,8 @@ class Layer:
 
     stay: Stay | None
     belief: Belief = field(default_factory=Belief)
+    on_unknown: bool = False
+    """The card beneath it may never have been seen."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,8 @@ class Change:
     stay: Stay
     since: float
     between: list[Stay]
+    handled: bool
+    """A finger was on the old top just before it was lost from sight."""
     lifted: int
     """How many cards must have been lifted off if this one was in the pile already, else 0."""
 
@@ -86,6 +90,7 @@ class PileWatch:
         self.layers = [Layer(self.top, reader.name([look]))]
         self.centre_px, self.card_px = look.card.centre_px, look.card.card_px
         self.clear_at = self.card_seen_at = self._looked_at = t
+        self._handled_at = -np.inf
         self._stays: list[Stay] = []
         self._remember(bgr)
 
@@ -139,7 +144,10 @@ class PileWatch:
             return False
         known, whole = layer.stay.best, look.card.hidden < MOST_HIDDEN and look.card.touched < 0.5
         if in_place and not whole:
-            return likeness.apart(look.quad, layer.stay.quad) < _SAME_PLACE / 2 and likeness.same_symbols([look], known)
+            in_its_place = _symbols_coincide(look, layer.stay.looks[-1], layer.stay.quad, 0.5)
+            return in_its_place and likeness.same_symbols([look], known)
+        if in_place and look.card.moving > 0.5 and likeness.apart(look.quad, layer.stay.quad) > _SAME_PLACE:
+            return False
         if (card := self._reader.name([look]).card) and card == layer.belief.card:
             return True
         alike = likeness.ink_gap([look], known) < 1.2 and likeness.shape_likeness([look], known) > 0.8
@@ -153,6 +161,7 @@ class PileWatch:
         seen = Stay.of(t, look)
         if likeness.apart(look.quad, self.top.quad) < _SAME_PLACE or (seen.free() and look.card.moving < 0.5):
             self._saw_top(t)
+            self._handled_at = t if look.card.touched > 0.8 else self._handled_at
         if seen.free() and look.card.moving < 0.5:
             self.top.add(t, look)
             self._remember(bgr)
@@ -160,7 +169,7 @@ class PileWatch:
     def _follow(self, t: float, look: Look) -> Stay:
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < _GLIMPSES_S]
         for stay in reversed(self._stays):
-            if _same_spot(look, stay) and likeness.same_symbols([look], stay.looks[-1:]):
+            if _same_spot(look, stay):
                 stay.add(t, look)
                 return stay
         self._stays.append(Stay.of(t, look))
@@ -181,7 +190,8 @@ class PileWatch:
         if index is not None and self.clear_at == t:
             self._stays.remove(stay)  # A lower card that sticks far out, beside a top that has not moved.
             return None
-        change = Change(stay, self.clear_at, [s for s in self._stays if s is not stay], 0 if index is None else len(self.layers) - 1 - index)
+        between, handled = [other for other in self._stays if other is not stay], self.clear_at - self._handled_at < 0.1
+        change = Change(stay, self.clear_at, between, handled, 0 if index is None else len(self.layers) - 1 - index)
         self.top, self._stays = stay, []
         self.centre_px = self.centre_px + 0.3 * (stay.centre_px - self.centre_px)
         self.card_px += 0.2 * (stay.looks[-1].card.card_px - self.card_px)
@@ -192,7 +202,11 @@ class PileWatch:
 
 def _same_spot(look: Look, stay: Stay) -> bool:
     """Symbols mark a place far more exactly than a white card's corners do."""
-    return likeness.apart(look.quad, stay.quad) < 2 * _SAME_PLACE and _symbols_coincide(look, stay.looks[-1], stay.quad, 0.5)
+    last = stay.looks[-1]
+    if likeness.apart(look.quad, stay.quad) > 2 * _SAME_PLACE or not _symbols_coincide(look, last, stay.quad, 0.5):
+        return False
+    hindered = max(look.card.touched, last.card.touched, look.card.moving, last.card.moving) > 0.5
+    return hindered or likeness.same_symbols([look], [last])
 
 
 def _symbols_coincide(look: Look, earlier: Look, earlier_quad: np.ndarray, share: float = 0.75) -> bool:

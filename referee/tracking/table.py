@@ -99,25 +99,27 @@ class Table:
             for reach in self._arms.reaches(index, change.since - 0.3)
             if not (brought and reach.t < brought.t + 0.25 and self._seats.same_player(reach.bearing, brought.bearing))
         ]
-        pile.layers[-1].belief = self._reader.name(old.best) if pile.layers[-1].belief.card is None else pile.layers[-1].belief
-        if 0 < change.lifted <= _DEEPEST_TAKEBACK:
-            del pile.layers[-change.lifted :]
-            pile.layers[-1].stay = change.stay
-            return [Removal(max(change.since, change.stay.times[0] - 0.1), t, index, None, change.lifted)]
+        pile.layers[-1].belief = self._reader.name(old.best)
+        lifted = change.lifted or (pile.layers[-1].on_unknown and visits.was_uncovered(change, old, pile.card_px))
+        if 0 < lifted <= _DEEPEST_TAKEBACK:
+            del pile.layers[-lifted:]
+            pile.layers[-1].stay, pile.layers[-1].belief = change.stay, self._reader.name(change.stay.best)
+            when = max(change.since, change.stay.times[0] - 0.1)
+            return [Removal(when, t, index, None, int(lifted), pile.layers[-1].belief)]
         return [self._placement(t, index, visit, bool(change.lifted)) for visit in visits.explain(change, pile, old, reaches, self._seats)]
 
     def _placement(self, t: float, index: int, visit: visits.Visit, resurfaced: bool) -> Placement:
         pile, reach = self.piles[index], visit.reach
         seat, sure = self._seats.claim(reach.bearing, reach.strength > 0.3) if reach else (None, False)
         sure = sure and not visit.contested
-        beneath, layer = pile.layers[-1], Layer(visit.stay)
+        beneath, layer = pile.layers[-1], Layer(visit.stay, on_unknown=visit.after_gap or visit.suspect_gap)
         if visit.stay:
             layer.belief = self._reader.name(visit.stay.best)
             self._reader.learn(visit.stay.best)
             self.recent_looks.append(visit.stay.best[0])
         pile.layers.append(layer)
         self._brought[index], self.plays = reach, self.plays + 1
-        placement = Placement(visit.t, t, index, seat, sighting(layer), sure, after_gap=visit.after_gap or index in self._lost)
+        placement = Placement(visit.t, t, index, seat, sighting(layer), sure, after_gap=visit.after_gap or index in self._lost, beneath=beneath.belief)
         if self._reader.unfamiliar or self.poor_view:
             return replace(placement, caution="unfamiliar-deck" if self._reader.unfamiliar else "poor-view")
         if resurfaced or any(t - other.clear_at > _IN_SIGHT_S for other in self.piles):

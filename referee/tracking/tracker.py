@@ -91,7 +91,8 @@ class Tracker:
         steady = self._search(t, bgr, _SEARCH_S)
         if steady is None:
             return []
-        looks = opening.centre_piles(steady, self._piles, (bgr.shape[1], bgr.shape[0]))
+        readable = [look for look in steady if look.counts.max() > 0.7 and look.card.is_card > 0.96]
+        looks = opening.centre_piles(readable, self._piles, (bgr.shape[1], bgr.shape[0]))
         if looks is None:
             self._saw_no_game |= len(self._found) < 2
             return []

@@ -1,6 +1,6 @@
 """Explains a change of a pile's top card: who put it there, when, and whether another card came first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -53,36 +53,64 @@ def _bringer(stay: Stay, between: list[Stay], reaches: list[Reach], card_px: flo
     return sorted(merits, key=lambda pair: -pair[0])
 
 
-def explain(change: Change, pile: PileWatch, old: Stay | None, reaches: list[Reach], seats: Seats) -> list[Visit]:
+def was_uncovered(change: Change, old: Stay, card_px: float) -> bool:
+    """Whether the new top was there all along: the old one was seen leaving, and the new one was not seen arriving."""
+    stay = change.stay
+    leaving = any(
+        other.times[0] > change.since
+        and likeness.ink_gap(other.best, old.best) < 2.5
+        and np.linalg.norm(other.centre_px - old.centre_px) > 0.1 * card_px
+        and other.best[0].count == old.best[0].count
+        for other in change.between
+    )
+    delivered = sum(look.card.touched > 0.5 for look in stay.looks) > 2
+    return change.handled and not delivered and (leaving or _came_from(stay, change.between, card_px) is None)
+
+
+def explain(change: Change, pile: PileWatch, old: Stay, reaches: list[Reach], seats: Seats) -> list[Visit]:
     """The landings that a change implies, in order. `reaches` leave out the arm that brought the old top."""
     stay, reaches = change.stay, [reach for reach in reaches if seats.plausible(reach.bearing)]
-    merits = _bringer(stay, change.between, reaches, pile.card_px)
-    merit, reach = merits[0] if merits and merits[0][0] > 0.03 else (0.0, None)
-    t = max(change.since, min(stay.times[0], reach.t + 2 * _FLIGHT_S) if reach else stay.times[0] - _FLIGHT_S)
-    contested = reach is not None and any(m > 0.6 * merit and not seats.same_player(r.bearing, reach.bearing) for m, r in merits)
-    others = [r for r in reaches if r is not reach and change.since - 0.1 < r.t < stay.times[0] - 0.03]
-    strangers = [
-        other
-        for other in change.between
-        if change.since < other.times[-1] and other.times[0] < stay.times[0] and _is_stranger(other, stay, old, pile)
-    ]
-    plain_others = [r for r in others if r.strength > max(_PLAIN_REACH, 1.2 * r.elsewhere) and r.t < t - 0.1]
+    last = _landing(stay, change, reaches, pile, seats)
+    others = [r for r in reaches if r is not last.reach and change.since - 0.1 < r.t < last.t]
+    strangers = [other for other in change.between if _is_stranger(other, change, old, pile)]
+    rested = [other for other in strangers if len(other.looks) > 1]
+    firm = [r for r in others if r.strength > max(_PLAIN_REACH, 1.2 * r.elsewhere) and r.t < last.t - 0.12]
     suspect = bool(strangers) or any(r.strength > max(0.25, 0.8 * r.elsewhere) for r in others)
-    suspect = suspect or reach is None or stay.times[0] - change.since > _LONG_HIDDEN_S
-    last = Visit(t, stay, reach, contested, bool(strangers or plain_others), suspect)
+    suspect = suspect or last.reach is None or stay.times[0] - change.since > _LONG_HIDDEN_S
+    last = replace(last, after_gap=bool(rested or firm), suspect_gap=suspect)
+    if firm and (landed := [other for other in rested if _lies_flat(other, pile)]):
+        first = _landing(landed[-1], change, others, pile, seats)
+        return [replace(first, suspect_gap=True), last]
     return [last]
 
 
-def _is_stranger(other: Stay, new: Stay, old: Stay | None, pile: PileWatch) -> bool:
-    """A third card, seen well enough over the pile."""
-    look = other.best[0]
-    if look.card.is_card < 0.9 or look.card.hidden > 0.45 or look.card.moving > 0.6:
+def _landing(stay: Stay, change: Change, reaches: list[Reach], pile: PileWatch, seats: Seats) -> Visit:
+    merits = _bringer(stay, change.between, reaches, pile.card_px)
+    if not merits or merits[0][0] < 0.03:
+        return Visit(max(change.since, stay.times[0] - _FLIGHT_S), stay, None)
+    merit, reach = merits[0]
+    contested = any(m > 0.6 * merit and not seats.same_player(r.bearing, reach.bearing) for m, r in merits)
+    return Visit(max(change.since, min(stay.times[0], reach.t + 2 * _FLIGHT_S)), stay, reach, contested)
+
+
+def _lies_flat(stay: Stay, pile: PileWatch) -> bool:
+    """A card held over the pile is nearer the camera, and so looks larger."""
+    near = np.linalg.norm(stay.centre_px - pile.centre_px) < 0.35 * pile.card_px
+    return bool(near and stay.best[0].card.card_px < 1.05 * pile.card_px)
+
+
+def _is_stranger(other: Stay, change: Change, old: Stay, pile: PileWatch) -> bool:
+    """A third card, seen well enough over the pile between the other two."""
+    look, new = other.best[0], change.stay
+    between = change.since < other.times[-1] < new.times[0]
+    if not between or look.card.is_card < 0.9 or look.card.hidden > 0.45 or look.card.moving > 0.4:
         return False
     if np.linalg.norm(other.centre_px - pile.centre_px) > 0.55 * pile.card_px:
         return False
 
     def resembles(known: Stay) -> bool:
-        recounted = look.card.hidden < 0.12 and look.counts[known.best[0].count - 1] < 0.02
-        return likeness.same_symbols(other.best, known.best) and not recounted
+        recounted = look.card.hidden < 0.1 and look.card.touched < 0.5 and look.counts[known.best[0].count - 1] < 0.02
+        alike = likeness.ink_gap(other.best, known.best) < 3.5 and likeness.shape_likeness(other.best, known.best) > 0.3
+        return (alike and not recounted) or likeness.apart(other.quad, known.quad) < 0.04
 
-    return not any(resembles(known) for known in (new, old) if known)
+    return not resembles(new) and not resembles(old)

@@ -16,6 +16,7 @@ class Inspection:
     """`is_card`, `touched` and `moving` are chances, `counts` the chances of 1 to 5, and `hidden` a share of area.
 
     `window` is the card straightened by `cut_quad`, and `ink` the chance that each of its pixels is a symbol's.
+    `hand` is the chance of a hand in each of its 4 x 4 cells.
     `quad` is the better outline that the network then proposed, `misfit_px` of the window away.
     """
 
@@ -25,11 +26,17 @@ class Inspection:
     window: np.ndarray
     paper_bgr: np.ndarray
     ink: np.ndarray
+    hand: np.ndarray
     is_card: float
     counts: np.ndarray
     touched: float
     hidden: float
     moving: float
+
+    def hand_near(self, centre: np.ndarray, diameter: float) -> float:
+        """The chance that a hand reaches into a circle in the window."""
+        inside = np.square(crops.CELL_CENTRES - centre).sum(axis=1) < (diameter / 2 + 2) ** 2
+        return float(self.hand.ravel()[inside].max(initial=0))
 
     @cached_property
     def centre_px(self) -> np.ndarray:
@@ -40,19 +47,28 @@ class Inspection:
         return crops.card_length(self.quad)
 
 
+def _fitted_shift(maps: np.ndarray) -> np.ndarray:
+    """How far each corner must move, by the affine map that best fits what the card's cells say of their places."""
+    weights = networks.sigmoid(maps[0]).reshape(-1, 1) ** 2 + 1e-3
+    on_card = np.column_stack([crops.CELL_CENTRES + 8 * maps[2:].reshape(2, -1).T, np.ones(len(weights))])
+    weighted = (on_card * weights).T
+    to_window = np.linalg.solve(weighted @ on_card, weighted @ crops.CELL_CENTRES)
+    return crops.CARD_QUAD @ to_window[:2] + to_window[2] - crops.CARD_QUAD
+
+
 def _once(bgr: np.ndarray, quad: np.ndarray) -> Inspection:
     window = crops.card_window(bgr, quad)
     paper = crops.paper_of(window)
-    facts, ink, *_ = (out[0] for out in networks.run("inspector", crops.planes(window, paper)[None]))
+    facts, ink, maps = (out[0] for out in networks.run("inspector", crops.planes(window, paper)[None]))
     is_card, touched, hidden, moving, across = networks.sigmoid(facts[[0, 6, 7, 8, 9]]).tolist()
-    shift = facts[10:].reshape(4, 2) * 8
+    shift = (facts[10:].reshape(4, 2) * 8 + _fitted_shift(maps)) / 2
     fitted = crops.transform(crops.window_to_image(quad), crops.CARD_QUAD + shift)
     misfit = float(np.linalg.norm(shift, axis=1).mean())
     if across > 0.5:
         fitted, misfit = np.roll(fitted, 1, axis=0), misfit + 2 * _SETTLED_PX
     counts = networks.softmax(facts[1:6])
     return Inspection(
-        fitted, quad, misfit, window, paper, networks.sigmoid(ink[0]), is_card, counts, touched, hidden, moving
+        fitted, quad, misfit, window, paper, networks.sigmoid(ink[0]), networks.sigmoid(maps[1]), is_card, counts, touched, hidden, moving
     )
 
 

@@ -58,7 +58,7 @@ class Reader:
     @property
     def unfamiliar(self) -> bool:
         """Whether too many plainly seen cards have been unlike any in the deck."""
-        return sum(self._strange) >= max(3, len(self._strange) / 4)
+        return sum(self._strange) >= max(3, len(self._strange) / 3)
 
     def read(self, bgr: np.ndarray) -> list[Reading]:
         """Every face-up top card in a photograph, in rows from the top left."""

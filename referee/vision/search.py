@@ -8,6 +8,8 @@ from referee.vision.inspector import Inspection, inspect
 from referee.vision.symbols import Look, describe
 
 IS_CARD = 0.6
+_LEAST_MERIT = 1.25
+_SIZE_SPREAD = 2.2
 _WORKING_SIDE = 2400
 _MOST_GUESSES = 400
 
@@ -18,15 +20,19 @@ def overlap(a: np.ndarray, b: np.ndarray) -> float:
     return cv2.intersectConvexConvex(first, second)[0] / max(1.0, min(map(cv2.contourArea, (first, second))))
 
 
-def _merit(card: Inspection) -> float:
-    return card.is_card + 0.3 * card.counts.max() - 0.03 * card.misfit_px - 0.3 * card.hidden
+def _merit(score: float, card: Inspection) -> float:
+    """The finder saw the surroundings and the inspector the detail, so both have a say."""
+    return 0.5 * score + card.is_card + 0.3 * card.counts.max() - 0.03 * card.misfit_px - 0.3 * card.hidden
 
 
-def _distinct(bgr: np.ndarray, cards: list[Inspection]) -> list[Look]:
+def _distinct(bgr: np.ndarray, cards: list[tuple[float, Inspection]]) -> list[Look]:
+    """The best of each overlapping lot. Cards on one table are of much the same size, so the best sets the scale."""
     looks: list[Look] = []
-    for card in sorted(cards, key=_merit, reverse=True):
-        is_new = card.is_card > IS_CARD and all(overlap(card.quad, other.quad) < 0.3 for other in looks)
-        if is_new and (look := describe(bgr, card)):
+    for score, card in sorted(cards, key=lambda pair: -_merit(*pair)):
+        is_new = all(overlap(card.quad, other.quad) < 0.3 for other in looks)
+        in_scale = not looks or 1 / _SIZE_SPREAD < card.card_px / looks[0].card.card_px < _SIZE_SPREAD
+        believed = card.is_card > IS_CARD and _merit(score, card) > _LEAST_MERIT
+        if believed and is_new and in_scale and (look := describe(bgr, card)):
             looks.append(look)
     return looks
 
@@ -35,20 +41,21 @@ def in_photograph(bgr: np.ndarray) -> list[Look]:
     """Thorough: cards from about a fortieth of the picture's length to one that fills it."""
     height, width = bgr.shape[:2]
     guesses = finder.anywhere(bgr, 1000, 36)[:_MOST_GUESSES]
-    cards = [inspect(bgr, guess.quad, rounds=4) for guess in guesses]
+    cards = [(guess.score, inspect(bgr, guess.quad, rounds=4)) for guess in guesses]
     looks = _distinct(bgr, cards)
     if len(looks) <= 1 and 1.2 < max(height, width) / min(height, width) < 1.9 and min(height, width) > 16:
         whole = np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
-        looks = _distinct(bgr, [*cards, inspect(bgr, np.roll(whole, int(width > height), axis=0), rounds=2)])
+        cropped = inspect(bgr, np.roll(whole, int(width > height), axis=0), rounds=2)
+        looks = _distinct(bgr, [*cards, (0.4, cropped)])
     return looks
 
 
 def in_video(bgr: np.ndarray) -> list[Look]:
     """Quick: cards from about a twentieth of the picture's length to a third."""
-    tried: list[Inspection] = []
-    for guess in finder.anywhere(bgr, 520, 120)[:24]:
-        if guess.score > 0.2 and not any(c.is_card > 0.9 and overlap(guess.quad, c.quad) > 0.5 for c in tried):
-            tried.append(inspect(bgr, guess.quad))
+    tried: list[tuple[float, Inspection]] = []
+    for guess in finder.anywhere(bgr, 520, 120)[:12]:
+        if guess.score > 0.25 and not any(c.is_card > 0.9 and overlap(guess.quad, c.quad) > 0.5 for _, c in tried):
+            tried.append((guess.score, inspect(bgr, guess.quad)))
     return _distinct(bgr, tried)
 
 

@@ -69,14 +69,16 @@ def describe(bgr: np.ndarray, card: Inspection) -> Look | None:
     counts /= counts.sum() + 0.004 * (len(blobs) != count)
     if len(blobs) < (count := int(counts.argmax()) + 1):
         blobs = _split(blobs, count)
-    typical = np.median([len(blob) for blob in blobs])
-    places = []
-    for turn, blob in enumerate(sorted(blobs, key=lambda blob: abs(len(blob) - typical))[:count] * (2 if count < 3 else 1)):
-        centre, radius = cv2.minEnclosingCircle(blob)
-        places.append(crops.symbol_to_window(np.array(centre), 2 * radius + 1.5, 1.3 * turn))
-    patches = [crops.planes(crops.symbol_patch(bgr, card.cut_quad, place), card.paper_bgr) for place in places]
+    typical = sorted(map(len, blobs))[len(blobs) // 2]
+    blobs = sorted(blobs, key=lambda blob: abs(len(blob) - typical))[:count]
+    circles = [(np.array(centre), 2 * radius + 1.5) for centre, radius in map(cv2.minEnclosingCircle, blobs)]
+    # A symbol that a finger touches would give the finger's colour.
+    untouched = [circle for circle in circles if card.hand_near(*circle) < 0.3] or circles
+    views = [crops.symbol_to_window(*circle, 1.3 * turn) for turn, circle in enumerate((untouched * 3)[: max(3, len(untouched))])]
+    patches = [crops.planes(crops.symbol_patch(bgr, card.cut_quad, view), card.paper_bgr) for view in views]
+    places = tuple(crops.symbol_to_window(*circle) for circle in circles)
     shapes, inks = networks.run("describer", np.stack(patches))
-    return Look(card, counts, np.clip(np.median(inks, axis=0), 0, 1.1), _unit(shapes.sum(axis=0)), tuple(places[: min(count, len(blobs))]))
+    return Look(card, counts, np.clip(np.median(inks, axis=0), 0, 1.1), _unit(shapes.sum(axis=0)), places)
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

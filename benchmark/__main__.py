@@ -1,0 +1,56 @@
+"""Runs the measurements of docs/figures.md. With no part named, it runs them all, which takes about two hours."""
+
+import argparse
+import importlib
+import os
+import sys
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from benchmark import games, limits, speed, stages  # noqa: E402
+from benchmark.scoring import Score  # noqa: E402
+
+_OWN_COMMAND_LINE = ("live", "report", "profiles", "balance")
+_PARTS = ("stages", "games", "limits", "speed", *_OWN_COMMAND_LINE)
+
+
+def _stages() -> None:
+    counts = stages.finding_and_reading(200)
+    print(f"Finding piles: {counts['found']}/{counts['tops']} found, {counts['invented']} invented")
+    print(f"Reading: {counts['right']}/{counts['tops']} right, {counts['wrong']} wrong, {counts['unread']} unread")
+    right, asked = map(sum, zip(*map(stages.arms, range(8)), strict=True))
+    print(f"Arms: {right}/{asked} seats")
+    print(f"Verdicts: {sum(map(stages.verdicts, range(100)), Score())}")
+
+
+def _games(options: argparse.Namespace) -> None:
+    total, seeds = Score(), range(options.seed, options.seed + options.games)
+    for seed, score in zip(seeds, games.play_all(map(games.mixed, seeds), options.jobs), strict=True):
+        total += score
+        print(f"game {seed}: {score}", flush=True)
+        for mistake in score.mistakes if options.verbose else ():
+            print("   ", *mistake)
+    accused, legal = total.counts["accused"], total.counts["legal plays"]
+    print(f"All: {total}, unverified {total.counts['unverified']}")
+    print(f"{accused} false accusations in {legal} legal plays: under {games.upper_bound(accused, legal):.3%} (95%)")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS))
+    parser.add_argument("--games", type=int, default=210, help="how many; 210 hold over 10,000 legal plays")
+    parser.add_argument("--seed", type=int, default=1000, help="the first game's; those below 1000 are for tuning")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("-v", "--verbose", action="store_true", help="list each mistake")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(_PARTS):
+        parser.error(f"there is no part called {unknown.pop()}")
+    del sys.argv[1:]
+    runners = {"stages": _stages, "games": lambda: _games(options), "limits": lambda: limits.main(4, options.jobs), "speed": speed.main}
+    for part in options.parts or _PARTS:
+        print(f"\n## {part}", flush=True)
+        (runners.get(part) or importlib.import_module(f"benchmark.{part}").main)()
+
+
+if __name__ == "__main__":
+    main()

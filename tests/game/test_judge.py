@@ -1,0 +1,161 @@
+"""The rulings, as games. A step is `time seat pile card`."""
+
+import pytest
+
+from referee.game.cards import Belief, Card
+from referee.game.judge import Judge
+from referee.game.moves import Blackout, Gathering, Opening, Placement, Removal, Sighting, Stuck
+from referee.game.rules import Rules, clockwise
+
+SQUARE = ((0, 0), (10, 0), (10, 10), (0, 10))
+
+
+def seen(text):
+    return Sighting(Belief.of(Card.parse(text) if text else None), SQUARE)
+
+
+def put(step, **extra):
+    t, seat, pile, *card = step.split(maxsplit=3)
+    return Placement(float(t), float(t), int(pile), seat, extra.pop("sighting", seen("".join(card))), **extra)
+
+
+def game(*moves, tops=("2 green star", "5 red moon"), until=0, **rules):
+    judge, events, clock = Judge(Rules(**rules)), [], 0.0
+    judge.feed(Opening(0, 0, tuple(map(seen, tops))))
+    for move in [*(put(move) if isinstance(move, str) else move for move in moves), None]:
+        while clock < (move.t if move else until):
+            events += judge.tick(clock)
+            clock += 0.05
+        events += judge.feed(move) if move else []
+    return events, judge
+
+
+def calls(*moves, **options):
+    return [getattr(event, "verdict", event.event) for event in game(*moves, **options)[0]]
+
+
+@pytest.mark.parametrize(
+    "card, matched",
+    [("3 green triangle", ("color",)), ("4 blue star", ("shape",)), ("2 red drop", ("count",)), ("3 red drop", ())],
+)
+def test_a_card_is_legal_by_colour_shape_or_count(card, matched):
+    (play,), _ = game(f"1 bottom 0 {card}")
+    assert (play.matched, play.verdict) == (matched, "legal" if matched else "illegal")
+
+
+def test_cards_are_said_as_people_say_them():
+    assert [Card.parse(text).words() for text in ("1 red cross", "3 red cross", "2 blue fir tree")] == [
+        "one red cross",
+        "three red crosses",
+        "two blue fir trees",
+    ]
+
+
+def test_a_play_is_judged_against_an_illegal_card_on_top():
+    assert calls("1 bottom 0 3 red drop", "2 top 0 1 red bolt") == ["illegal", "legal"]
+
+
+def test_a_takeback_restores_the_card_below_and_the_count():
+    events, judge = game("1 bottom 0 3 red drop", Removal(2, 2, 0, None), "3 top 0 2 blue bolt")
+    assert [event.event for event in events] == ["play", "takeback", "play"]
+    assert (events[1].seat, events[2].verdict) == ("bottom", "legal")
+    assert judge.tally.left == {"bottom": 29, "top": 28}
+
+
+@pytest.mark.parametrize("t, late", [(1.3, pytest.approx(0.3)), (1.8, None)])
+def test_a_card_meant_for_the_top_before_lost_a_race(t, late):
+    events, _ = game("1 bottom 0 3 green drop", f"{t} top 0 2 red bolt")
+    assert (events[1].verdict, events[1].late) == ("illegal", late)
+
+
+@pytest.mark.parametrize(
+    "extra, doubt",
+    [({"after_gap": True}, "unseen-card"), ({"caution": "lookalike"}, "lookalike"), ({"sighting": seen("")}, "card-unread")],
+)
+def test_doubt_forbids_an_accusation(extra, doubt):
+    (play,), _ = game(put("1 bottom 0 3 red drop", **extra))
+    assert (play.verdict, play.doubt) == ("unverified", doubt)
+
+
+@pytest.mark.parametrize("rival, verdict", [("3 brown drop", "illegal"), ("3 green drop", "unverified")])
+def test_a_rival_reading_matters_only_if_it_would_match(rival, verdict):
+    torn = Sighting(Belief(((Card.parse("3 red drop"), 0.9), (Card.parse(rival), 0.1))))
+    assert calls(put("1 bottom 0", sighting=torn)) == [verdict]
+
+
+def test_an_unread_card_spoils_only_the_play_upon_it():
+    assert calls("1 bottom 0", "2 top 0 3 red drop", "3 bottom 0 1 blue star") == ["unverified", "unverified", "illegal"]
+
+
+def test_a_later_reading_replaces_a_doubtful_one_but_not_the_players_word():
+    better = Belief(((Card.parse("3 red drop"), 0.99),))
+    assert calls("1 bottom 0", put("2 top 0 1 red bolt", beneath=better))[1] == "legal"
+    assert calls(put("1 top 0 1 red bolt", beneath=better)) == ["illegal"]
+
+
+@pytest.mark.parametrize(
+    "second, expected",
+    [
+        ("3.5 top 1 1 blue bolt", ["reset", "reset"]),
+        ("5 top 1 1 red bolt", ["illegal", "legal"]),
+        ("3.5 bottom 1 1 red bolt", ["illegal", "legal"]),
+        ("3.5 top 0 1 red bolt", ["illegal", "legal"]),
+    ],
+)
+def test_a_mismatch_after_a_pause_waits_for_its_partner(second, expected):
+    assert calls("2.5 bottom 0 3 red drop", second) == expected
+
+
+def test_after_the_alarm_the_partner_may_take_any_time():
+    assert calls("5 bottom 0 3 red drop", "8.5 top 1 1 blue bolt") == ["stall", "reset", "reset"]
+
+
+def test_players_may_say_that_they_are_stuck_before_the_pause():
+    assert calls(Stuck(0.5, 0.5), "1 bottom 0 3 red drop", "4 top 1 1 blue bolt") == ["reset", "reset"]
+
+
+def test_a_reset_cut_short_by_the_recording_is_not_a_foul():
+    assert calls("5 bottom 0 3 red drop", Gathering(6, 6, True)) == ["stall", "unverified", "end"]
+
+
+def test_three_players_reset_three_piles_and_may_not_use_the_far_one():
+    tops = ("2 green star", "5 red moon", "4 gray flower")
+    resets = ("3 bottom 0 3 red drop", "3.3 top-left 1 1 blue bolt", "3.6 top-right 2 1 red bolt")
+    assert calls(*resets, tops=tops) == ["reset"] * 3
+    (play,), _ = game(put("1 bottom 1 5 blue bolt", far_pile=True), tops=tops)
+    assert (play.verdict, play.reason) == ("illegal", "wrong-pile")
+
+
+def test_the_first_out_wins_but_not_with_an_illegal_card():
+    end = game("1 bottom 0 2 red drop", "2 bottom 0 2 blue bolt", deal=(3, 9), until=5)[0][-1]
+    assert (end.result, end.winner, end.certain, end.t) == ("win", "bottom", True, 2)
+    assert "end" not in calls("1 bottom 0 2 red drop", "2 bottom 0 4 blue bolt", deal=(3, 9), until=5)
+
+
+def test_the_larger_deal_goes_to_the_bottom_seat_even_if_the_other_plays_first():
+    assert game("1 top 0 2 red drop", deal=(34, 26))[1].tally.left == {"top": 24}
+    assert clockwise(["top", "bottom-right", "left"]) == ["bottom-right", "left", "top"]
+
+
+def test_one_card_each_is_a_tie_only_once_it_is_confirmed():
+    plays = ("1 bottom 0 2 red drop", "1.5 top 1 5 blue bolt")
+    assert game(*plays, deal=(3, 3), until=20)[0][-1].next == "tie"
+    for confirmation in (Stuck(9, 9), Gathering(9, 9)):
+        end = game(*plays, confirmation, deal=(3, 3))[0][-1]
+        assert (end.result, end.certain) == ("tie", True)
+
+
+def test_a_result_after_a_blackout_is_a_guess():
+    end = game("1 top 1 5 blue bolt", Blackout(3, 3), "3.1 bottom 0 2 red drop", Gathering(5, 5), deal=(4, 4))[0][-1]
+    assert (end.result, end.winner, end.certain) == ("win", "bottom", False)
+
+
+def test_a_penalty_moves_cards_from_the_other_player():
+    _, judge = game("1 top 1 5 blue bolt", "1.5 bottom 0 3 red drop", foul="penalty", penalty_cards=3)
+    assert judge.tally.left == {"bottom": 31, "top": 25}
+
+
+@pytest.mark.parametrize("rules", [{"players": 4}, {"deal": (40, 30)}, {"players": 3, "deal": (30, 30)}, {"stall_s": 0}])
+def test_impossible_rules_are_refused(rules):
+    with pytest.raises(ValueError):
+        Rules(**rules)

@@ -1,0 +1,39 @@
+"""Renders a pool of pictures, trains the three networks on it, and writes them and the built-in decks."""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
+from pathlib import Path
+
+from referee.vision import finder
+from training import editions, fit, pool
+
+DATA = Path(__file__).parents[1] / "referee" / "data"
+STEPS = {"finder": 10_000, "describer": 10_000, "inspector": 20_000}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("--pool", type=Path, default=Path("build/pool"), help="keeps 12 GB of pictures, and checkpoints")
+    parser.add_argument("--out", type=Path, default=DATA, help="where the networks go")
+    parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")
+    options = parser.parse_args()
+    for folder in (options.pool, options.out):
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def job(name: str) -> tuple[str, Path, int, Path]:
+        return name, options.pool, max(1, round(STEPS[name] * options.effort)), options.out / f"{name}.onnx"
+
+    with ProcessPoolExecutor(2) as workers:
+        list(workers.map(pool.render_shard, repeat(options.pool), range(pool.SHARDS)))
+        describer = workers.submit(fit.fit, *job("describer"))
+        workers.submit(fit.fit, *job("finder")).result()
+        # The inspector learns to refuse what the finder in referee/data gets wrong.
+        pool.mine(options.pool, lambda bgr: [guess.quad for guess in finder.anywhere(bgr, 300, 60)])
+        workers.submit(fit.fit, *job("inspector")).result()
+        describer.result()
+    editions.write()
+
+
+if __name__ == "__main__":
+    main()
