@@ -9,6 +9,7 @@ import threading
 import time
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -19,8 +20,6 @@ from referee.cli.main import main
 from referee.game.cards import Card
 from referee.live import library, settings
 from referee.video.file import VideoFile
-from referee.video.frame import Frame
-from referee.video.tape import Tape
 from referee.vision.profile import Profile, profile_path
 from tests.live.scripted import eventually
 
@@ -80,25 +79,25 @@ def still_at(video, t):
     return [jpeg(np.clip(frame.bgr + rng.normal(0, 1.5, frame.bgr.shape), 0, 255).astype(np.uint8)) for _ in range(2)]
 
 
-def calls(events):
-    """Compression can tip a play between legal and unverified, but must change no card and no foul."""
-    kept = ("event", "pile", "card", "on", "reason")
-    return [{key: e.get(key) for key in kept} for e in events if e["event"] not in ("warning", "end")]
+def calls(events, fields):
+    return [{key: e.get(key) for key in fields} for e in events if e["event"] not in ("warning", "end")]
 
 
 @pytest.fixture(scope="module")
 def foul_video(demo_video, tmp_path_factory):
     """The demo as far as its foul, and then a long shot of a table on which nobody takes it back."""
-    path, frames = tmp_path_factory.mktemp("video") / "foul.mp4", iter(VideoFile(demo_video, 0, FOUL["t"] + 0.7))
-    first = next(frames)
-    tape = Tape(first.bgr.shape[1], first.bgr.shape[0])
-    tape.add(first)
-    tape.open(path)
-    for frame in frames:
-        tape.add(frame)
-    for step in range(1, 200):
-        tape.add(Frame(frame.t + step / 3, frame.bgr))
-    tape.close()
+    path = tmp_path_factory.mktemp("video") / "foul.mp4"
+    with av.open(str(demo_video)) as demo, av.open(str(path), "w") as copy:
+        lossless = copy.add_stream("libx264", 30, options={"preset": "ultrafast", "qp": "0"})
+        lossless.width, lossless.height = demo.streams.video[0].width, demo.streams.video[0].height
+        for frame in demo.decode(video=0):
+            copy.mux(lossless.encode(frame))
+            if frame.time > FOUL["t"] + 0.7:
+                break
+        for _ in range(3 * PATIENCE_S):
+            frame.pts += round(1 / 3 / frame.time_base)
+            copy.mux(lossless.encode(frame))
+        copy.mux(lossless.encode())
     return path
 
 
@@ -136,11 +135,13 @@ def test_a_game_that_is_killed_replays_with_the_calls_that_were_made(watch, demo
     assert [frame.t for frame in VideoFile(game.video)][-1] + game.video_offset_s >= killed_at - 2
     safe = [event for event in watcher.events if event["decided"] <= killed_at - 1]
     assert game.log().calls[: len(safe)] == safe
-    for from_log_or_afresh in ("last", str(game.video)):
-        assert main(["replay", from_log_or_afresh, "--json"]) == 0
+    assert FOUL["card"] in [event.get("card") for event in safe]
+    cards = ("event", "pile", "card", "on")
+    # From the video alone the cards are the same, but compression may tip a borderline verdict.
+    for source, fields in (("last", (*cards, "seat", "verdict", "reason")), (str(game.video), cards)):
+        assert main(["replay", source, "--json"]) == 0
         replayed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-        assert calls(replayed)[: len(calls(safe))] == calls(safe)
-    assert FOUL["card"] in [call["card"] for call in calls(safe)]
+        assert calls(replayed, fields)[: len(calls(safe, fields))] == calls(safe, fields)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
@@ -197,7 +198,7 @@ def test_a_camera_s_own_profile_is_used_and_a_damaged_one_is_set_aside(watch, de
             yield picture
 
     with mjpeg_camera(camera) as address:
-        Profile(np.array([20.0, 30.0, 90.0]), {}).save(profile_path(address))
+        Profile(np.array([[20.0, 30.0, 90.0]]), {}).save(profile_path(address))
         watcher = watch(address, "--json", "--no-page")
         watcher.wait_for(code="light-changed")
         watcher.stop(signal.SIGTERM)
