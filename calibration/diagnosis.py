@@ -13,8 +13,8 @@ DARK_LEVEL = 80
 NOISY = 0.06
 SMALL_CARD_PX = 70
 FLICKER = 0.04
-BLURRED_MM, BLURRED_PX = 1.0, 1.3
-VEILED, VEILED_WHERE_BRIGHT = 0.35, 0.2
+BLURRED_MM, BLURRED_PX = 1.15, 1.5
+VEILED, VEILED_WHERE_BRIGHT = 0.35, 0.17
 EVEN = 0.62
 _MIXED_TINT = 0.3
 _PALE_DEPTH = 0.35
@@ -99,7 +99,7 @@ def _glare(room: Room) -> Iterator[Problem]:
     def is_glared(card: Gauge, veil: float) -> bool:
         bright = card.clipped > 0.1 or (even and card.brightest > 1.08 * paper)
         burnt = even and card.clipped > 0.15 and paper < 0.93 * CLIPPED_LEVEL
-        return burnt or veil > (VEILED_WHERE_BRIGHT if bright else VEILED)
+        return burnt or veil - 3 * room.noise > (VEILED_WHERE_BRIGHT if bright else VEILED)
 
     colored = [max(s.depth for s in card.symbols) for card in room.cards if any(map(is_colored, card.symbols))]
     if len(colored) >= 3 and max(colored) < _PALE_DEPTH:

@@ -32,7 +32,7 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Gauge:
-    """`look` is None for a card that was found but not read. `clipped` is a share of its paper, `noise` is in levels."""
+    """`look` is None for a card that was found but not read. `clipped` is a share, and `noise` in levels."""
 
     quad: np.ndarray
     look: Look | None
@@ -136,6 +136,7 @@ def edge_blur(gray: np.ndarray, where: np.ndarray, step_px: float) -> float:
     edges = where & crest & (gentle > 0.4 * np.percentile(gentle[where], 99)) & (gentle > 1e-3)
     if not edges.any():
         return 0.0
-    ratio = max(1.005, float(np.median(steep[edges] / gentle[edges]))) ** 2
+    # The crisper edges speak for the lens. A shadow or a shaded border is soft by itself.
+    ratio = max(1.005, float(np.percentile(steep[edges] / gentle[edges], 70))) ** 2
     # Taking a slope between neighbours is itself a blur, with a variance of a third.
     return float(np.sqrt(max(0.0, (coarse**2 - ratio * fine**2) / (ratio - 1) - 1 / 3)))

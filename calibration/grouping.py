@@ -41,6 +41,7 @@ def _members(labels: np.ndarray) -> list[list[int]]:
 
 
 def without_strays(groups: list[list[int]]) -> list[list[int]]:
-    """A seventh group is believed only if it is not far smaller than the first six."""
+    """Drops a lone card among fifty. A seventh group is believed only if it is not far smaller than the first six."""
+    groups = [group for group in groups if len(group) > sum(map(len, groups)) / 50] or groups
     least = np.median([len(group) for group in groups[:USUAL_GROUPS]]) / 3
     return groups[:USUAL_GROUPS] + [group for group in groups[USUAL_GROUPS:] if len(group) > least]

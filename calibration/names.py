@@ -14,7 +14,7 @@ from referee.vision.deck import BUILT_IN, Deck, built_in_path, merge
 from referee.vision.symbols import shapes_of
 
 _LONGEST = 24
-_FITTING_INK = 4.5
+_FITTING_INK, _NEARLY_AS_FITTING = 4.5, 1.0
 _FITTING_SHAPE = 0.8
 _OTHER_COLORS = {
     "orange": "#ee8a22 #e87818",
@@ -48,6 +48,8 @@ def color_names(labs: np.ndarray) -> list[str]:
         known.setdefault(word, []).extend(map(inks.from_hex, texts.split()))
     words, printed = list(known), [inks.to_lab(np.array(samples)) for samples in known.values()]
     costs = np.array([[inks.distance(lab, samples).min() ** 2 for samples in printed] for lab in labs])
+    # A second purple must not be called blue only because that word is free.
+    costs[np.sqrt(costs) > np.sqrt(costs.min(axis=1, keepdims=True)) + _NEARLY_AS_FITTING] = np.inf
     names = _assign(costs, words, _FITTING_INK**2)
     for index in [index for index, name in enumerate(names) if name is None]:
         word = words[costs[index].argmin()]

@@ -13,7 +13,7 @@ _LEAST_AREA_PX = 0.03 * _SIDE**2
 
 
 def trace(bgr: np.ndarray, look: Look) -> tuple[np.ndarray, np.ndarray] | None:
-    """The outline, within -1..1 and upright on its card, that is most like what the reader saw; and its shape vector."""
+    """The outline, within -1..1, that is most like what the reader saw, and its shape vector."""
     outlines = [outline for place in look.places[:3] for outline in _candidates(bgr, look, _upright(place))]
     if not outlines:
         return None
@@ -43,8 +43,9 @@ def _candidates(bgr: np.ndarray, look: Look, to_window: np.ndarray) -> list[np.n
     depth = np.maximum(0, 1 - cv2.GaussianBlur(patch.astype(np.float32), (0, 0), 1.2) / np.maximum(paper, 1))
     depth = np.linalg.norm(depth, axis=2)
     full = np.percentile(depth[region > 0], 85)
-    edges = [_largest(near & (depth > share * full)) for share in (0.5, 0.35)]
-    whole = [edge for edge in edges if edge is not None and cv2.contourArea(edge) > 0.6 * cv2.contourArea(coarse)]
+    edges = [_largest(near & (depth > share * full)) for share in (0.5, 0.35, 0.2)]
+    # A hollow or shaded symbol can come apart at the usual level.
+    whole = [edge for edge in edges if edge is not None and cv2.contourArea(edge) > 0.7 * cv2.contourArea(coarse)]
     return [outline for edge in whole[:1] or [coarse] if len(outline := _polygon(edge)) >= 3]
 
 

@@ -39,7 +39,7 @@ class Ink:
 
 def palette(room: Room, deck: Deck) -> list[Ink]:
     """Cards under glare are left out: the profile is of the room, and not of one spot in it."""
-    fair = zip(room.cards, room.veils if room.cards else (), strict=True)
+    fair = zip(room.cards, room.veils, strict=True)
     looks = [card.look for card, veil in fair if card.look and veil < VEILED_WHERE_BRIGHT]
     if not looks:
         return []

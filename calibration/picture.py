@@ -6,9 +6,10 @@ from PIL import Image
 
 from calibration.drawing import FAINT, GOOD, MARGIN, TROUBLE, Page, from_bgr
 from calibration.survey import Survey
-from referee.vision import crops, inks
+from referee.vision import crops
 
 _WIDTH, _TALLEST = 1000, 700
+_RED_BGR, _GREEN_BGR = (45, 50, 240), (140, 235, 90)
 _SWATCH, _PITCH, _PER_ROW = (88, 40), 100, 8
 
 
@@ -20,10 +21,10 @@ def marked(survey: Survey, width: int, tallest: int) -> np.ndarray:
     picture = cv2.resize(bgr, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
     touched = {id(card) for problem in survey.problems for card in problem.cards or survey.room.cards}
     for card in sorted(survey.room.cards, key=lambda card: id(card) in touched):
-        color = (inks.from_hex(TROUBLE if id(card) in touched else GOOD) * inks.PAPER_LEVEL).tolist()
+        color, thickness = (_RED_BGR, width // 180) if id(card) in touched else (_GREEN_BGR, width // 450)
         quad = crops.transform(crops.scaling(scale), card.quad)
         outline = (quad.mean(axis=0) + (quad - quad.mean(axis=0)) * 1.08) * 16
-        cv2.polylines(picture, [outline.astype(np.int32)], True, color, max(1, width // 300), cv2.LINE_AA, 4)
+        cv2.polylines(picture, [outline.astype(np.int32)], True, color, max(1, thickness), cv2.LINE_AA, 4)
     return picture
 
 

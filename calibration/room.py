@@ -7,13 +7,13 @@ import numpy as np
 
 from calibration.blanks import pale_cards
 from calibration.burst import Burst
-from calibration.gauges import CARD_MM, Gauge, Symbol, gauge
+from calibration.gauges import CARD_MM, CLIPPED_LEVEL, Gauge, Symbol, gauge
 from referee.vision import crops, search
 from referee.vision.symbols import Look
 
 _SAME_TINGE = np.cos(np.radians(7))
 _NEUTRAL = np.cos(np.radians(9))
-_BROAD_MM = 8
+_BROAD_MM = 9
 _PALEST_INK = 0.2
 """The depth of the classic edition's gray."""
 
@@ -63,25 +63,32 @@ class Room:
     def veils(self) -> list[float]:
         """For each card, the share of its ink's depth that is washed out where that is worst.
 
-        A symbol is compared with the others on its card, and with those of its tinge elsewhere. Gray and black have
-        one tinge, so they are not compared across cards. Glare only adds light, so a symbol in shade has no veil.
+        Glare adds light to ink and paper alike, so only a symbol on paper that is not in shade can have a veil.
         """
-        lit = 0.95 * self.typical("paper")
-        colored = [symbol for card in self.cards for symbol in card.symbols if is_colored(symbol)]
+        if not self.cards:
+            return []
+        lit, everywhere = 0.95 * self.typical("paper"), [symbol for card in self.cards for symbol in card.symbols]
+        return [
+            max((_veil(symbol, card, everywhere) for symbol in card.symbols if symbol.paper >= lit), default=0.0)
+            for card in self.cards
+        ]
 
-        def veil(symbol: Symbol, card: Gauge) -> float:
-            is_broad = symbol.width_mm >= _BROAD_MM
-            alike = [
-                other
-                for other in colored
-                if other.tinge @ symbol.tinge > _SAME_TINGE and (is_broad or other.width_mm <= symbol.width_mm)
-            ]
-            deepest = max(other.depth for other in (*card.symbols, *alike) if other.paper <= 1.03 * symbol.paper)
-            if not is_broad and deepest < _PALEST_INK:
-                return 0.0
-            return 1 - max(0.0, symbol.depth) / max(_PALEST_INK, deepest)
 
-        return [max((veil(s, card) for s in card.symbols if s.paper >= lit), default=0.0) for card in self.cards]
+def _veil(symbol: Symbol, card: Gauge, everywhere: list[Symbol]) -> float:
+    """Against the same ink where the paper is less bright: on its own card, or of its tinge on another.
+
+    Gray and black have one tinge, so they are not compared across cards. Nor is a thin symbol with a broader one.
+    """
+    is_broad = symbol.width_mm >= _BROAD_MM
+    alike = [
+        other
+        for other in everywhere * is_colored(symbol)
+        if other.tinge @ symbol.tinge > _SAME_TINGE and (is_broad or other.width_mm <= symbol.width_mm)
+    ]
+    duller = symbol.paper if symbol.paper > 0.98 * CLIPPED_LEVEL else 0.98 * symbol.paper
+    depths = [other.depth for other in (*card.symbols, *alike) if other.paper <= duller]
+    deepest = max([*depths, _PALEST_INK * is_broad])
+    return float(np.clip(1 - symbol.depth / deepest, 0, 1)) if deepest >= _PALEST_INK else 0.0
 
 
 def is_colored(symbol: Symbol) -> bool:

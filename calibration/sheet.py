@@ -12,7 +12,7 @@ from referee.vision import inks
 from referee.vision.deck import Deck
 
 _TILE = (54, 84)
-_PER_ROW = 15
+_PER_ROW = 12
 _GAP, _KEY, _FIRST_X = 8, 64, 300
 
 

@@ -71,7 +71,7 @@ class Survey:
                 "If this edition is new to the referee, run `referee deck learn` and calibrate with --deck."
             )
         if 0 < len(self.inks) < min(6, len(self.deck.colors)):
-            remarks.append(f"Inks in view: {len(self.inks)}. A card of every colour makes a better profile.")
+            remarks.append(f"Inks measured: {len(self.inks)}. A clear card of every colour makes a better profile.")
         return remarks
 
     def to_json(self) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def learn(cards: Sequence[Specimen]) -> Lesson:
     def named(words: list[str], groups: list[list[int]]) -> dict[str, list[Specimen]]:
         return {word: [cards[i] for i in group] for word, group in sorted(zip(words, groups, strict=True))}
 
-    notes = [f"Left out, as unlike all the others: {len(strays)} of the cards."] if strays else []
+    notes = [f"Cards left out, as unlike all the others: {len(strays)}."] if strays else []
     return Lesson(named(color_names, by_ink), named(shape_names, by_shape), notes, strays)
 
 
