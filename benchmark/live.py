@@ -28,11 +28,14 @@ from referee.video.file import VideoFile
 SIZE_PX, FPS = (1280, 720), 30
 MOST_CORES, MOST_DROPPED, MOST_GROWTH = 1.0, 0.01, 0.05
 _SAMPLE_S = 2.0
+_DEALING_S = 5
+"""The cards lie face down for this long between games."""
 
 
 def _game(video: Path | None) -> list[bytes]:
     frames = VideoFile(video) if video else Film(1, Setup(SIZE_PX, FPS, deal=(15, 15), gather=True)).frames()
-    return [jpeg(cv2.resize(bgr, SIZE_PX)) for _, bgr in frames]
+    pictures = [jpeg(cv2.resize(bgr, SIZE_PX)) for _, bgr in frames]
+    return pictures[: FPS // 3] * 3 * _DEALING_S + pictures
 
 
 def _usage(pid: int) -> tuple[float, float]:

@@ -88,4 +88,4 @@ def _configure(encoder: av.CodecContext, size_px: tuple[int, int]) -> None:
     encoder.pix_fmt, encoder.time_base, encoder.framerate = "yuv420p", _MILLISECONDS, Fraction(30)
     encoder.gop_size, encoder.thread_count = _KEY_FRAME_EVERY, 1
     encoder.colorspace = 6  # BT.601, which is what OpenCV's conversion gives. Players would guess BT.709.
-    encoder.options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "19"}
+    encoder.options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "21"}
