@@ -3,6 +3,7 @@
 A correction changes no earlier entry. The game is worked out again by giving a new judge the corrected moves.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -10,10 +11,12 @@ from typing import Any
 
 from referee.game.cards import Belief
 from referee.game.corrections import Correction, Overrule, SetCard, SetResult, SetSeat, Strike, Undo
-from referee.game.events import End, Event, Play
+from referee.game.events import End, Event, Play, Reset
 from referee.game.judge import Judge
 from referee.game.moves import Blackout, Move, Notice, Opening, Placement, Removal, Stuck
 from referee.game.rules import Rules
+
+_LOOKING_AFRESH_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -46,25 +49,35 @@ Entry = Move | Correction | Tick | Call | Names | Rules
 
 
 class _Bench(Judge):
-    """A judge that gives way where the players have overruled it."""
+    """A judge that gives way where the players have overruled it, and knows when the camera was not looking."""
 
     def __init__(self, rules: Rules, verdicts: dict[int, Overrule]) -> None:
         super().__init__(rules)
         self._verdicts = verdicts
+        self._blind_until = -math.inf
+        self._found: dict[int, Play] = {}
 
     def feed(self, move: Move) -> list[Event]:
         slack = self.tally.slack
         events = super().feed(move)
         if isinstance(move, Resumed):
             self.tally.slack = slack
-        return events
+        if isinstance(move, Blackout):
+            self._blind_until = move.t
+        # A new card on every pile after a blackout has the look of a reset, but nobody saw how they got there.
+        return [
+            replace(self._found[e.move], decided=e.decided) if isinstance(e, Reset) and e.move in self._found else e
+            for e in events
+        ]
 
     def _rule(self, move: Placement) -> Play:
         play = super()._rule(move)
-        if not (word := self._verdicts.get(play.move)) or word.verdict == play.verdict:
-            return play
-        reason: Any = "no-match" if word.verdict == "illegal" else None
-        return replace(play, verdict=word.verdict, reason=reason, late=None, doubt=None, matched=())
+        if (word := self._verdicts.get(play.move)) and word.verdict != play.verdict:
+            reason: Any = "no-match" if word.verdict == "illegal" else None
+            play = replace(play, verdict=word.verdict, reason=reason, late=None, doubt=None, matched=())
+        if move.after_gap and move.t - self._blind_until < _LOOKING_AFRESH_S:
+            self._found[play.move] = play
+        return play
 
 
 class GameLog:

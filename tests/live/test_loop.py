@@ -63,7 +63,7 @@ def test_the_next_game_starts_by_itself(script, moments):
 
 
 def test_aiming_is_talked_through(script, moments):
-    table, (face_down, opening, _) = script(), moments
-    run(table, (face_down, 3.5), (opening, 3.8))
+    table, (_, opening, _) = script(), moments
+    run(table, (opening * 0 + 90, 3.5), (opening, 3.8))
     said = [speech for _, speech in table.heard if speech]
     assert "Aim the camera" in said[0] and said[1] == "I can see the cards clearly."

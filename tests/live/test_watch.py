@@ -162,6 +162,7 @@ def test_a_stream_that_is_cut_and_restored_keeps_its_game(watch, demo_video):
         watcher.wait_for(event="start")
         showing.clear()
         watcher.wait_for(code="camera-lost")
+        time.sleep(2)  # Long enough to pass for the pause before a reset.
         showing.append(after)
         watcher.wait_for(code="camera-back")
         found = [watcher.wait_for(event="play", pile=pile) for pile in (0, 1)]
