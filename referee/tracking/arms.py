@@ -9,6 +9,7 @@ from referee.tracking.movement import CARD_CELLS, Movement
 
 _BEARINGS = np.radians(np.arange(0, 360, 7.5))
 """Clockwise from the bottom of the picture, as seen from the middle of the piles."""
+_SHOULDER_CARDS = 4.5
 _NEAR = np.linspace(0.3, 1.1, 5)
 _FAR = np.linspace(0.05, 1, 8)
 _ACROSS = np.array([-0.16, 0, 0.16])
@@ -43,11 +44,12 @@ class Arms:
         self._centres = np.zeros(0)
 
     def _lay_paths(self, centres: np.ndarray) -> None:
-        """Cells along the path from every pile to every point of the edge: (piles, bearings, along, across)."""
+        """Cells along the path from every pile to every place where a shoulder could be: (piles, bearings, along, across)."""
         self._centres, last = centres, self._movement.size - 1
         middle, heading = centres.mean(axis=0), np.stack([-np.sin(_BEARINGS), np.cos(_BEARINGS)], axis=1) + 1e-9
-        to_edge = ((np.where(heading > 0, last, 0) - middle) / heading).min(axis=1, keepdims=True)
-        path = middle + heading * np.clip(to_edge, 1, 4 * CARD_CELLS) - centres[:, None]
+        path = middle + heading * _SHOULDER_CARDS * CARD_CELLS - centres[:, None]
+        in_sight = ((np.where(path > 0, last, 0) - centres[:, None]) / (path + 1e-9)).min(axis=2, keepdims=True)
+        path = path * np.clip(in_sight, 0.05, 0.85)
         length = np.linalg.norm(path, axis=2, keepdims=True) + 1e-9
         near = np.minimum(_NEAR * CARD_CELLS, length)
         along = np.concatenate([near, near[..., -1:] + (length - near[..., -1:]) * _FAR], axis=2)

@@ -1,12 +1,14 @@
 """Watches one pile, and says when another card has come to rest on top of it."""
 
+from collections import deque
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from referee.game.cards import Belief
 from referee.tracking import likeness
-from referee.vision import finder
+from referee.tracking.stale import Earlier, without_stale_symbols
+from referee.vision import crops, finder, pose
 from referee.vision.inspector import inspect
 from referee.vision.reader import MOST_HIDDEN, Reader
 from referee.vision.symbols import Look, describe
@@ -88,39 +90,58 @@ class PileWatch:
         self._reader = reader
         self.top = Stay.of(t, look)
         self.layers = [Layer(self.top, reader.name([look]))]
-        self.centre_px, self.card_px = look.card.centre_px, look.card.card_px
+        self.centre_px = look.card.centre_px
+        self.measure_afresh(look)
         self.clear_at = self.card_seen_at = self._looked_at = t
-        self._handled_at = -np.inf
+        self._handled_at, self._looked_in = -np.inf, bgr
         self._stays: list[Stay] = []
+        self._held: tuple[Stay, np.ndarray] | None = None
+        self._before_top: Earlier | None = None
         self._remember(bgr)
+
+    def measure_afresh(self, look: Look) -> None:
+        self._tables = deque([pose.foreshortening(look.quad)] * 3, maxlen=15)
+        self._table, self.card_px = self._tables[0], look.card.card_px
 
     def _remember(self, bgr: np.ndarray) -> None:
         self._top_pattern = likeness.thumbnail(bgr, self.top.quad)
+        self._with_top = Earlier(bgr, np.eye(3))
 
     def shift(self, matrix: np.ndarray) -> None:
         """The picture has moved by a 2 x 3 matrix."""
         self.centre_px = matrix[:, :2] @ self.centre_px + matrix[:, 2]
+        self._with_top, self._before_top = self._with_top.shifted(matrix), self._before_top and self._before_top.shifted(matrix)
         for stay in {id(s): s for s in (*self._stays, *(layer.stay for layer in self.layers)) if s}.values():
             stay.quad = stay.quad @ matrix[:, :2].T + matrix[:, 2]
 
     def update(self, t: float, bgr: np.ndarray, rivals_px: np.ndarray, stirred: bool) -> Change | None:
         """`rivals_px` are the other piles' centres, and `stirred` says that something has lately come near."""
-        if likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern) < _UNCHANGED and not self._pending(t):
+        waiting = next((stay for stay in self._stays if stay.times[-1] == self._looked_at and stay.free()), None)
+        if not waiting and likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern) < _UNCHANGED:
             self._saw_top(t)
-            wanted = stirred or len(self.top.looks) < _ENOUGH_LOOKS
-            if not wanted or t - self._looked_at < 0.13:
+            in_doubt = len(self.top.looks) < 2 * _ENOUGH_LOOKS and self.layers[-1].belief.confidence < 0.99
+            if t - self._looked_at < (0.1 if in_doubt else 0.3 if stirred else np.inf):
                 return None
-        self._looked_at, settled = t, None
+        elif self._held and likeness.change(likeness.thumbnail(bgr, self._held[0].quad), self._held[1]) < _UNCHANGED:
+            self._held[0].times[-1] = self.card_seen_at = t
+            return None
+        last_look, settled = (self._looked_at, self._looked_in), None
+        self._looked_at, self._looked_in = t, bgr
         for look in self._looks(bgr, rivals_px):
             self.card_seen_at = t
-            if self._is(look, self.layers[-1], in_place=True):
-                self._reread_top(t, look, bgr)
-            elif self._at_rest(stay := self._follow(t, look)):
+            as_top = without_stale_symbols(look, bgr, self._before_top)
+            if self._is_top(as_top, bgr):
+                self._reread_top(t, as_top, bgr)
+                continue
+            if look.card.moving < 0.5 and self._lower(look) is None:
+                look = without_stale_symbols(look, bgr, self._with_top)
+            if self._at_rest(stay := self._follow(t, look)):
                 settled = settled or stay
+        held = [s for s in self._stays if s.times[-1] == t and len(s.looks) > 2 and s.looks[-1].card.touched > 0.9]
+        self._held = (held[0], likeness.thumbnail(bgr, held[0].quad)) if held else None
+        if waiting and waiting.times[-1] < t and self.clear_at < t and self._has_landed(waiting):
+            return self._settle(waiting, *last_look)  # It was covered while it was being given more frames.
         return self._settle(settled, t, bgr) if settled else None
-
-    def _pending(self, t: float) -> bool:
-        return any(stay.times[-1] == self._looked_at and stay.free() for stay in self._stays)
 
     def _looks(self, bgr: np.ndarray, rivals_px: np.ndarray) -> list[Look]:
         looks: list[Look] = []
@@ -131,27 +152,40 @@ class PileWatch:
                 continue
             # An outline that was fitted a frame ago is a better start than the finder's.
             known = [s.quad for s in (*self._stays[-2:], self.top) if likeness.apart(s.quad, guess.quad) < _SAME_PLACE]
-            card = inspect(bgr, known[-1] if known else guess.quad, rounds=2)
+            card = inspect(bgr, known[-1] if known else guess.quad, rounds=2, table=self._table)
             is_new = all(likeness.apart(card.quad, other.quad) > 2 * _SAME_PLACE for other in looks)
             fits = card.is_card > 0.5 and 0.75 < card.card_px / self.card_px < 1.5
             if is_new and fits and (look := describe(bgr, card)):
                 looks.append(look)
         return looks
 
-    def _is(self, look: Look, layer: Layer, in_place: bool = False) -> bool:
-        """No card occurs twice, so one that reads the same is the same."""
-        if layer.stay is None:
+    def _is_top(self, look: Look, bgr: np.ndarray) -> bool:
+        """No card occurs twice, so one that reads the same is the same, wherever it has been pushed."""
+        known = self.top.best
+        if likeness.same_symbols([look], known) and _symbols_coincide(look, self.top.looks[-1], self.top.quad, 0.5):
+            hindered = look.card.hidden > MOST_HIDDEN or look.card.touched > 0.5
+            if hindered or likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern) < 2 * _UNCHANGED:
+                return True
+        if look.card.touched > 0.5 or look.card.moving > 0.5:
             return False
-        known, whole = layer.stay.best, look.card.hidden < MOST_HIDDEN and look.card.touched < 0.5
-        if in_place and not whole:
-            in_its_place = _symbols_coincide(look, layer.stay.looks[-1], layer.stay.quad, 0.5)
-            return in_its_place and likeness.same_symbols([look], known)
-        if in_place and look.card.moving > 0.5 and likeness.apart(look.quad, layer.stay.quad) > _SAME_PLACE:
-            return False
-        if (card := self._reader.name([look]).card) and card == layer.belief.card:
+        if (card := self._reader.name([look]).card) and card == self.layers[-1].belief.card:
             return True
         alike = likeness.ink_gap([look], known) < 1.2 and likeness.shape_likeness([look], known) > 0.8
-        return alike and (look.count == known[0].count or _symbols_coincide(look, known[0], layer.stay.quad))
+        return alike and look.count == known[0].count
+
+    def _lower(self, look: Look) -> int | None:
+        """Which buried card this is, if any. Such a card lies where it lay, unless the pile has been tidied."""
+        card = self._reader.name([look]).card
+        for index in range(len(self.layers) - 2, -1, -1):
+            layer = self.layers[index]
+            if layer.stay is None:
+                continue
+            if card and card == layer.belief.card:
+                return index
+            near_top = len(self.layers) - index <= 3
+            if near_top and _symbols_coincide(look, layer.stay.looks[-1], layer.stay.quad) and likeness.same_symbols([look], layer.stay.best):
+                return index
+        return None
 
     def _saw_top(self, t: float) -> None:
         self.clear_at = self.card_seen_at = t
@@ -175,26 +209,32 @@ class PileWatch:
         self._stays.append(Stay.of(t, look))
         return self._stays[-1]
 
-    def _at_rest(self, stay: Stay) -> bool:
-        """Still, and let go of. A card that is hard to read, or looks like a foul, is given a few more frames."""
+    def _has_landed(self, stay: Stay) -> bool:
+        """On the pile, still, and let go of."""
         near = np.linalg.norm(stay.centre_px - self.centre_px) < _ON_THE_PILE * self.card_px
-        if not (near and len(stay.looks) > 1 and stay.free()):
+        return bool(near and len(stay.looks) > 1 and stay.free())
+
+    def _at_rest(self, stay: Stay) -> bool:
+        """A card that is hard to read, or looks like a foul, is given a few more frames."""
+        if not self._has_landed(stay):
             return False
         belief = self._reader.name(stay.best)
         plain = belief.confidence > 0.9 and belief.chances(self.layers[-1].belief)[0] > 0.9
         return plain or (stay.free(2) and belief.confidence > 0.98) or stay.free(3)
 
     def _settle(self, stay: Stay, t: float, bgr: np.ndarray) -> Change | None:
-        lower = range(len(self.layers) - 2, -1, -1)
-        index = next((i for i in lower if self._is(stay.looks[-1], self.layers[i])), None)
+        index = self._lower(stay.looks[-1])
         if index is not None and self.clear_at == t:
             self._stays.remove(stay)  # A lower card that sticks far out, beside a top that has not moved.
             return None
-        between, handled = [other for other in self._stays if other is not stay], self.clear_at - self._handled_at < 0.1
+        between, handled = [other for other in self._stays if other.times[0] <= t and other is not stay], self.clear_at - self._handled_at < 0.1
         change = Change(stay, self.clear_at, between, handled, 0 if index is None else len(self.layers) - 1 - index)
-        self.top, self._stays = stay, []
+        self._stays = [other for other in self._stays if other.times[0] > t]
+        self.top, self._before_top = stay, self._with_top if index is None else None
         self.centre_px = self.centre_px + 0.3 * (stay.centre_px - self.centre_px)
-        self.card_px += 0.2 * (stay.looks[-1].card.card_px - self.card_px)
+        self._tables.append(pose.foreshortening(stay.quad))
+        self._table = np.median(self._tables, axis=0)
+        self.card_px = crops.card_length(pose.lay_flat(stay.quad, self._table))
         self._saw_top(t)
         self._remember(bgr)
         return change

@@ -1,6 +1,7 @@
 """Learns where the players sit from the directions that their arms come from."""
 
 from collections import deque
+from itertools import combinations
 
 import numpy as np
 
@@ -31,7 +32,17 @@ class Seats:
         return ranked[0][1] if ranked and ranked[0][0] < reach else None
 
     def plausible(self, bearing: float) -> bool:
-        return len(self._bearings) < self._players or self.nearest(bearing) is not None
+        if len(self._bearings) < self._players or self.nearest(bearing):
+            return True
+        return bool(self._twins()) and self._ranked(bearing)[0][0] > 2 * _ANOTHER_PLAYER
+
+    def _twins(self) -> tuple[str, ...]:
+        """Two seats so close, and one of them so little used, that they may be one player's two hands."""
+        for pair in combinations(self._bearings, 2):
+            rare = min(len(self._bearings[seat]) for seat in pair) < 3
+            if rare and turn_between(*map(self._middle, pair)) < 1.5 * _ANOTHER_PLAYER:
+                return pair
+        return ()
 
     def same_player(self, a: float, b: float) -> bool:
         seat = self.nearest(a)
@@ -41,8 +52,10 @@ class Seats:
         """The seat of a player who put a card down from there, and whether no other seat comes close."""
         seat = self.nearest(bearing)
         if seat is None:
-            if len(self._bearings) == self._players or not may_found:
+            if not may_found or not self.plausible(bearing):
                 return None, False
+            if len(self._bearings) == self._players:
+                del self._bearings[min(self._twins(), key=lambda name: len(self._bearings[name]))]
             free = (name for name in SEATS if name not in self._bearings)
             seat = min(free, key=lambda name: float(turn_between(bearing, SEATS.index(name) * np.pi / 4)))
             self._bearings[seat] = deque(maxlen=12)

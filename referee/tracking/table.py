@@ -62,7 +62,7 @@ class Table:
         """The piles were found somewhere else in the picture. `looks` are in the order of the piles."""
         for pile, look in zip(self.piles, looks, strict=True):
             pile.shift(np.column_stack([np.eye(2), look.card.centre_px - pile.centre_px]))
-            pile.card_px = look.card.card_px
+            pile.measure_afresh(look)
         self._watch_arms(t, bgr)
         self.lose_sight(t)
 

@@ -71,7 +71,7 @@ def explain(change: Change, pile: PileWatch, old: Stay, reaches: list[Reach], se
     """The landings that a change implies, in order. `reaches` leave out the arm that brought the old top."""
     stay, reaches = change.stay, [reach for reach in reaches if seats.plausible(reach.bearing)]
     last = _landing(stay, change, reaches, pile, seats)
-    others = [r for r in reaches if r is not last.reach and change.since - 0.1 < r.t < last.t]
+    others = [r for r in reaches if r is not last.reach and change.since - 0.02 < r.t < last.t]
     strangers = [other for other in change.between if _is_stranger(other, change, old, pile)]
     rested = [other for other in strangers if len(other.looks) > 1]
     firm = [r for r in others if r.strength > max(_PLAIN_REACH, 1.2 * r.elsewhere) and r.t < last.t - 0.12]
@@ -109,8 +109,9 @@ def _is_stranger(other: Stay, change: Change, old: Stay, pile: PileWatch) -> boo
         return False
 
     def resembles(known: Stay) -> bool:
-        recounted = look.card.hidden < 0.1 and look.card.touched < 0.5 and look.counts[known.best[0].count - 1] < 0.02
-        alike = likeness.ink_gap(other.best, known.best) < 3.5 and likeness.shape_likeness(other.best, known.best) > 0.3
+        recounted = len(other.looks) > 1 and look.card.hidden < 0.1 and look.card.touched < 0.5 and look.counts[known.best[0].count - 1] < 0.02
+        blurred = len(other.looks) == 1 or look.card.hidden > 0.15
+        alike = likeness.ink_gap(other.best, known.best) < 3.5 and (blurred or likeness.shape_likeness(other.best, known.best) > 0.3)
         return (alike and not recounted) or likeness.apart(other.quad, known.quad) < 0.04
 
     return not resembles(new) and not resembles(old)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from referee.vision import crops, networks
+from referee.vision import crops, networks, pose
 
 _SETTLED_PX = 2.5
 _HOPELESS = 0.1
@@ -56,7 +56,8 @@ def _fitted_shift(maps: np.ndarray) -> np.ndarray:
     return crops.CARD_QUAD @ to_window[:2] + to_window[2] - crops.CARD_QUAD
 
 
-def _once(bgr: np.ndarray, quad: np.ndarray) -> Inspection:
+def _once(bgr: np.ndarray, quad: np.ndarray, table: np.ndarray | None) -> Inspection:
+    quad = quad if table is None else pose.lay_flat(quad, table)
     window = crops.card_window(bgr, quad)
     paper = crops.paper_of(window)
     facts, ink, maps = (out[0] for out in networks.run("inspector", crops.planes(window, paper)[None]))
@@ -72,11 +73,14 @@ def _once(bgr: np.ndarray, quad: np.ndarray) -> Inspection:
     )
 
 
-def inspect(bgr: np.ndarray, quad: np.ndarray, rounds: int = 3) -> Inspection:
-    """Looks again through each improved outline, until it stops moving or `rounds` are spent."""
-    seen = _once(bgr, quad)
+def inspect(bgr: np.ndarray, quad: np.ndarray, rounds: int = 3, table: np.ndarray | None = None) -> Inspection:
+    """Looks again through each improved outline, until it stops moving or `rounds` are spent.
+
+    `table` is the `pose.foreshortening` here, if it is known. It keeps an outline from spreading over a white heap.
+    """
+    seen = _once(bgr, quad, table)
     for _ in range(rounds - 1):
         if seen.misfit_px < _SETTLED_PX or seen.is_card < _HOPELESS or seen.card_px < 4:
             break
-        seen = _once(bgr, seen.quad)
+        seen = _once(bgr, seen.quad, table)
     return seen

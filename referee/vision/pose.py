@@ -10,6 +10,7 @@ import numpy as np
 from referee.vision.crops import FINDER_CARD_PX
 
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
+_HALF_CARD_MM = np.array([28.5, 44.5])
 _UNIT = np.log(FINDER_CARD_PX * 0.4)
 _TURNS = np.linspace(0, np.pi, 180, endpoint=False)
 _WAVES = np.stack([np.cos(2 * _TURNS), np.sin(2 * _TURNS), np.cos(4 * _TURNS), np.sin(4 * _TURNS)], axis=1)
@@ -33,3 +34,15 @@ def decode(centre: np.ndarray, code: np.ndarray) -> np.ndarray:
     angle = _TURNS[np.argmax(_WAVES @ code[3:])]
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     return centre + _SQUARE @ (basis * np.exp(logs + _UNIT) @ basis.T @ turn).T
+
+
+def foreshortening(quad: np.ndarray) -> np.ndarray:
+    """The symmetric 2 x 2 matrix from millimetres of table to pixels, which is the same for any card lying there."""
+    left, lengths, _ = np.linalg.svd(quad.T @ _SQUARE / 4 / _HALF_CARD_MM)
+    return left * lengths @ left.T
+
+
+def lay_flat(quad: np.ndarray, table: np.ndarray) -> np.ndarray:
+    """The nearest outline that a real card can have on a table of that `foreshortening`."""
+    left, _, right = np.linalg.svd(np.linalg.solve(table, quad.T @ _SQUARE) * _HALF_CARD_MM)
+    return quad.mean(axis=0) + (_SQUARE * _HALF_CARD_MM) @ (table @ left @ right).T

@@ -25,11 +25,18 @@ def _merit(score: float, card: Inspection) -> float:
     return 0.5 * score + card.is_card + 0.3 * card.counts.max() - 0.03 * card.misfit_px - 0.3 * card.hidden
 
 
+def _same_pile(card: Inspection, top: Inspection) -> bool:
+    """Half of a lower card, sticking out beside the top, looks much like a small card of its own."""
+    if card.card_px > 0.8 * top.card_px or card.is_card > 0.997:
+        return overlap(card.quad, top.quad) > 0.15
+    return overlap(card.centre_px + 1.25 * (card.quad - card.centre_px), top.quad) > 0.02
+
+
 def _distinct(bgr: np.ndarray, cards: list[tuple[float, Inspection]]) -> list[Look]:
     """The best of each overlapping lot. Cards on one table are of much the same size, so the best sets the scale."""
     looks: list[Look] = []
     for score, card in sorted(cards, key=lambda pair: -_merit(*pair)):
-        is_new = all(overlap(card.quad, other.quad) < 0.3 for other in looks)
+        is_new = not any(_same_pile(card, other.card) for other in looks)
         in_scale = not looks or 1 / _SIZE_SPREAD < card.card_px / looks[0].card.card_px < _SIZE_SPREAD
         believed = card.is_card > IS_CARD and _merit(score, card) > _LEAST_MERIT
         if believed and is_new and in_scale and (look := describe(bgr, card)):

@@ -1,0 +1,55 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from benchmark.games import upper_bound
+from benchmark.scoring import score_game
+from benchmark.stages import verdicts
+from fixtures.art import EDITIONS
+from fixtures.script import Habits, play_out, printing
+from fixtures.stills import busy_table
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_scripted_game_obeys_the_rules(seed):
+    rng, deal = np.random.default_rng(seed), [(30, 30), (20, 20, 20)][seed % 2]
+    script = play_out(printing(*map(str.split, EDITIONS["classic"]), rng), deal, Habits(), rng)
+    piles, shed = [[card] for card in script.opening], Counter()
+    for act in script.acts:
+        if act.kind == "takeback":
+            assert piles[act.pile].pop() == act.card
+            shed[act.seat] -= 1
+        elif act.kind in ("play", "reset"):
+            if act.kind == "play" and act.foul != "wrong-pile":
+                assert act.card.matches(piles[act.pile][-1]) == (act.foul is None)
+            piles[act.pile].append(act.card)
+            shed[act.seat] += 1
+    assert max(Counter(card for pile in piles for card in pile).values()) == 1
+    assert max(shed.values()) == deal[0] - (2 if script.winner is None else 1)
+
+
+def test_a_seed_always_gives_the_same_picture():
+    assert np.array_equal(busy_table(3).bgr, busy_table(3).bgr)
+    assert not np.array_equal(busy_table(3).bgr, busy_table(4).bgr)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_given_the_truth_the_judge_accuses_nobody_and_clears_every_legal_play(seed):
+    score = verdicts(seed)
+    assert score.counts["accused"] == score.counts["excused"] == 0
+    assert score.share("cards") == 1
+    assert score.share("cleared") > 0.95
+
+
+def test_scoring_notices_an_accusation_and_a_phantom():
+    card, pile = {"count": 1, "color": "red", "shape": "star"}, {"x": 0, "y": 0, "within": 9}
+    start = {"event": "start", "t": 0, "piles": [pile | {"card": card}]}
+    true = {"event": "play", "t": 1, "pile": 0, "seat": 0, "card": card, "verdict": "legal", "fair": False}
+    said = [dict(start), true | {"verdict": "illegal", "seat": "top"}, true | {"t": 5, "seat": "top"}]
+    score = score_game([start, true], said)
+    assert (score.counts["accused"], score.counts["phantoms"]) == (1, 1)
+
+
+def test_the_upper_bound_follows_the_poisson_tables():
+    assert [upper_bound(failures, 10_000) for failures in (0, 1, 5)] == pytest.approx([3.0e-4, 4.74e-4, 10.51e-4], 0.01)

@@ -1,0 +1,103 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from benchmark.stages import two_piles
+from fixtures import glyphs
+from fixtures.art import Art
+from fixtures.canvas import camera, pose
+from fixtures.stills import Stage
+from referee.cli.main import main
+from referee.game.cards import Card
+from referee.vision import pose as card_pose
+from referee.vision.reader import Reader
+from referee.vision.symbols import shapes_of
+
+SIZE = (640, 480)
+
+
+def stage(seed=1, edition="classic", surface="wood"):
+    rng = np.random.default_rng(seed)
+    return Stage(rng, Art(rng, edition), camera(SIZE, 1.5, 0.2, 0, 700), SIZE, surface=surface)
+
+
+def names(bgr):
+    return [str(reading.belief.card) for reading in Reader.open().read(bgr) if reading.belief.card]
+
+
+def test_pile_tops_in_rooms_that_training_never_saw():
+    reader, right, wrong = Reader.open(), 0, 0
+    for seed in range(20):
+        still = two_piles(seed, harshness=0.5)
+        truth = [Card(top.count, top.color, top.shape) for top in still.tops()]
+        said = [reading.belief.card for reading in reader.read(still.bgr) if reading.belief.card]
+        right += sum(card in said for card in truth)
+        wrong += sum(card not in truth for card in said)
+    assert right >= 37
+    assert wrong <= 1
+
+
+def test_like_symbols_of_a_lower_card_are_not_counted():
+    table = stage()
+    table.lay((5, "red", "star"), pose((22, 8), 0.2))
+    table.lay((2, "red", "star"), pose((-5, 0)))
+    assert names(table.photograph(133, harshness=0.2).bgr) == ["2 red star"]
+
+
+@pytest.mark.parametrize("surface", ["wood", "confetti", "white"])
+def test_backs_and_clutter_are_not_cards(surface):
+    table = stage(surface=surface)
+    for x in (-140, 0, 140):
+        table.distract(np.array([x, 60]))
+        table.distract(np.array([x, -70]))
+    assert names(table.photograph(133, harshness=0.2).bgr) == []
+
+
+def test_a_card_under_a_hand_is_not_named():
+    table = stage()
+    table.lay((5, "blue", "drop"), pose((0, 0)))
+    table.reach(np.array([0, -15]), 0, "flat")
+    assert names(table.photograph(133, harshness=0.2).bgr) == []
+
+
+def test_a_shape_that_the_deck_lacks_is_not_named():
+    table = stage(edition="other")
+    table.lay((3, "red", "flag"), pose((0, 0)))
+    (reading,) = Reader.open().read(table.photograph(133, harshness=0.2).bgr)
+    assert (reading.look.count, reading.belief.card) == (3, None)
+
+
+def test_drawings_of_one_shape_are_alike_and_of_others_are_not():
+    rng, shapes = np.random.default_rng(5), ["star", "triangle", "moon", "bolt", "drop", "flower", "diamond"]
+    first, second = (shapes_of([glyphs.outline(shape, rng) for shape in shapes]) for _ in range(2))
+    assert (first @ second.T).argmax(axis=1).tolist() == list(range(len(shapes)))
+
+
+def test_a_pose_survives_its_code_from_any_corner():
+    quad = np.array([(-12, -20), (12, -18), (14, 20), (-10, 18)], float) @ np.array([[0.8, 0.6], [-0.6, 0.8]]) + 50
+    for order in ([0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2]):
+        decoded = card_pose.decode(quad.mean(axis=0), card_pose.encode(quad[order]))
+        assert np.linalg.norm(decoded[:, None] - quad[None], axis=2).min(axis=1).max() < 0.5
+
+
+def test_read_gives_places_as_a_viewer_shows_them(tmp_path, capsys):
+    table = stage()
+    table.lay((3, "green", "moon"), pose((100, 0)))
+    still = table.photograph(133, harshness=0.2)
+    stored, turn = Image.fromarray(cv2.cvtColor(still.bgr, cv2.COLOR_BGR2RGB)).rotate(90, expand=True), Image.Exif()
+    turn[0x0112] = 6
+    stored.save(tmp_path / "Zoë 纸牌.jpg", exif=turn, quality=95)
+    assert main(["read", str(tmp_path / "Zoë 纸牌.jpg"), "--json"]) == 0
+    (card,) = json.loads(capsys.readouterr().out)["cards"]
+    assert card["card"] == {"count": 3, "color": "green", "shape": "moon"}
+    assert (card["x"], card["y"]) == pytest.approx(still.cards[0].quad_px.mean(axis=0), abs=8)
+    assert main(["read", str(tmp_path / "Zoë 纸牌.jpg")]) == 0
+    assert "three green moons" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 3), (30, 45)])
+def test_a_sliver_of_a_picture_has_no_cards(size):
+    assert names(np.full((*size, 3), 200, np.uint8)) == []
