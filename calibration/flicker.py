@@ -23,8 +23,8 @@ def depth(thumbnails: Sequence[np.ndarray], reference: np.ndarray) -> float | No
     levels = np.log([cv2.GaussianBlur(_steadied(one, reference), (0, 0), 1) for one in thumbnails])
     change = levels - np.median(levels, axis=0)
     # Bands follow the sensor's rows, which are the picture's columns when a phone is held upright.
-    # The median along a row ignores a hand, which never spans the picture.
-    rows, columns = np.median(change, axis=2), np.median(change, axis=1)
+    # A band spans the picture and an arm does not, so a line's change is only what most of it agrees on.
+    rows, columns = (np.clip(0, *np.percentile(change, (25, 75), axis=axis)) for axis in (2, 1))
     whole = rows.mean(axis=1)
     bands = max(float(np.median(lines.std(axis=1))) for lines in (rows, columns))
     return float(np.sqrt(2) * np.hypot(bands, _pulse(whole)))
@@ -37,7 +37,13 @@ def _steadied(picture: np.ndarray, reference: np.ndarray) -> np.ndarray:
     if not agreement > 0.1:
         return picture
     back = np.array([[1, 0, -x], [0, 1, -y]])
-    return cv2.warpAffine(picture, back, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE)
+    moved, moved_detail = (
+        cv2.warpAffine(one, back, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE) for one in (picture, details[1])
+    )
+    # What moved may have been an arm, and not the camera.
+    return (
+        moved if np.median(np.abs(moved_detail - details[0])) < np.median(np.abs(details[1] - details[0])) else picture
+    )
 
 
 def _pulse(levels: np.ndarray) -> float:

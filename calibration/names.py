@@ -31,7 +31,7 @@ _OTHER_COLORS = {
 
 def tidy(text: str, what: str) -> str:
     """A name as it is stored. A colour is one word, because cards are written as `3 green triangle`."""
-    name = ("-" if what == "color" else " ").join(unicodedata.normalize("NFC", text).lower().split())
+    name = ("-" if what == "color" else " ").join(unicodedata.normalize("NFKC", text).lower().strip(" .,;").split())
     if not name or len(name) > _LONGEST or not name.isprintable():
         raise ValueError(f"{text!r} is not a name for a {what}: give 1 to {_LONGEST} printable characters")
     return name
@@ -102,7 +102,7 @@ def renamed(deck: Deck, changes: Mapping[str, str], join: bool = False) -> Deck:
 
 
 def _find(text: str, kinds: Mapping[str, Mapping[str, str]], deck: Deck) -> tuple[str, str]:
-    wanted = unicodedata.normalize("NFC", text).strip().lower()
+    wanted = unicodedata.normalize("NFKC", text).strip().lower()
     found = [
         (kind, name) for kind in kinds for name in kinds[kind] if wanted in (name.lower(), f"{kind}:{name.lower()}")
     ]

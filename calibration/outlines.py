@@ -46,7 +46,9 @@ def _candidates(bgr: np.ndarray, look: Look, to_window: np.ndarray) -> list[np.n
     edges = [_largest(near & (depth > share * full)) for share in (0.5, 0.35, 0.2)]
     # A hollow or shaded symbol can come apart at the usual level.
     whole = [edge for edge in edges if edge is not None and cv2.contourArea(edge) > 0.7 * cv2.contourArea(coarse)]
-    return [outline for edge in whole[:1] or [coarse] if len(outline := _polygon(edge)) >= 3]
+    # The window was cut before the card's corners were last improved.
+    to_card = np.linalg.inv(crops.window_to_image(card.quad)) @ crops.window_to_image(card.cut_quad) @ to_window
+    return [outline for edge in whole[:1] or [coarse] if len(outline := _polygon(edge, to_card)) >= 3]
 
 
 def _largest(mask: np.ndarray) -> np.ndarray | None:
@@ -55,9 +57,9 @@ def _largest(mask: np.ndarray) -> np.ndarray | None:
     return best if best is not None and cv2.contourArea(best) > _LEAST_AREA_PX else None
 
 
-def _polygon(contour: np.ndarray) -> np.ndarray:
+def _polygon(contour: np.ndarray, to_card: np.ndarray) -> np.ndarray:
     points = contour.reshape(-1, 2).astype(np.float32)
     smooth = np.mean([np.roll(points, step, axis=0) for step in range(-2, 3)], axis=0)
-    corners = cv2.approxPolyDP(smooth, _TOLERANCE_PX, True).reshape(-1, 2)
+    corners = crops.transform(to_card, cv2.approxPolyDP(smooth, _TOLERANCE_PX, True))
     low, high = corners.min(axis=0), corners.max(axis=0)
     return (corners - (low + high) / 2) / ((high - low).max() / 2)

@@ -48,7 +48,7 @@ def palette(room: Room, deck: Deck) -> list[Ink]:
     groups = group_inks(seen)
     samples = [ink_samples(seen[group]) for group in groups]
     names = _names(inks.to_lab(np.array([np.median(some, axis=0) for some in samples])), deck)
-    found = [Ink(*ink, np.median(raw[group], axis=0)) for *ink, group in zip(names, samples, groups, strict=True)]
+    found = list(map(Ink, names, samples, (np.median(raw[group], axis=0) for group in groups)))
     return sorted(found, key=lambda ink: deck.colors.index(ink.name) if ink.name else len(deck.colors))
 
 

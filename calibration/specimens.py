@@ -35,10 +35,10 @@ def specimen(bgr: np.ndarray, look: Look, scene: Hashable) -> Specimen | None:
         return None
     width, height = PORTRAIT_PX
     corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32) - 0.5
-    to_image = cv2.getPerspectiveTransform(corners, look.card.cut_quad.astype(np.float32))
+    to_image = cv2.getPerspectiveTransform(corners, look.quad.astype(np.float32))
     portrait = crops.sample(bgr, to_image, PORTRAIT_PX, look.card.card_px / height)
     balanced = np.clip(portrait * (inks.PAPER_LEVEL / look.card.paper_bgr), 0, 255).astype(np.uint8)
     outline, drawn = traced
-    if look.card.cut_quad[:2, 1].sum() > look.card.cut_quad[2:, 1].sum():  # Show it the way up that it lay.
+    if look.quad[:2, 1].sum() > look.quad[2:, 1].sum():  # Show it the way up that it lay.
         outline, balanced = -outline, balanced[::-1, ::-1]
     return Specimen(look.count, look.ink_bgr, look.shape, outline, drawn, balanced, scene)

@@ -36,7 +36,8 @@ def calibrate(options: argparse.Namespace) -> int:
     feed = open_feed(options.source, recall().camera) if kind == "live" else None
     label = feed.label if feed else options.source
     out = options.out or profile_path(feed.label if feed else Path(label).name)
-    keeping.check_replaceable(out, "profile", FORMAT_VERSION)
+    if options.out:  # The camera's own profile may be replaced even when it is damaged: that is how it is mended.
+        keeping.check_replaceable(out, "profile", FORMAT_VERSION)
     if options.picture:
         keeping.check_picture_path(options.picture, beside=out)
     if feed:
