@@ -41,7 +41,7 @@ def _around(quads: Iterable[Quad], margin_cards: float, bgr: np.ndarray) -> tupl
 
 
 class Exhibit:
-    """Is shown every frame from `from_s` to `to_s`, then finished."""
+    """Is shown every frame from `from_s` to `to_s`, then finished. Its quads are in pixels of reduced frames."""
 
     def __init__(self, from_s: float, to_s: float) -> None:
         self.from_s, self.to_s = max(0.0, from_s), to_s
@@ -163,7 +163,7 @@ def cut(video: VideoFile, exhibits: Iterable[Exhibit], progress: Callable[[float
             current.remove(exhibit)
 
     try:
-        for frame in VideoFile(video.path, from_s, to_s, every_frame=True):
+        for frame in VideoFile(video.path, from_s, to_s, every_frame=True).reduced():
             while waiting and waiting[-1].from_s <= frame.t:
                 current.append(waiting.pop())
             finish_before(frame.t)

@@ -7,6 +7,8 @@ from referee.game.audit import Audit
 from referee.game.events import Alert, CardEvent, End, Event, Play, Reset
 from referee.game.figures import Figures, figures, split_games
 from referee.game.history import History, Laid
+from referee.game.moves import Quad
+from referee.replay import scaled
 from referee.report.case import Case
 from referee.report.exhibits import Clip, Crop, Exhibit, Strip
 
@@ -101,18 +103,21 @@ class Outline:
         return entry
 
     def _film(self, entry: Entry, laid: Laid, game: History, race: races.Race | None) -> None:
-        quads = [laid.near, *(top.near for top in game.tops(laid.t))]
+        quads = [self._place(card) for card in (laid, *game.tops(laid.t))]
         from_s = (race.first.t if race else laid.t) - _BEFORE_S
         entry.clip = Clip(from_s, laid.t + _AFTER_S, laid.t, quads, self._case.video.fps, self._clip_px)
         self.exhibits.append(entry.clip)
         if race:
             pair = (race.first, race.second)
-            first, second = (Strip(card.t, [c.near for c in pair if c.pile == card.pile]) for card in pair)
+            first, second = (Strip(card.t, [self._place(c) for c in pair if c.pile == card.pile]) for card in pair)
             entry.finish = PhotoFinish(race, (first, second))
             self.exhibits += (first, second)
+
+    def _place(self, laid: Laid) -> Quad:
+        return scaled(laid.near, 1 / self._case.video.shrink)
 
     def _picture(self, *cards: Laid | None) -> None:
         for laid in cards:
             if laid and laid not in self.crops:
-                self.crops[laid] = Crop(laid.sighting.seen_at if laid.sighting.quad else laid.t, laid.near)
+                self.crops[laid] = Crop(laid.sighting.seen_at if laid.sighting.quad else laid.t, self._place(laid))
                 self.exhibits.append(self.crops[laid])

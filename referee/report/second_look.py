@@ -35,9 +35,9 @@ def look_ahead(case: Case, reader: Reader) -> None:
     )
     looks: dict[Laid, list[Sighting]] = defaultdict(list)
     for from_s, to_s in _stretches([window[:2] for window in windows]):
-        for frame in VideoFile(case.video.path, from_s, to_s, every_frame=True):
+        for frame in VideoFile(case.video.path, from_s, to_s, every_frame=True).reduced():
             for from_t, to_t, laid in windows:
-                if from_t <= frame.t < to_t and (seen := _look(frame, laid, reader)):
+                if from_t <= frame.t < to_t and (seen := _look(frame, laid, reader, case.video.shrink)):
                     looks[laid].append(seen)
     for game in list(case.games_shown()):
         hindsight.settle(game, looks)
@@ -52,10 +52,10 @@ def _stretches(windows: list[tuple[float, float]]) -> Iterator[tuple[float, floa
         yield from_s, to_s
 
 
-def _look(frame: Frame, laid: Laid, reader: Reader) -> Sighting | None:
+def _look(frame: Frame, laid: Laid, reader: Reader, shrink: int) -> Sighting | None:
     if not laid.near:
         return None
-    card = inspect(frame.bgr, np.array(laid.near))
+    card = inspect(frame.bgr, np.array(laid.near) / shrink)
     if card.is_card < _IS_CARD or card.moving > _MOVING or not (look := describe(frame.bgr, card)):
         return None
-    return Sighting(reader.name([look]), tuple((x, y) for x, y in look.quad.tolist()), frame.t)
+    return Sighting(reader.name([look]), tuple((x, y) for x, y in (look.quad * shrink).tolist()), frame.t)

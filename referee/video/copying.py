@@ -22,7 +22,7 @@ def copy_video(video: VideoFile, path: Path, retouch: Retouch | None, with_sound
     """The copy's clock starts at `video.start_s`."""
     writer = sound = None
     with ExitStack() as stack:
-        for t, bgr in stack.enter_context(closing(iter(video))):
+        for t, bgr in stack.enter_context(closing(video.reduced())):
             if writer is None:
                 size_px = fitted(bgr.shape[1::-1], LONGEST_SIDE_PX)
                 writer = stack.enter_context(closing(Mp4Writer(path, size_px, video.fps, crf)))
@@ -30,7 +30,7 @@ def copy_video(video: VideoFile, path: Path, retouch: Retouch | None, with_sound
                     sound = stack.enter_context(closing(Soundtrack(video.path, writer.container, video.start_s)))
             picture = resized(bgr, writer.size_px)
             if retouch:
-                retouch(t, picture, picture.shape[1] / bgr.shape[1])
+                retouch(t, picture, picture.shape[1] / bgr.shape[1] / video.shrink)
             writer.write(t - video.start_s, picture)
             if sound:
                 sound.copy_until(t - video.start_s + 1 / video.fps)

@@ -18,6 +18,7 @@ from referee.video.picture import Developer
 _THINNED_GAP_S = 0.028
 """Keeps every frame of 30 a second, even with jitter, and every other one of 60."""
 _FRAMES_AHEAD = 4
+_WORKING_SIDE_PX = 1920
 
 
 class VideoFile:
@@ -36,15 +37,24 @@ class VideoFile:
         container, stream = open_video(self.path)
         with container:
             self.duration_s, self.fps = length_s(container), rate_of(stream)
-            self._ahead = 1 if stream.width * stream.height > LARGE_PIXELS else _FRAMES_AHEAD
+            large, side_px = stream.width * stream.height > LARGE_PIXELS, max(stream.width, stream.height)
+        self.shrink = max(2, round(side_px / _WORKING_SIDE_PX)) if large else 1
+        """How many times smaller than the video the frames of `reduced` are."""
 
     def __iter__(self) -> Generator[Frame, None, None]:
-        ahead: queue.Queue[Frame | Damage | Exception | None] = queue.Queue(self._ahead)
+        return self._ahead(1)
+
+    def reduced(self) -> Generator[Frame, None, None]:
+        """As iterating, but 4K and above come at about 1080p, which is ample and takes a quarter of the memory."""
+        return self._ahead(self.shrink)
+
+    def _ahead(self, shrink: int) -> Generator[Frame, None, None]:
+        ahead: queue.Queue[Frame | Damage | Exception | None] = queue.Queue(1 if self.shrink > 1 else _FRAMES_AHEAD)
         unwanted = threading.Event()
 
         def work() -> None:
             try:
-                with closing(self._read(unwanted)) as items:
+                with closing(self._read(shrink, unwanted)) as items:
                     for item in items:
                         ahead.put(item)
             except Exception as error:
@@ -69,7 +79,7 @@ class VideoFile:
                     ahead.get_nowait()
                 worker.join(0.005)
 
-    def _read(self, unwanted: threading.Event) -> Generator[Frame | Damage, None, None]:
+    def _read(self, shrink: int, unwanted: threading.Event) -> Generator[Frame | Damage, None, None]:
         developer, due_s = None, self.start_s
         with closing(Decoder(self.path)) as decoder:
             for item in decoder.shots(self.start_s, every_frame=not self._gap_s):
@@ -81,7 +91,7 @@ class VideoFile:
                     return
                 check_length(self.path, item.t)
                 check_size(self.path, item.frame.width, item.frame.height)
-                developer = developer or Developer(item.frame, decoder.stream.sample_aspect_ratio)
+                developer = developer or Developer(item.frame, decoder.stream.sample_aspect_ratio, shrink)
                 if item.t >= due_s:
                     due_s = item.t + self._gap_s
                     yield Frame(item.t, developer.bgr(item.frame))

@@ -8,6 +8,7 @@ from av.video.frame import VideoFrame
 from av.video.reformatter import Interpolation, VideoReformatter
 
 from referee.video import hdr
+from referee.video.encoding import resized
 
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 _EXACT = Interpolation.BILINEAR | Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND
@@ -19,12 +20,12 @@ _LARGEST_HDR_PIXELS = 2_500_000
 class Developer:
     """Develops the frames of one video. All come out at the size of the first, even if the stream changes size."""
 
-    def __init__(self, first: VideoFrame, pixel_aspect: Fraction | None) -> None:
+    def __init__(self, first: VideoFrame, pixel_aspect: Fraction | None, shrink: int = 1) -> None:
         self._reformatter = VideoReformatter()
         stretch = pixel_aspect if pixel_aspect and 1 / 4 <= pixel_aspect <= 4 else 1
         self._width, self._height = round(first.width * stretch), first.height
+        self._size_px = (max(1, self._width // shrink), max(1, self._height // shrink))
         self._mirrored, self._turns = _orientation(first)
-        self.size_px = (self._height, self._width) if self._turns % 2 else (self._width, self._height)
 
     def bgr(self, frame: VideoFrame) -> np.ndarray:
         is_hdr = frame.color_trc in (hdr.HLG, hdr.PQ)
@@ -34,11 +35,11 @@ class Developer:
         ).to_ndarray()
         if is_hdr:
             bgr = hdr.to_sdr(bgr, frame.color_trc)
+        if bgr.shape[1::-1] != self._size_px:  # Quicker than asking FFmpeg to scale as it converts.
+            bgr = resized(bgr, self._size_px)
         if self._mirrored:
             bgr = cv2.flip(bgr, 1)
-        if self._turns:
-            bgr = cv2.rotate(bgr, _TURNS[self._turns])
-        return cv2.resize(bgr, self.size_px) if shrink > 1 else bgr
+        return cv2.rotate(bgr, _TURNS[self._turns]) if self._turns else bgr
 
 
 def _orientation(frame: VideoFrame) -> tuple[bool, int]:

@@ -22,6 +22,7 @@ from referee.report.second_look import look_ahead
 from referee.report.table import write_csv
 from referee.video.file import VideoFile
 from referee.vision.reader import Reader
+from tests.replay.films import film
 from tests.replay.scripts import rule
 
 
@@ -51,6 +52,14 @@ def test_events_come_before_the_frames_run_out(demo_video):
     start = next(api.events(frames))
     assert next(frames).t == pytest.approx(start["decided"], abs=0.05)
     frames.close()
+
+
+def test_4k_is_refereed_smaller_but_reported_in_its_own_pixels(replayed, demo_video, tmp_path):
+    (_, bgr), start = next(iter(VideoFile(demo_video, 2.0))), replayed.events[0]
+    settings = {"size": (3840, 2160), "options": {"preset": "ultrafast", "crf": "20"}, "draw": lambda _: bgr}
+    large = next(api.events(film(tmp_path / "large.mp4", fps=10, frames=8, **settings)))
+    places = np.array([(pile["x"], pile["y"]) for pile in large["piles"]]) * bgr.shape[1] / 3840
+    assert places == pytest.approx(np.array([(pile.x, pile.y) for pile in start.piles]), abs=8)
 
 
 PICTURE = np.zeros((48, 64, 3), np.uint8)
