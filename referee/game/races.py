@@ -9,8 +9,10 @@ from referee.game.rules import Rules, clockwise
 
 _FINEST_GAP_S = 1 / 30
 """The referee times landings on at most 30 frames a second."""
-_SLIDE_S = 0.03
-"""A card slides as it lands, so that even a perfect camera would leave the moment a little open."""
+_SLIDE_S = 0.06
+"""A card slides as it lands, so even a perfect camera would leave the moment a little open."""
+_CONFIRMING_S = 0.15
+"""How long a card in plain sight takes to be called."""
 
 
 @dataclass(frozen=True)
@@ -23,17 +25,21 @@ class Race:
         return max(0.0, self.second.t - self.first.t)
 
     def too_close(self, frame_gap_s: float) -> bool:
-        return self.margin_s <= uncertainty_s(frame_gap_s)
+        return self.margin_s <= self.uncertainty_s(frame_gap_s)
 
-
-def uncertainty_s(frame_gap_s: float) -> float:
-    """Of a margin: each of its two landings may be a frame out."""
-    return 2 * max(frame_gap_s, _FINEST_GAP_S) + _SLIDE_S
+    def uncertainty_s(self, frame_gap_s: float) -> float:
+        """Each landing may be a frame out, and one under a hand by up to half the time that it stayed hidden."""
+        moves = [laid.placement for laid in (self.first, self.second) if laid.placement]
+        hidden_s = max((move.decided - move.t - _CONFIRMING_S for move in moves), default=0.0)
+        return 2 * max(frame_gap_s, _FINEST_GAP_S) + _SLIDE_S + max(0.0, hidden_s) / 2
 
 
 def lost_race(laid: Laid) -> Race | None:
-    late = isinstance(laid.event, Play) and laid.event.late is not None
-    return Race(laid.beneath, laid) if late and laid.beneath else None
+    """If it landed right after another player's card, whatever the ruling."""
+    if not (isinstance(laid.event, Play) and laid.beneath and laid.beneath.event):
+        return None
+    race, rivals = Race(laid.beneath, laid), len({laid.seat, laid.beneath.seat} - {None}) == 2
+    return race if laid.event.late is not None or (rivals and race.margin_s < RACE_S) else None
 
 
 def last_card(game: History) -> Laid | None:

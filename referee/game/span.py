@@ -15,6 +15,11 @@ _LEAD_OUT_S = 15.0
 
 
 @dataclass(frozen=True)
+class CutOff(End):
+    """The span ends while the game goes on."""
+
+
+@dataclass(frozen=True)
 class Span:
     from_s: float = 0.0
     to_s: float = math.inf
@@ -42,7 +47,7 @@ class Span:
                 yield event
             if isinstance(event, End):
                 if announced and not within:
-                    yield End(self.to_s, self.to_s, "unfinished", None, certain=False)
+                    yield CutOff(self.to_s, self.to_s, "unfinished", None, certain=False)
                 playing = announced = False
 
     def _start(self, seen: list[Event], moves: list[Move]) -> Start:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from referee.game.cards import Card
 from referee.game.events import DOUBTS, Alert, End, Event, Play, Reset, Stall, Start, Takeback
+from referee.game.span import CutOff
 
 Names = Mapping[str, str]
 """The player in each seat, where that is known."""
@@ -71,6 +72,8 @@ def call(event: Event, names: Names | None = None) -> Call:
             return Call("reset", "Reset", what, "It need not match.")
         case Stall():
             return Call("stall", "Stuck?", "Nobody has played for a while.", _AFTER_A_STALL[event.next])
+        case CutOff():
+            return Call("end", "Unfinished", f"The game was still going at {clock(event.t)}.")
         case End():
             return _end(event, names)
         case Alert():

@@ -6,7 +6,7 @@ from referee.game.audit import Audit, Proof
 from referee.game.cards import Belief
 from referee.game.events import Play
 from referee.game.history import Laid
-from referee.game.races import Race, uncertainty_s
+from referee.game.races import Race
 from referee.game.words import Names, card_words, clock, listed, player
 
 AUDIT_ASSUMES = (
@@ -50,7 +50,7 @@ def looked_again(laid: Laid) -> str:
 
 def photo_finish(race: Race, frame_gap_s: float, names: Names) -> Finding:
     first, second = (player(laid.seat, names) for laid in (race.first, race.second))
-    error_s, rate = uncertainty_s(frame_gap_s), f"{1 / frame_gap_s:.0f} frames a second"
+    error_s, rate = race.uncertainty_s(frame_gap_s), f"{1 / frame_gap_s:.0f} frames a second"
     margin = f"{race.margin_s:.2f} ± {error_s:.2f} s"
     stacked = race.first.pile == race.second.pile
     order = f" The pile shows the order: {second}'s card lies on top of {first}'s." if stacked else ""

@@ -8,7 +8,6 @@ from av.video.frame import VideoFrame
 from av.video.reformatter import Interpolation, VideoReformatter
 
 from referee.video import hdr
-from referee.video.encoding import resized
 
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 _EXACT = Interpolation.BILINEAR | Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND
@@ -23,20 +22,20 @@ class Developer:
     def __init__(self, first: VideoFrame, pixel_aspect: Fraction | None, shrink: int = 1) -> None:
         self._reformatter = VideoReformatter()
         stretch = pixel_aspect if pixel_aspect and 1 / 4 <= pixel_aspect <= 4 else 1
-        self._width, self._height = round(first.width * stretch), first.height
-        self._size_px = (max(1, self._width // shrink), max(1, self._height // shrink))
+        self._size_px = (max(1, round(first.width * stretch / shrink)), max(1, round(first.height / shrink)))
         self._mirrored, self._turns = _orientation(first)
 
     def bgr(self, frame: VideoFrame) -> np.ndarray:
         is_hdr = frame.color_trc in (hdr.HLG, hdr.PQ)
-        shrink = 2 if is_hdr and self._width * self._height > _LARGEST_HDR_PIXELS else 1
-        bgr: np.ndarray = self._reformatter.reformat(
-            frame, self._width // shrink, self._height // shrink, "bgr24", interpolation=_EXACT if is_hdr else None
-        ).to_ndarray()
+        width, height = self._size_px
+        if is_hdr and width * height > _LARGEST_HDR_PIXELS:
+            width, height = width // 2, height // 2
+        method = _EXACT if is_hdr else Interpolation.AREA if width < frame.width else None
+        bgr: np.ndarray = self._reformatter.reformat(frame, width, height, "bgr24", interpolation=method).to_ndarray()
         if is_hdr:
             bgr = hdr.to_sdr(bgr, frame.color_trc)
-        if bgr.shape[1::-1] != self._size_px:  # Quicker than asking FFmpeg to scale as it converts.
-            bgr = resized(bgr, self._size_px)
+        if (width, height) != self._size_px:
+            bgr = cv2.resize(bgr, self._size_px)
         if self._mirrored:
             bgr = cv2.flip(bgr, 1)
         return cv2.rotate(bgr, _TURNS[self._turns]) if self._turns else bgr

@@ -56,6 +56,7 @@ def test_from_and_to_limit_the_json(referee, recorded):
     events = map(json.loads, referee("replay", "last", "--json", "--from", "3.5", "--to", "0:04.5")[1].splitlines())
     expected = [("start", 3.5), ("play", 4.0), ("play", 4.3), ("end", 4.5)]
     assert [(event["event"], event["t"]) for event in events] == expected
+    assert "The game was still going at 0:04.5." in referee("replay", "last", "--to", "4.5")[1]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -83,3 +84,9 @@ def test_a_margin_that_the_frames_cannot_resolve_is_too_close_to_call(fps, headl
         put(1.15, "bottom", 0, "3 red bolt"),
     ]
     assert photo_finish(lost_race(history(moves).cards[-1]), 1 / fps, {}).headline.startswith(headline)
+
+
+def test_a_landing_under_a_hand_is_timed_less_closely():
+    hidden = replace(put(1.15, "bottom", 0, "3 red bolt"), decided=1.7)
+    race = lost_race(history([opening("1 red star", "2 blue moon"), put(1, "top", 0, "1 gray drop"), hidden]).cards[-1])
+    assert race.too_close(1 / 30)

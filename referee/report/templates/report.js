@@ -13,7 +13,7 @@ for (const clip of document.querySelectorAll(".clip")) {
     const hundredths = Math.round(times[frame] * 100);
     const seconds = ((hundredths % 6000) / 100).toFixed(2).padStart(5, "0");
     slider.value = frame;
-    output.value = `${Math.floor(hundredths / 6000)}:${seconds} · frame ${frame + 1} of ${last + 1}`;
+    output.value = `${Math.floor(hundredths / 6000)}:${seconds} · ${frame + 1}/${last + 1}`;
   };
 
   const go = (wanted) => {
