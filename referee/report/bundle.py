@@ -33,7 +33,7 @@ def write_bundle(case: Case, path: Path, note: str) -> None:
         "system": f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
         "libraries": {name: installed[name] for name in _LIBRARIES if name in installed},
         "command": case.command,
-        "deck": case.deck.name,
+        "deck": None if case.from_log else case.deck.name,
         "called_live": case.from_log,
         "clip_starts_s": span.from_s,
         "corrections": [{"t": remark.t, "move": remark.move} for remark in case.remarks],
