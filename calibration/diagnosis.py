@@ -22,7 +22,7 @@ _PALE_DEPTH = 0.35
 _EXPLAINS = {
     "dark": ("blurred", "glare", "uneven", "slow"),
     "overexposed": ("blurred", "glare", "uneven"),
-    "too-small": ("blurred", "glare"),
+    "too-small": ("blurred", "glare", "uneven"),
     "flicker": ("glare", "uneven"),
     "blurred": ("glare",),
     "glare": ("uneven",),
@@ -65,7 +65,7 @@ def _symptoms(room: Room) -> Iterator[Problem]:
     burst, cards = room.burst, room.cards
     if np.percentile([card.paper for card in cards], 80) < DARK_LEVEL:
         yield Problem("dark", _DARK)
-    elif room.noise > NOISY:
+    elif room.noise > NOISY and room.card_px >= SMALL_CARD_PX:  # A tiny card has no bare paper to measure it on.
         yield Problem("dark", "The picture is grainy, because the camera is short of light. Switch on another lamp.")
     if np.percentile([card.clipped for card in cards], 25) > 0.5:
         yield Problem("overexposed", _OVEREXPOSED, [card for card in cards if card.clipped > 0.5])

@@ -10,7 +10,8 @@ from referee.vision.symbols import Look
 
 CARD_MM = 89
 LUMA = np.array([0.114, 0.587, 0.299])
-CLIPPED_LEVEL = 250
+CLIPPED_LEVEL = 248
+"""Pure white comes back from a video decoder as about 251."""
 _FINEST_CARD_PX = 220
 _FACE = (slice(17, 87), slice(15, 57))
 """The part of a card's window that is clear of its edge."""

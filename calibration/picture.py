@@ -21,10 +21,12 @@ def marked(survey: Survey, width: int, tallest: int) -> np.ndarray:
     picture = cv2.resize(bgr, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
     touched = {id(card) for problem in survey.problems for card in problem.cards or survey.room.cards}
     for card in sorted(survey.room.cards, key=lambda card: id(card) in touched):
-        color, thickness = (_RED_BGR, width // 180) if id(card) in touched else (_GREEN_BGR, width // 450)
+        color, thickness = (_RED_BGR, max(1, width // 180)) if id(card) in touched else (_GREEN_BGR, width // 450)
+        if not thickness:  # In a terminal's few pixels, an outline round every card would hide the cards.
+            continue
         quad = crops.transform(crops.scaling(scale), card.quad)
         outline = (quad.mean(axis=0) + (quad - quad.mean(axis=0)) * 1.08) * 16
-        cv2.polylines(picture, [outline.astype(np.int32)], True, color, max(1, thickness), cv2.LINE_AA, 4)
+        cv2.polylines(picture, [outline.astype(np.int32)], True, color, thickness, cv2.LINE_AA, 4)
     return picture
 
 

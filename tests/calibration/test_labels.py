@@ -29,7 +29,7 @@ FORMS = {
     "capitals": PLAIN.upper().replace("COLOR", "Colour"),
     "title and blank rows": "My deck, by colour;;\n\n" + PLAIN.replace("\n", "\n,,,\n\n"),
     "spaces": PLAIN.replace(",", " , ").replace("light-blue", "Light  Blue"),
-    "other columns": 'Shape,note,Color,Count,Image\nfir tree,"a, b",red,2,cards/Zoë.jpg\nstar,,light-blue,5,cards/b.jpg',
+    "columns": 'Shape,note,Color,Count,Image\nfir tree,"a, b",red,2,cards/Zoë.jpg\nstar,,light-blue,5,cards/b.jpg',
     "as typed": PLAIN.replace("red", "ｒｅｄ").replace("star", "star."),
     "pasted twice": PLAIN + PLAIN,
 }
