@@ -1,5 +1,8 @@
 """Sorts inks and shapes into groups, with no labels."""
 
+from collections.abc import Hashable, Sequence
+from itertools import combinations
+
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.spatial.distance import squareform
@@ -12,11 +15,28 @@ _INK_DOUBT = (1.7, 3.6)
 _SHAPE_DOUBT = (0.1, 0.42)
 """Groups nearer than the first figure are always one, and groups further than the second are always two."""
 _USUAL_WORTH = 2.0
+CLOSE = 3.0
+"""Two inks nearer than this may be taken for each other."""
+_ENOUGH_CARDS = 5
 
 
 def group_inks(inks_bgr: np.ndarray) -> list[list[int]]:
     lab = inks.to_lab(inks_bgr)
     return _groups(inks.distance(lab[:, None], lab[None]), _INK_DOUBT)
+
+
+def join_unproven(groups: list[list[int]], inks_bgr: np.ndarray, figures: Sequence[Hashable]) -> list[list[int]]:
+    """Joins a few cards to a close ink, since one ink under two names would have honest plays called fouls.
+
+    `figures` are each card's count and shape. No card is printed twice, so two groups that share one are two inks.
+    """
+    labs = inks.to_lab(np.array([np.median(inks_bgr[group], axis=0) for group in groups]))
+    for apart, a, b in sorted((inks.distance(labs[a], labs[b]), a, b) for a, b in combinations(range(len(groups)), 2)):
+        proven = {figures[index] for index in groups[a]} & {figures[index] for index in groups[b]}
+        if apart < CLOSE and not proven and min(len(groups[a]), len(groups[b])) < _ENOUGH_CARDS:
+            joined = [sorted(groups[a] + groups[b]), *(group for i, group in enumerate(groups) if i not in (a, b))]
+            return join_unproven(sorted(joined, key=len, reverse=True), inks_bgr, figures)
+    return groups
 
 
 def group_shapes(shapes: np.ndarray) -> list[list[int]]:

@@ -7,14 +7,13 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from calibration.diagnosis import VEILED_WHERE_BRIGHT
-from calibration.grouping import group_inks
+from calibration.grouping import CLOSE, group_inks
 from calibration.prototypes import ink_samples
 from calibration.room import Room
 from referee.vision import inks
 from referee.vision.deck import Deck
 from referee.vision.profile import Profile
 
-CLOSE = 3.0
 _STRANGE = 4.5
 _MARGIN = 4.0
 """In squared distance: how much worse the next best way of naming all the inks must be."""

@@ -3,9 +3,8 @@
 from collections import Counter
 from itertools import combinations
 
-from calibration.grouping import USUAL_GROUPS
+from calibration.grouping import CLOSE, USUAL_GROUPS
 from calibration.lesson import Lesson
-from calibration.palette import CLOSE
 from referee.vision import inks
 from referee.vision.deck import Deck
 from referee.vision.symbols import shapes_of

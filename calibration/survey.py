@@ -9,7 +9,8 @@ from typing import Any
 
 from calibration.burst import LENGTH_S, Burst, bursts
 from calibration.diagnosis import Problem, diagnose
-from calibration.palette import CLOSE, Ink, closest_pair, make_profile, palette
+from calibration.grouping import CLOSE
+from calibration.palette import Ink, closest_pair, make_profile, palette
 from calibration.room import Room, measure
 from referee.video.file import VideoFile
 from referee.vision.deck import Deck

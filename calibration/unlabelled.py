@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from calibration import names
-from calibration.grouping import group_inks, group_shapes, without_strays
+from calibration.grouping import group_inks, group_shapes, join_unproven, without_strays
 from calibration.lesson import Lesson
 from calibration.specimens import Specimen
 from referee.vision import inks
@@ -21,7 +21,11 @@ def learn(cards: Sequence[Specimen]) -> Lesson:
     # The traced outline is free of the ink's colour and the table's light, and the look is free of tracing errors.
     shapes = _unit(np.array([card.shape + card.drawn for card in cards]))
     inks_bgr = np.array([card.ink_bgr for card in cards])
-    by_ink, by_shape = (without_strays(all_)[:_MOST_GROUPS] for all_ in (group_inks(inks_bgr), group_shapes(shapes)))
+    by_shape = group_shapes(shapes)
+    shape_of = {index: number for number, group in enumerate(by_shape) for index in group}
+    figures = [(card.count, shape_of[index]) for index, card in enumerate(cards)]
+    by_ink = join_unproven(group_inks(inks_bgr), inks_bgr, figures)
+    by_ink, by_shape = (without_strays(groups)[:_MOST_GROUPS] for groups in (by_ink, by_shape))
     kept = set().union(*by_ink) & set().union(*by_shape)
     by_ink, by_shape = (
         [some for group in groups if (some := sorted(kept & set(group)))] for groups in (by_ink, by_shape)

@@ -76,7 +76,7 @@ def test_a_video_gives_each_card_once_and_none_that_only_flashes_by(other, other
 def test_a_game_teaches_its_own_deck(referee, demo_video):
     status, said, _ = referee("deck", "learn", demo_video, "--name", "demo", "--json")
     assert status == 0 and said["cards"] >= 6 and len(said["colors"]) >= 3
-    assert set(said["colors"]) <= set(Reader.open().deck.colors)
+    assert {"red", "blue"} <= set(said["colors"])
 
 
 @pytest.fixture

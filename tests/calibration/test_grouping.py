@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from calibration.grouping import group_inks, group_shapes, without_strays
+from calibration.grouping import group_inks, group_shapes, join_unproven, without_strays
 from calibration.names import color_names
 from referee.vision import inks
 
@@ -48,3 +48,13 @@ def test_inks_get_colour_words(texts, names):
 def test_names_are_never_repeated():
     names = color_names(inks.to_lab(np.random.default_rng(0).random((16, 3))))
     assert len(set(names)) == 16
+
+
+@pytest.mark.parametrize(
+    ("figures", "expected"),
+    [("abcdef", [[0, 1, 2, 3], [4, 5]]), ("abadef", [[0, 1], [2, 3], [4, 5]])],
+    ids=["one gray in two lights", "the same card in both"],
+)
+def test_a_few_cards_of_a_close_ink_stay_apart_only_when_no_card_twice_proves_it(figures, expected):
+    seen = np.repeat([inks.from_hex(text) for text in ("#a8a8a8", "#787878", "#d2423d")], 2, axis=0)
+    assert join_unproven(_expected(3, 2), seen, figures) == expected
