@@ -43,9 +43,8 @@ class Decoder:
         self._container, self.stream = open_video(path)
         self._format, self._step_s = self._container.format.name, 1 / rate_of(self.stream)
         # Each thread holds frames of its own. A fixed number bounds the memory, and makes every machine alike.
-        large, form = self.stream.width * self.stream.height > LARGE_PIXELS, self.stream.codec_context.format
-        self.stream.thread_type = "SLICE" if large and form and form.components[0].bits > 8 else "AUTO"
-        self.stream.thread_count = 2 if large else 4
+        self.stream.thread_type = "AUTO"
+        self.stream.thread_count = 2 if self.stream.width * self.stream.height > LARGE_PIXELS else 4
 
     def close(self) -> None:
         self._container.close()
