@@ -46,7 +46,12 @@ def main() -> None:
     if unknown := set(options.parts) - set(_PARTS):
         parser.error(f"there is no part called {unknown.pop()}")
     del sys.argv[1:]
-    runners = {"stages": _stages, "games": lambda: _games(options), "limits": lambda: limits.main(4, options.jobs), "speed": speed.main}
+    runners = {
+        "stages": _stages,
+        "games": lambda: _games(options),
+        "limits": lambda: limits.main(4, options.jobs),
+        "speed": speed.main,
+    }
     for part in options.parts or _PARTS:
         print(f"\n## {part}", flush=True)
         (runners.get(part) or importlib.import_module(f"benchmark.{part}").main)()

@@ -17,4 +17,7 @@ def main(games: int, jobs: int) -> None:
         for value in values:
             score = sum(play_all([easy(seed, **{setting: value}) for seed in range(games)], jobs), Score())
             shares = " | ".join(f"{score.share(name):.0%}" for name in ("cards", "fouls", "cleared"))
-            print(f"| {setting} {value} | {shares} | {score.counts['accused']} | {score.counts['warned']}/{games} |", flush=True)
+            print(
+                f"| {setting} {value} | {shares} | {score.counts['accused']} | {score.counts['warned']}/{games} |",
+                flush=True,
+            )

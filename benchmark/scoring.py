@@ -115,11 +115,18 @@ def _score_event(score: Score, true: Json, answer: Json, seats: dict[str, int], 
         agrees = (answer.get("verdict"), answer.get("reason")) == (true["verdict"], true["reason"])
         score.ask("cleared" if true["verdict"] == "legal" else "fouls", agrees, true, answer)
     elif kind == "reset":
-        score.ask("resets", answer.get("event") == "reset" or (true["matches"] and answer.get("verdict") == "legal"), true, answer)
+        score.ask(
+            "resets",
+            answer.get("event") == "reset" or (true["matches"] and answer.get("verdict") == "legal"),
+            true,
+            answer,
+        )
     elif kind == "takeback":
         score.ask("takebacks", answer, true, answer)
     elif kind == "stall" and true["until"] - true["t"] > 5:
-        score.ask("stalls", any(e["event"] == "stall" and true["t"] < e["t"] <= true["until"] for e in said), true, None)
+        score.ask(
+            "stalls", any(e["event"] == "stall" and true["t"] < e["t"] <= true["until"] for e in said), true, None
+        )
     elif kind == "end":
         end = next((event for event in said if event["event"] == "end"), {})
         agrees = (end.get("result"), seats.get(end.get("winner", ""))) == (true["result"], true["winner"])

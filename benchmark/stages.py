@@ -40,11 +40,18 @@ def finding_and_reading(pictures: int) -> Counter[str]:
     reader = Reader.open()
     for still in map(two_piles, range(pictures)):
         looks, tops = search.in_photograph(still.bgr), still.tops()
-        counts["invented"] += sum(all(search.overlap(look.quad, c.quad_px) < 0.6 for c in still.cards) for look in looks)
+        counts["invented"] += sum(
+            all(search.overlap(look.quad, c.quad_px) < 0.6 for c in still.cards) for look in looks
+        )
         for top in tops:
             look = describe(still.bgr, inspect(still.bgr, top.quad_px))
             card = reader.name([look]).card if look else None
-            counts.update(["tops", "unread" if card is None else "right" if card == Card(top.count, top.color, top.shape) else "wrong"])
+            counts.update(
+                [
+                    "tops",
+                    "unread" if card is None else "right" if card == Card(top.count, top.color, top.shape) else "wrong",
+                ]
+            )
             counts["found"] += any(search.overlap(found.quad, top.quad_px) > 0.7 for found in looks)
     return counts
 
@@ -74,7 +81,9 @@ def verdicts(seed: int) -> Score:
     film = Film(*mixed(seed))
     script, homes = film.script, project(film.view, film.homes).tolist()
     names = [SEATS[round(8 * seat / len(homes))] for seat in range(len(homes))]
-    tops = tuple(Sighting(Belief.of(card), (tuple(home),) * 4) for card, home in zip(script.opening, homes, strict=True))
+    tops = tuple(
+        Sighting(Belief.of(card), (tuple(home),) * 4) for card, home in zip(script.opening, homes, strict=True)
+    )
     moves: list[Move] = [Opening(FLIP_S, FLIP_S, tops)]
     for index, act in enumerate(script.acts):
         if act.kind == "takeback":

@@ -67,7 +67,9 @@ def read_document(path: Path, kind: str, newest: int) -> dict[str, Any]:
     except OSError as error:
         raise RefereeError(f"Cannot open the {kind} file {path}: {error.strerror}. Check the name.") from error
     except (ValueError, RecursionError) as error:
-        raise RefereeError(f"{path} is damaged or is not a {kind} file: it is not valid JSON. Make it again.") from error
+        raise RefereeError(
+            f"{path} is damaged or is not a {kind} file: it is not valid JSON. Make it again."
+        ) from error
     if not isinstance(document, dict) or document.get("format") != f"blink-{kind}":
         raise RefereeError(f"{path} is not a {kind} file. Check the name.")
     if not isinstance(document.get("version"), int) or document["version"] < 1:

@@ -14,7 +14,9 @@ STEPS = {"finder": 10_000, "describer": 10_000, "inspector": 20_000}
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("--pool", type=Path, default=Path("build/pool"), help="keeps 12 GB of pictures, and checkpoints")
+    parser.add_argument(
+        "--pool", type=Path, default=Path("build/pool"), help="keeps 12 GB of pictures, and checkpoints"
+    )
     parser.add_argument("--out", type=Path, default=DATA, help="where the networks go")
     parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")
     options = parser.parse_args()
@@ -25,7 +27,7 @@ def main() -> None:
         return name, options.pool, max(1, round(STEPS[name] * options.effort)), options.out / f"{name}.onnx"
 
     with ProcessPoolExecutor(2) as workers:
-        list(workers.map(pool.render_shard, repeat(options.pool), range(pool.SHARDS)))
+        list(workers.map(pool.render_shard, repeat(options.pool), range(len(pool.SCENES))))
         describer = workers.submit(fit.fit, *job("describer"))
         workers.submit(fit.fit, *job("finder")).result()
         # The inspector learns to refuse what the finder in referee/data gets wrong.

@@ -27,14 +27,17 @@ class Lesson(nn.Module):
 
     def sample(self, still: Still, rng: Generator) -> tuple[np.ndarray, ...] | None:
         """Two views of the symbols of one card."""
-        clear = [card for card in still.cards if card.hidden < 0.06 and not card.moving]
+        clear = [card for card in still.cards if card.hidden < 0.04 and not card.moving]
         if not clear:
             return None
-        card, views = clear[rng.integers(len(clear))], []
+        odds = np.array([2 if card.shape == "bolt" else 1 for card in clear])  # No shape is drawn in more ways.
+        card, views = clear[rng.choice(len(clear), p=odds / odds.sum())], []
         paper = crops.paper_of(crops.sample(still.bgr, crops.window_to_image(card.quad_px), crops.CARD_WINDOW, 1))
         for _ in range(2):
             quad = jostle(card.quad_px, rng, 0.05)
-            symbol = crops.transform(np.linalg.inv(crops.window_to_image(quad)), card.symbols_px[rng.integers(card.count)])
+            symbol = crops.transform(
+                np.linalg.inv(crops.window_to_image(quad)), card.symbols_px[rng.integers(card.count)]
+            )
             centre, radius = cv2.minEnclosingCircle(symbol.astype(np.float32))
             centre = centre + rng.normal(0, 0.07 * radius, 2)
             to_window = crops.symbol_to_window(centre, 2 * radius * np.exp(rng.normal(-0.04, 0.08)), rng.uniform(0, 7))
@@ -51,6 +54,7 @@ class Lesson(nn.Module):
         to_views = (12 * shape @ shape.T).masked_fill(akin, -99)
         return {
             "family": F.cross_entropy(to_families, family, ignore_index=-1),
+            "gather": (1 - to_families[rows, family] / 14)[family >= 0].mean(),
             "twin": 0.6 * F.cross_entropy(to_views, rows ^ 1),
             "ink": 8 * F.smooth_l1_loss(seen_ink, ink.repeat_interleave(2, dim=0), beta=0.04),
         }

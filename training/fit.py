@@ -12,7 +12,11 @@ from fixtures.stills import Still
 from training import describer, finder, inspector, pool
 
 Lesson = finder.Lesson | inspector.Lesson | describer.Lesson
-LESSONS: dict[str, type[Lesson]] = {"finder": finder.Lesson, "inspector": inspector.Lesson, "describer": describer.Lesson}
+LESSONS: dict[str, type[Lesson]] = {
+    "finder": finder.Lesson,
+    "inspector": inspector.Lesson,
+    "describer": describer.Lesson,
+}
 _REPORT_STEPS = 500
 
 
@@ -44,12 +48,16 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
     stills, checkpoint = pool.load(folder), folder / f"{name}.pt"
     if isinstance(lesson, inspector.Lesson):
         lesson.false_guesses = pool.false_guesses(folder, stills)
+    if isinstance(lesson, describer.Lesson):
+        stills += stills[-pool.SHARD_STILLS :] * 8  # The last shard has the most drawings.
     if checkpoint.exists():
         lesson.load_state_dict(torch.load(checkpoint), strict=False)
     for parameter in (p for p in lesson.parameters() if p.ndim == 4):
         parameter.data = parameter.data.contiguous(memory_format=torch.channels_last)
     # The wide hidden layers have widths that are multiples of eight; no output layer has.
-    hidden = {p: torch.zeros_like(p) for p in lesson.network.parameters() if p.ndim > 1 and len(p) % 8 == 0 and len(p) > 16}
+    hidden = {
+        p: torch.zeros_like(p) for p in lesson.network.parameters() if p.ndim > 1 and len(p) % 8 == 0 and len(p) > 16
+    }
     adam = torch.optim.AdamW([p for p in lesson.parameters() if p not in hidden], weight_decay=0, fused=True)
     totals: Counter[str] = Counter()
     began = time.monotonic()
@@ -79,5 +87,7 @@ def _export(name: str, network: torch.nn.Module, out: Path) -> None:
     axes = {0: "batch", 2: "height", 3: "width"} if name == "finder" else {0: "batch"}
     draft = out.with_suffix(".draft")
     example = (torch.zeros(1, 3, *shape),)
-    torch.onnx.export(network, example, draft, input_names=["x"], dynamic_axes={"x": axes}, opset_version=17, dynamo=False)
+    torch.onnx.export(
+        network, example, draft, input_names=["x"], dynamic_axes={"x": axes}, opset_version=17, dynamo=False
+    )
     draft.replace(out)

@@ -74,7 +74,9 @@ class Lesson(nn.Module):
                 area = np.zeros_like(mask)
                 fill(area, quad, 255)
                 maps[0] = cv2.resize(area, _CELLS, interpolation=cv2.INTER_AREA) / 255
-                on_card = crops.transform(np.linalg.inv(crops.window_to_image(quad[_ORDERS[order]])), crops.CELL_CENTRES)
+                on_card = crops.transform(
+                    np.linalg.inv(crops.window_to_image(quad[_ORDERS[order]])), crops.CELL_CENTRES
+                )
                 maps[2:] = (on_card - crops.CELL_CENTRES).T.reshape(2, *_CELLS[::-1]) / 8
                 for symbol in card.symbols_px:
                     fill(mask, crops.transform(to_window, symbol), 255)

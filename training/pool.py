@@ -7,12 +7,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from fixtures.stills import Still, busy_table, decoy_table
+from fixtures.stills import Still, busy_table, decoy_table, symbol_table
 from referee.vision.crops import card_length
 
 SHARD_STILLS = 3000
-SHARDS = 12
-DECOY_SHARDS = (8, 11)
+SCENES = (*[busy_table] * 8, decoy_table, busy_table, busy_table, decoy_table, symbol_table)
+"""What each shard shows."""
 FIRST_STOCK = 1000
 """Training draws its surfaces, hands and card art from stocks of this number and up. Tests keep below it."""
 
@@ -25,7 +25,7 @@ def render_shard(folder: Path, shard: int) -> None:
     index = []
     with (folder / f"{shard}.pixels").open("wb") as pixels:
         for seed in range(SHARD_STILLS):
-            still = (decoy_table if shard in DECOY_SHARDS else busy_table)(seed, FIRST_STOCK + shard)
+            still = SCENES[shard](seed, FIRST_STOCK + shard)
             kept = [card for card in still.cards if card.under_cards < 0.7]
             index.append((pixels.tell(), len(still.owner), kept, still.card_px))
             pixels.write(still.bgr.tobytes() + still.owner.tobytes())
@@ -36,7 +36,7 @@ def mine(folder: Path, guess: Callable[[np.ndarray], list[np.ndarray]]) -> None:
     """Keeps the finder's false guesses in a sample of the stills, for the inspector to learn from."""
     rng, false = np.random.default_rng(0), {}
     for index, still in enumerate(load(folder)):
-        if index % (2 if index // SHARD_STILLS in DECOY_SHARDS else 20):
+        if index % (2 if SCENES[index // SHARD_STILLS] is decoy_table else 20):
             continue
         quads = [quad for quad in guess(still.bgr) if not any(_fits(quad, card.quad_px) for card in still.tops())]
         if quads:
@@ -46,7 +46,9 @@ def mine(folder: Path, guess: Callable[[np.ndarray], list[np.ndarray]]) -> None:
 
 def _fits(guess: np.ndarray, quad: np.ndarray) -> bool:
     length = card_length(quad)
-    return bool(np.linalg.norm((guess - quad).mean(axis=0)) < 0.15 * length and 0.8 < card_length(guess) / length < 1.25)
+    return bool(
+        np.linalg.norm((guess - quad).mean(axis=0)) < 0.15 * length and 0.8 < card_length(guess) / length < 1.25
+    )
 
 
 def false_guesses(folder: Path, stills: list[Still]) -> list[tuple[Still, list[np.ndarray]]]:

@@ -20,16 +20,24 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--deck", metavar="FILE", help="a learnt deck, by file or name (default: the built-in editions)")
+    parser.add_argument(
+        "--deck", metavar="FILE", help="a learnt deck, by file or name (default: the built-in editions)"
+    )
     parser.add_argument("--profile", metavar="FILE", type=Path, help="a lighting profile from `referee calibrate`")
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--players", type=int, choices=(2, 3), help="default: one for each pile")
-    parser.add_argument("--deal", metavar="34,26", type=deal, help="cards dealt to each seat, clockwise from the bottom")
-    parser.add_argument("--stall", metavar="SECONDS", type=float, default=Rules.stall_s, help="wait before asking 'Stuck?'")
+    parser.add_argument(
+        "--deal", metavar="34,26", type=deal, help="cards dealt to each seat, clockwise from the bottom"
+    )
+    parser.add_argument(
+        "--stall", metavar="SECONDS", type=float, default=Rules.stall_s, help="wait before asking 'Stuck?'"
+    )
     parser.add_argument("--foul", choices=("take-back", "stand", "penalty"), default=Rules.foul, help="the house rule")
-    parser.add_argument("--penalty", metavar="N", type=int, choices=range(1, 11), help="cards for a foul; sets --foul penalty")
+    parser.add_argument(
+        "--penalty", metavar="N", type=int, choices=range(1, 11), help="cards for a foul; sets --foul penalty"
+    )
 
 
 def deal(text: str) -> tuple[int, ...]:

@@ -185,7 +185,9 @@ class Judge:
         if move.after_gap:
             return replace(play, doubt="unseen-card")
         if match > CLEAR_ABOVE and move.caution != "unfamiliar-deck":
-            return replace(play, verdict="legal", matched=belief.card.shared(top.card) if belief.card and top.card else ())
+            return replace(
+                play, verdict="legal", matched=belief.card.shared(top.card) if belief.card and top.card else ()
+            )
         if mismatch <= ACCUSE_ABOVE or move.caution:
             weaker = "card-unread" if belief.confidence <= top.confidence else "beneath-unread"
             return replace(play, doubt=move.caution or weaker)

@@ -37,6 +37,16 @@ class Reach:
     elsewhere: float
 
 
+def _rivalry(centres: np.ndarray, forward: np.ndarray) -> np.ndarray:
+    """(piles, piles, bearings): how much an arm's path to the second pile says that it was not bound for the first.
+
+    An arm must cross a pile that lies on its way, and does not reach one that lies beyond its goal.
+    """
+    ahead = np.einsum("pqx,pbx->pqb", centres[None] - centres[:, None], forward)
+    apart = np.linalg.norm(centres[None] - centres[:, None], axis=2)[..., None]
+    return np.where(apart > 0, np.exp(-0.8 * (ahead / (apart + 1e-9)) ** 3), 0)
+
+
 class Arms:
     def __init__(self, movement: Movement) -> None:
         self._movement = movement
@@ -51,13 +61,16 @@ class Arms:
         in_sight = ((np.where(path > 0, last, 0) - centres[:, None]) / (path + 1e-9)).min(axis=2, keepdims=True)
         path = path * np.clip(in_sight, 0.05, 0.85)
         length = np.linalg.norm(path, axis=2, keepdims=True) + 1e-9
+        self._rivalry = _rivalry(centres, path / length)
         near = np.minimum(_NEAR * CARD_CELLS, length)
         along = np.concatenate([near, near[..., -1:] + (length - near[..., -1:]) * _FAR], axis=2)
         forward = (path / length)[:, :, None, None]
         sideways = forward[..., ::-1] * (1, -1) * _ACROSS[:, None] * CARD_CELLS
         points = centres[:, None, None, None] + forward * along[..., None, None] + sideways
         x, y = np.moveaxis(np.clip(np.round(points), 0, last).astype(int), -1, 0)
-        self._near, self._far = ((y[:, :, part], x[:, :, part]) for part in (slice(len(_NEAR)), slice(len(_NEAR), None)))
+        self._near, self._far = (
+            (y[:, :, part], x[:, :, part]) for part in (slice(len(_NEAR)), slice(len(_NEAR), None))
+        )
 
     def update(self, t: float, centres_px: np.ndarray) -> None:
         centres = centres_px / self._movement.shrink
@@ -78,14 +91,16 @@ class Arms:
         if not rows:
             return []
         times, every = np.array([row[0] for row in rows]), np.array([row[1] for row in rows])
-        strengths, others = every[:, pile], np.delete(every, pile, axis=1).max(axis=1)
+        strengths, others = every[:, pile], (every * self._rivalry[pile]).max(axis=1)
         across = np.max([np.roll(strengths, step, axis=1) for step in range(-4, 5)], axis=0)
         found: list[Reach] = []
         for when, where in np.argwhere((strengths == across) & (strengths > _LEAST_STRENGTH)):
             t, strength, close = float(times[when]), float(strengths[when, where]), np.abs(times - times[when])
             if t < since or across[close < _SAME_REACH_S, where].max() > strength:
                 continue
-            weights = np.maximum(strengths[when] - 0.5 * strength, 0) * (turn_between(_BEARINGS, _BEARINGS[where]) < 0.7)
+            weights = np.maximum(strengths[when] - 0.5 * strength, 0) * (
+                turn_between(_BEARINGS, _BEARINGS[where]) < 0.7
+            )
             bearing = float(np.angle(weights @ np.exp(1j * _BEARINGS)) % (2 * np.pi))
             elsewhere = others[close < 0.08][:, turn_between(_BEARINGS, bearing) < 0.3].max()
             if not any(t - other.t < _SAME_REACH_S and turn_between(bearing, other.bearing) < 0.6 for other in found):

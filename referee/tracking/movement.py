@@ -23,9 +23,12 @@ class Movement:
         self._size = tuple(max(8, round(length / self.shrink)) for length in bgr.shape[1::-1])
         self._epoch = self._t = t
         self._table, self._previous = self._tiny(bgr), self._tiny(bgr)
-        self._arrived, self._covered, self._stirred = (np.full(self._size[::-1], _LONG_AGO, np.float32) for _ in range(3))
+        self._arrived, self._covered, self._stirred = (
+            np.full(self._size[::-1], _LONG_AGO, np.float32) for _ in range(3)
+        )
         self._landmarks: np.ndarray | None = None
-        self._landmarks_t = _LONG_AGO
+        self._landmarks_t = self._shifted_t = _LONG_AGO
+        self._unsteady = False
 
     def since_arrived(self, cells: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
         return self._t - self._epoch - self._arrived[cells]
@@ -40,20 +43,28 @@ class Movement:
     def _tiny(self, bgr: np.ndarray) -> np.ndarray:
         width, height = self._size
         double = cv2.resize(bgr, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
-        return cv2.log(cv2.resize(cv2.blur(double, (3, 3)), (width, height), interpolation=cv2.INTER_AREA).astype(np.float32) + 25)
+        return cv2.log(
+            cv2.resize(cv2.blur(double, (3, 3)), (width, height), interpolation=cv2.INTER_AREA).astype(np.float32) + 25
+        )
 
     def update(self, t: float, bgr: np.ndarray) -> np.ndarray | None:
         """Returns how the picture has shifted, as a 2 x 3 matrix on full-size pixels, if it has."""
         tiny, step_s, self._t = self._tiny(bgr), t - self._t, t
         now = t - self._epoch
-        shift = self._follow_camera(tiny)
+        shift = self._follow_camera(tiny) if self._unsteady else None
         tiny = tiny - self._light_change(tiny)
         difference = _strongest(cv2.absdiff(tiny, self._table))
         # Along the table's own edges, a slip of a fraction of a cell looks like change.
         edges = _strongest(cv2.morphologyEx(self._table, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
-        threshold = max(_LEAST_CHANGE, 3.5 * float(np.median(difference[::3, ::3]))) + 0.12 * edges
-        covered = cv2.morphologyEx((difference > threshold).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
+        threshold = max(_LEAST_CHANGE, 3.5 * float(_middle(difference[::3, ::3].ravel()))) + 0.12 * edges
+        covered = (
+            cv2.morphologyEx((difference > threshold).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
+        )
         stirred = _strongest(cv2.absdiff(tiny, self._previous)) > threshold
+        # Arms hide some of the table's edges, but only a moving camera disturbs most of them.
+        landmarks = edges > 0.5 * edges.max()
+        self._unsteady = np.count_nonzero(landmarks & (difference > 0.12 * edges)) > 0.3 * landmarks.sum()
+        self._unsteady |= t - self._shifted_t < 2
         self._arrived[covered & (now - self._covered > 0.08 + step_s)] = now
         self._covered[covered] = now
         self._stirred[cv2.dilate(stirred.view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = now
@@ -72,7 +83,7 @@ class Movement:
     def _light_change(self, tiny: np.ndarray) -> np.ndarray:
         """Exposure and white balance move the whole picture, and flicker moves whole rows or columns of it."""
         change = tiny - self._table
-        overall = np.median(change[::3, ::3].reshape(-1, 3), axis=0)
+        overall = _middle(change[::4, ::4].reshape(-1, 3))
         green = np.clip(change[..., 1] - overall[1], -0.2, 0.2)
         rows = np.sort(green[:, ::3], axis=1)
         columns = np.sort(green[::3], axis=0)
@@ -90,7 +101,9 @@ class Movement:
         end, found, _ = cv2.calcOpticalFlowPyrLK(before, after, start, start.copy(), winSize=(9, 9), maxLevel=2)
         if np.mean(np.abs(end - start).max(axis=2) < _LEAST_SHIFT) > 0.5 or found.sum() < 6:
             return None
-        shift, agree = cv2.estimateAffinePartial2D(start[found > 0], end[found > 0], ransacReprojThreshold=0.5, maxIters=100)
+        shift, agree = cv2.estimateAffinePartial2D(
+            start[found > 0], end[found > 0], ransacReprojThreshold=0.5, maxIters=100
+        )
         if shift is None or agree.sum() < max(6, 0.4 * len(start)):
             return None
 
@@ -101,13 +114,17 @@ class Movement:
         self._arrived, self._covered, self._stirred = (
             moved(times, cv2.INTER_NEAREST) for times in (self._arrived, self._covered, self._stirred)
         )
-        self._landmarks = cv2.transform(start, shift)
+        self._landmarks, self._shifted_t = cv2.transform(start, shift), self._t
         return np.column_stack([shift[:, :2], shift[:, 2] * self.shrink])
 
 
 def _strongest(channels: np.ndarray) -> np.ndarray:
     blue, green, red = cv2.split(channels)
     return cv2.max(cv2.max(blue, green), red)
+
+
+def _middle(values: np.ndarray) -> np.ndarray:
+    return np.sort(values, axis=0)[len(values) // 2]
 
 
 def _agreed(ordered: np.ndarray) -> np.ndarray:

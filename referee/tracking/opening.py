@@ -63,4 +63,6 @@ class Lobby:
 
     def first_seen(self, piles: list[Look]) -> float:
         """When all of those places first showed a face."""
-        return max(min(t for t, found in self._searches if any(_gap(pile, look) < 0.4 for look in found)) for pile in piles)
+        return max(
+            min(t for t, found in self._searches if any(_gap(pile, look) < 0.4 for look in found)) for pile in piles
+        )

@@ -8,7 +8,7 @@ import numpy as np
 from referee.game.cards import Belief
 from referee.tracking import likeness
 from referee.tracking.stale import Earlier, without_stale_symbols
-from referee.vision import crops, finder, pose
+from referee.vision import crops, finder, pose, search
 from referee.vision.inspector import inspect
 from referee.vision.reader import MOST_HIDDEN, Reader
 from referee.vision.symbols import Look, describe
@@ -37,7 +37,10 @@ class Stay:
     @property
     def best(self) -> list[Look]:
         """The least hindered looks."""
-        cost = [look.card.hidden + 0.1 * (look.card.moving + look.card.touched) + 0.01 * look.card.misfit_px for look in self.looks]
+        cost = [
+            look.card.hidden + 0.1 * (look.card.moving + look.card.touched) + 0.01 * look.card.misfit_px
+            for look in self.looks
+        ]
         return [self.looks[i] for i in np.argsort(cost)[:_ENOUGH_LOOKS] if cost[i] < min(cost) + 0.06]
 
     @property
@@ -52,7 +55,9 @@ class Stay:
     def free(self, frames: int = 1) -> bool:
         """Whether the latest looks show it whole, with no finger on it."""
         last = [look.card for look in self.looks[-frames:]]
-        return len(last) == frames and all(c.touched < 0.35 and c.hidden < MOST_HIDDEN and c.is_card > 0.8 for c in last)
+        return len(last) == frames and all(
+            c.touched < 0.35 and c.hidden < MOST_HIDDEN and c.is_card > 0.8 for c in last
+        )
 
     def add(self, t: float, look: Look) -> None:
         if len(self.looks) >= 4 * _ENOUGH_LOOKS:
@@ -110,17 +115,21 @@ class PileWatch:
     def shift(self, matrix: np.ndarray) -> None:
         """The picture has moved by a 2 x 3 matrix."""
         self.centre_px = matrix[:, :2] @ self.centre_px + matrix[:, 2]
-        self._with_top, self._before_top = self._with_top.shifted(matrix), self._before_top and self._before_top.shifted(matrix)
+        self._with_top, self._before_top = (
+            self._with_top.shifted(matrix),
+            self._before_top and self._before_top.shifted(matrix),
+        )
         for stay in {id(s): s for s in (*self._stays, *(layer.stay for layer in self.layers)) if s}.values():
             stay.quad = stay.quad @ matrix[:, :2].T + matrix[:, 2]
 
     def update(self, t: float, bgr: np.ndarray, rivals_px: np.ndarray, stirred: bool) -> Change | None:
         """`rivals_px` are the other piles' centres, and `stirred` says that something has lately come near."""
         waiting = next((stay for stay in self._stays if stay.times[-1] == self._looked_at and stay.free()), None)
-        if not waiting and likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern) < _UNCHANGED:
+        top_change = likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern)
+        if not waiting and top_change < _UNCHANGED:
             self._saw_top(t)
             in_doubt = len(self.top.looks) < 2 * _ENOUGH_LOOKS and self.layers[-1].belief.confidence < 0.99
-            if t - self._looked_at < (0.1 if in_doubt else 0.3 if stirred else np.inf):
+            if t - self._looked_at < (0.1 if in_doubt else 0.45 if stirred else np.inf):
                 return None
         elif self._held and likeness.change(likeness.thumbnail(bgr, self._held[0].quad), self._held[1]) < _UNCHANGED:
             self._held[0].times[-1] = self.card_seen_at = t
@@ -130,10 +139,12 @@ class PileWatch:
         for look in self._looks(bgr, rivals_px):
             self.card_seen_at = t
             as_top = without_stale_symbols(look, bgr, self._before_top)
-            if self._is_top(as_top, bgr):
+            if self._is_top(as_top, top_change):
                 self._reread_top(t, as_top, bgr)
                 continue
-            if look.card.moving < 0.5 and self._lower(look) is None:
+            if top_change < 1.5 * _UNCHANGED and search.overlap(look.quad, self.top.quad) > 0.4:
+                continue  # It would have changed the top's pixels, so it is a false outline.
+            if look.card.touched > 0.8 or self._lower(look) is None:
                 look = without_stale_symbols(look, bgr, self._with_top)
             if self._at_rest(stay := self._follow(t, look)):
                 settled = settled or stay
@@ -148,7 +159,9 @@ class PileWatch:
         for guess in finder.around(bgr, self.centre_px, self.card_px)[:3]:
             centre = guess.quad.mean(axis=0)
             away = np.linalg.norm(centre - self.centre_px)
-            if away > min(1.1 * self.card_px, np.linalg.norm(rivals_px - centre, axis=1).min()) or (looks and guess.score < 0.3):
+            if away > min(1.1 * self.card_px, np.linalg.norm(rivals_px - centre, axis=1).min()) or (
+                looks and guess.score < 0.3
+            ):
                 continue
             # An outline that was fitted a frame ago is a better start than the finder's.
             known = [s.quad for s in (*self._stays[-2:], self.top) if likeness.apart(s.quad, guess.quad) < _SAME_PLACE]
@@ -159,12 +172,12 @@ class PileWatch:
                 looks.append(look)
         return looks
 
-    def _is_top(self, look: Look, bgr: np.ndarray) -> bool:
+    def _is_top(self, look: Look, top_change: float) -> bool:
         """No card occurs twice, so one that reads the same is the same, wherever it has been pushed."""
         known = self.top.best
         if likeness.same_symbols([look], known) and _symbols_coincide(look, self.top.looks[-1], self.top.quad, 0.5):
             hindered = look.card.hidden > MOST_HIDDEN or look.card.touched > 0.5
-            if hindered or likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern) < 2 * _UNCHANGED:
+            if hindered or top_change < 2.5 * _UNCHANGED or look.count == known[0].count:
                 return True
         if look.card.touched > 0.5 or look.card.moving > 0.5:
             return False
@@ -183,7 +196,11 @@ class PileWatch:
             if card and card == layer.belief.card:
                 return index
             near_top = len(self.layers) - index <= 3
-            if near_top and _symbols_coincide(look, layer.stay.looks[-1], layer.stay.quad) and likeness.same_symbols([look], layer.stay.best):
+            if (
+                near_top
+                and _symbols_coincide(look, layer.stay.looks[-1], layer.stay.quad)
+                and likeness.same_symbols([look], layer.stay.best)
+            ):
                 return index
         return None
 
@@ -198,6 +215,7 @@ class PileWatch:
             self._handled_at = t if look.card.touched > 0.8 else self._handled_at
         if seen.free() and look.card.moving < 0.5:
             self.top.add(t, look)
+            self.layers[-1].belief = self._reader.name(self.top.best)
             self._remember(bgr)
 
     def _follow(self, t: float, look: Look) -> Stay:
@@ -227,7 +245,10 @@ class PileWatch:
         if index is not None and self.clear_at == t:
             self._stays.remove(stay)  # A lower card that sticks far out, beside a top that has not moved.
             return None
-        between, handled = [other for other in self._stays if other.times[0] <= t and other is not stay], self.clear_at - self._handled_at < 0.1
+        between, handled = (
+            [other for other in self._stays if other.times[0] <= t and other is not stay],
+            self.clear_at - self._handled_at < 0.1,
+        )
         change = Change(stay, self.clear_at, between, handled, 0 if index is None else len(self.layers) - 1 - index)
         self._stays = [other for other in self._stays if other.times[0] > t]
         self.top, self._before_top = stay, self._with_top if index is None else None
@@ -253,4 +274,6 @@ def _symbols_coincide(look: Look, earlier: Look, earlier_quad: np.ndarray, share
     """`earlier_quad` is where the earlier card is now, if the camera has moved."""
     then = earlier.symbols_px + (earlier_quad - earlier.quad).mean(axis=0)
     gaps = np.linalg.norm(look.symbols_px[:, None] - then[None], axis=2) / look.card.card_px
-    return bool((gaps.min(axis=1) < _STILL).sum() >= share * max(gaps.shape) - 0.5 * (share < 0.75) and gaps.min() < _STILL)
+    return bool(
+        (gaps.min(axis=1) < _STILL).sum() >= share * max(gaps.shape) - 0.5 * (share < 0.75) and gaps.min() < _STILL
+    )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from referee.vision import crops
@@ -24,12 +25,12 @@ class Earlier:
 
 
 def _contrast(bgr: np.ndarray, to_image: np.ndarray) -> np.ndarray:
-    patch = np.log(crops.sample(bgr, to_image, (_SIDE, _SIDE), 2).astype(np.float32) + 30)
-    return patch - patch.mean(axis=(0, 1))
+    patch = cv2.log(crops.sample(bgr, to_image, (_SIDE, _SIDE), 2).astype(np.float32) + 30)
+    return patch - cv2.mean(patch)[:3]
 
 
 def without_stale_symbols(look: Look, bgr: np.ndarray, earlier: Earlier | None) -> Look:
-    if earlier is None or len(look.places) < 2:
+    if earlier is None or len(look.places) < 2 or look.card.moving > 0.5:
         return look
     window, fresh = crops.window_to_image(look.card.cut_quad), []
     for place in look.places:

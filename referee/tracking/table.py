@@ -106,7 +106,10 @@ class Table:
             pile.layers[-1].stay, pile.layers[-1].belief = change.stay, self._reader.name(change.stay.best)
             when = max(change.since, change.stay.times[0] - 0.1)
             return [Removal(when, t, index, None, int(lifted), pile.layers[-1].belief)]
-        return [self._placement(t, index, visit, bool(change.lifted)) for visit in visits.explain(change, pile, old, reaches, self._seats)]
+        return [
+            self._placement(t, index, visit, bool(change.lifted))
+            for visit in visits.explain(change, pile, old, reaches, self._seats)
+        ]
 
     def _placement(self, t: float, index: int, visit: visits.Visit, resurfaced: bool) -> Placement:
         pile, reach = self.piles[index], visit.reach
@@ -119,7 +122,16 @@ class Table:
             self.recent_looks.append(visit.stay.best[0])
         pile.layers.append(layer)
         self._brought[index], self.plays = reach, self.plays + 1
-        placement = Placement(visit.t, t, index, seat, sighting(layer), sure, after_gap=visit.after_gap or index in self._lost, beneath=beneath.belief)
+        placement = Placement(
+            visit.t,
+            t,
+            index,
+            seat,
+            sighting(layer),
+            sure,
+            after_gap=visit.after_gap or index in self._lost,
+            beneath=beneath.belief,
+        )
         if self._reader.unfamiliar or self.poor_view:
             return replace(placement, caution="unfamiliar-deck" if self._reader.unfamiliar else "poor-view")
         if resurfaced or any(t - other.clear_at > _IN_SIGHT_S for other in self.piles):

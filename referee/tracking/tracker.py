@@ -14,7 +14,7 @@ from referee.vision.symbols import Look
 
 _FRAME_S = 1 / 40
 """Frames that come sooner than this after the last are skipped."""
-_SEARCH_S = 0.17
+_SEARCH_S = 0.19
 _IDLE_SEARCH_S = 2.0
 _MISSING_S = 1.2
 _GONE_S = 3.0

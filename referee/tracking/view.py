@@ -31,7 +31,10 @@ def as_quad(quad: np.ndarray) -> Quad:
 
 
 def _tilt_degrees(look: Look) -> float:
-    across, along = (look.quad[[1, 2]] - look.quad[[0, 3]]).mean(axis=0), (look.quad[[3, 2]] - look.quad[[0, 1]]).mean(axis=0)
+    across, along = (
+        (look.quad[[1, 2]] - look.quad[[0, 3]]).mean(axis=0),
+        (look.quad[[3, 2]] - look.quad[[0, 1]]).mean(axis=0),
+    )
     longer, shorter = np.linalg.svd(np.stack([across / 57, along / 89]), compute_uv=False)
     return float(np.degrees(np.arccos(shorter / longer)))
 
@@ -56,5 +59,7 @@ def faults(looks: Sequence[Look], fps: float | None) -> list[str]:
     elif np.median([_edge_width(look) for look in looks]) > _BLURRED_ABOVE:
         found.append("The cards are out of focus. Clean the lens or move the camera back a little.")
     if fps is not None and fps < LOWEST_FPS:
-        found.append(f"The camera gives only {fps:.0f} pictures a second. More light or a smaller picture size may help.")
+        found.append(
+            f"The camera gives only {fps:.0f} pictures a second. More light or a smaller picture size may help."
+        )
     return found

@@ -58,13 +58,16 @@ def was_uncovered(change: Change, old: Stay, card_px: float) -> bool:
     stay = change.stay
     leaving = any(
         other.times[0] > change.since
-        and likeness.ink_gap(other.best, old.best) < 2.5
+        and other.best[0].card.touched > 0.5
+        and likeness.ink_gap(other.best, old.best)
+        < 2
+        < likeness.ink_gap(other.best, stay.best) + (old.best[0].count != stay.best[0].count) * 2
         and np.linalg.norm(other.centre_px - old.centre_px) > 0.1 * card_px
         and other.best[0].count == old.best[0].count
         for other in change.between
     )
     delivered = sum(look.card.touched > 0.5 for look in stay.looks) > 2
-    return change.handled and not delivered and (leaving or _came_from(stay, change.between, card_px) is None)
+    return change.handled and leaving and not delivered and change.since - old.times[0] > 0.7
 
 
 def explain(change: Change, pile: PileWatch, old: Stay, reaches: list[Reach], seats: Seats) -> list[Visit]:
@@ -109,9 +112,16 @@ def _is_stranger(other: Stay, change: Change, old: Stay, pile: PileWatch) -> boo
         return False
 
     def resembles(known: Stay) -> bool:
-        recounted = len(other.looks) > 1 and look.card.hidden < 0.1 and look.card.touched < 0.5 and look.counts[known.best[0].count - 1] < 0.02
+        recounted = (
+            len(other.looks) > 1
+            and look.card.hidden < 0.1
+            and look.card.touched < 0.5
+            and look.counts[known.best[0].count - 1] < 0.02
+        )
         blurred = len(other.looks) == 1 or look.card.hidden > 0.15
-        alike = likeness.ink_gap(other.best, known.best) < 3.5 and (blurred or likeness.shape_likeness(other.best, known.best) > 0.3)
+        alike = likeness.ink_gap(other.best, known.best) < 3.5 and (
+            blurred or likeness.shape_likeness(other.best, known.best) > 0.3
+        )
         return (alike and not recounted) or likeness.apart(other.quad, known.quad) < 0.04
 
     return not resembles(new) and not resembles(old)

@@ -3,6 +3,8 @@
 A quad is a card's four corners in pixels, (4, 2), going round from one end of a short side to the other end.
 """
 
+import math
+
 import cv2
 import numpy as np
 
@@ -21,7 +23,7 @@ FINDER_CARD_PX = 38
 
 def card_length(quad: np.ndarray) -> float:
     """The length of a card of the same area, seen from straight above."""
-    return float(np.sqrt(cv2.contourArea(quad.astype(np.float32)) * 89 / 57))
+    return math.sqrt(cv2.contourArea(quad.astype(np.float32)) * 89 / 57)
 
 
 def window_to_image(quad: np.ndarray) -> np.ndarray:
@@ -40,7 +42,7 @@ def scaling(factor: float, offset: tuple[float, float] = (0, 0)) -> np.ndarray:
 
 def sample(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int], shrink: float) -> np.ndarray:
     """Cuts a window of `size` out of an image, averaging over the `shrink` pixels that each new one spans."""
-    over = int(np.clip(np.ceil(shrink - 0.2), 1, 4))
+    over = 1 if shrink < 1.2 else 2 if shrink < 4.2 else 4
     large = cv2.warpPerspective(
         image,
         to_image @ scaling(1 / over),
@@ -64,8 +66,10 @@ def paper_of(window: np.ndarray) -> np.ndarray:
 def symbol_to_window(centre: np.ndarray, diameter: float, angle: float = 0) -> np.ndarray:
     """From a symbol's patch to the card window in which the symbol has that enclosing circle."""
     step = diameter / (SYMBOL_FILL * SYMBOL_SIDE)
-    linear = step * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    return np.vstack([np.column_stack([linear, centre - linear @ np.full(2, (SYMBOL_SIDE - 1) / 2)]), (0, 0, 1)])
+    cos, sin, half = step * math.cos(angle), step * math.sin(angle), (SYMBOL_SIDE - 1) / 2
+    return np.array(
+        [(cos, -sin, centre[0] - half * (cos - sin)), (sin, cos, centre[1] - half * (sin + cos)), (0, 0, 1)]
+    )
 
 
 def symbol_patch(image: np.ndarray, quad: np.ndarray, to_window: np.ndarray) -> np.ndarray:
@@ -75,11 +79,13 @@ def symbol_patch(image: np.ndarray, quad: np.ndarray, to_window: np.ndarray) -> 
 
 def brightest(image: np.ndarray) -> float:
     """The level of the nearly brightest pixels, by which the finder's input is divided."""
-    levels = image[::3, ::3].max(axis=2).ravel()
+    levels = np.maximum.reduce(image[::3, ::3].reshape(-1, 3).T.copy())
     rank = int(len(levels) * 0.985)
     return max(16.0, float(np.partition(levels, rank)[rank]))
 
 
 def planes(image: np.ndarray, white: np.ndarray | float) -> np.ndarray:
     """A BGR picture as a network takes it: (3, height, width), with `white` at 1."""
-    return image.transpose(2, 0, 1) * (1 / np.asarray(white, np.float32).reshape(-1, 1, 1))
+    return np.ascontiguousarray(image.transpose(2, 0, 1), np.float32) * (
+        1 / np.asarray(white, np.float32).reshape(-1, 1, 1)
+    )

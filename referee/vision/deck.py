@@ -45,7 +45,9 @@ class Deck:
         body = {
             "name": self.name,
             "colors": {name: [inks.to_hex(ink) for ink in samples] for name, samples in self.inks.items()},
-            "shapes": {name: [np.round(o.astype(float), 2).tolist() for o in some] for name, some in self.outlines.items()},
+            "shapes": {
+                name: [np.round(o.astype(float), 2).tolist() for o in some] for name, some in self.outlines.items()
+            },
             "unconfirmed": list(self.unconfirmed),
         }
         files.write_document(path, "deck", FORMAT_VERSION, body)
@@ -54,7 +56,9 @@ class Deck:
     def load(cls, path: Path) -> "Deck":
         document = files.read_document(path, "deck", FORMAT_VERSION)
         try:
-            colors = {name: np.array([inks.from_hex(text) for text in some]) for name, some in document["colors"].items()}
+            colors = {
+                name: np.array([inks.from_hex(text) for text in some]) for name, some in document["colors"].items()
+            }
             shapes = {name: [_polygon(points) for points in some] for name, some in document["shapes"].items()}
             for group in (colors, shapes):
                 sizes = [len(samples) for samples in group.values()]
@@ -68,7 +72,12 @@ class Deck:
 
 def _polygon(points: list[list[float]]) -> np.ndarray:
     polygon = np.array(points, float)
-    if polygon.shape[1:] != (2,) or len(polygon) < 3 or not np.abs(polygon).max() <= 2 or np.ptp(polygon, axis=0).max() < 0.1:
+    if (
+        polygon.shape[1:] != (2,)
+        or len(polygon) < 3
+        or not np.abs(polygon).max() <= 2
+        or np.ptp(polygon, axis=0).max() < 0.1
+    ):
         raise ValueError("an outline is not a polygon")
     return polygon
 

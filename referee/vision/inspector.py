@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from referee.vision import crops, networks, pose
@@ -38,6 +39,13 @@ class Inspection:
         inside = np.square(crops.CELL_CENTRES - centre).sum(axis=1) < (diameter / 2 + 2) ** 2
         return float(self.hand.ravel()[inside].max(initial=0))
 
+    def hand_px(self) -> np.ndarray | None:
+        """Where in the picture the hand that touches the card is, if there is one."""
+        weights = np.where(self.hand > 0.5, self.hand, 0).ravel()
+        if self.touched < 0.8 or weights.sum() < 3:
+            return None
+        return crops.transform(crops.window_to_image(self.cut_quad), weights @ crops.CELL_CENTRES / weights.sum())[0]
+
     @cached_property
     def centre_px(self) -> np.ndarray:
         return self.quad.mean(axis=0)
@@ -56,10 +64,17 @@ def _fitted_shift(maps: np.ndarray) -> np.ndarray:
     return crops.CARD_QUAD @ to_window[:2] + to_window[2] - crops.CARD_QUAD
 
 
-def _once(bgr: np.ndarray, quad: np.ndarray, table: np.ndarray | None) -> Inspection:
+def _once(
+    bgr: np.ndarray, quad: np.ndarray, table: np.ndarray | None, erased_px: np.ndarray | None = None
+) -> Inspection:
     quad = quad if table is None else pose.lay_flat(quad, table)
     window = crops.card_window(bgr, quad)
     paper = crops.paper_of(window)
+    if erased_px is not None:
+        spots = np.zeros(window.shape[:2], np.uint8)
+        for x, y in crops.transform(np.linalg.inv(crops.window_to_image(quad)), erased_px).round().astype(int).tolist():
+            cv2.circle(spots, (x, y), 2, 1, -1)
+        window[spots > 0] = paper
     facts, ink, maps = (out[0] for out in networks.run("inspector", crops.planes(window, paper)[None]))
     is_card, touched, hidden, moving, across = networks.sigmoid(facts[[0, 6, 7, 8, 9]]).tolist()
     shift = (facts[10:].reshape(4, 2) * 8 + _fitted_shift(maps)) / 2
@@ -69,7 +84,18 @@ def _once(bgr: np.ndarray, quad: np.ndarray, table: np.ndarray | None) -> Inspec
         fitted, misfit = np.roll(fitted, 1, axis=0), misfit + 2 * _SETTLED_PX
     counts = networks.softmax(facts[1:6])
     return Inspection(
-        fitted, quad, misfit, window, paper, networks.sigmoid(ink[0]), networks.sigmoid(maps[1]), is_card, counts, touched, hidden, moving
+        fitted,
+        quad,
+        misfit,
+        window,
+        paper,
+        networks.sigmoid(ink[0]),
+        networks.sigmoid(maps[1]),
+        is_card,
+        counts,
+        touched,
+        hidden,
+        moving,
     )
 
 
@@ -79,8 +105,15 @@ def inspect(bgr: np.ndarray, quad: np.ndarray, rounds: int = 3, table: np.ndarra
     `table` is the `pose.foreshortening` here, if it is known. It keeps an outline from spreading over a white heap.
     """
     seen = _once(bgr, quad, table)
+    if table is not None and max(seen.touched, seen.moving) > 0.8:
+        return seen  # Only a glimpse: the next frame will improve on it if the card stays.
     for _ in range(rounds - 1):
         if seen.misfit_px < _SETTLED_PX or seen.is_card < _HOPELESS or seen.card_px < 4:
             break
         seen = _once(bgr, seen.quad, table)
     return seen
+
+
+def inspect_without(bgr: np.ndarray, quad: np.ndarray, erased_px: np.ndarray) -> Inspection:
+    """The same with some symbols' pixels, (n, 2) in the picture, painted over as paper."""
+    return _once(bgr, _once(bgr, quad, None, erased_px).quad, None, erased_px)

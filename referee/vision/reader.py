@@ -15,9 +15,9 @@ from referee.vision.symbols import Look, shapes_of
 
 MOST_HIDDEN = 0.2
 """A card that is more covered than this may have symbols out of sight, and is not named."""
-_STRANGE_SHAPE = 0.6
+_STRANGE_SHAPE = 0.45
 """A likeness below which a shape is more probably none of the deck's."""
-_SHAPE_SHARPNESS = 22
+_SHAPE_SHARPNESS = 18
 _STRANGE_INK = 2e-5
 _UNCONFIRMED, _ABSENT = 0.05, 0.1
 _TEACHES_ABOVE = 0.9
@@ -30,9 +30,12 @@ class Reading:
     belief: Belief
 
 
-def _density(distances: np.ndarray, spread: float) -> float:
-    """Bell-shaped near the samples and heavy-tailed far off, since light does odd things."""
-    return float(np.mean((1 + (distances / spread) ** 2 / 9) ** -6)) / spread**3
+def _densities(lab: np.ndarray, samples: Sequence[Sequence[np.ndarray] | np.ndarray], spread: float) -> np.ndarray:
+    """For each group of samples: bell-shaped near them and heavy-tailed far off, since light does odd things."""
+    sizes = [len(group) for group in samples]
+    distances = inks.distance(lab, np.array([sample for group in samples for sample in group]).reshape(-1, 3))
+    each = (1 + (distances / spread) ** 2 / 9) ** -6 / spread**3
+    return np.bincount(np.repeat(range(len(sizes)), sizes), each, len(sizes)) / np.maximum(sizes, 1)
 
 
 class Reader:
@@ -41,11 +44,12 @@ class Reader:
     def __init__(self, editions: Sequence[Deck], profile: Profile | None = None) -> None:
         self.deck, self.profile = merge(editions), profile
         self._editions = editions
-        self._printed = {name: inks.to_lab(samples) for name, samples in self.deck.inks.items()}
+        self._printed = [inks.to_lab(samples) for samples in self.deck.inks.values()]
         self._drawn = {name: shapes_of(outlines) for name, outlines in self.deck.outlines.items()}
         self._seen: dict[str, deque[np.ndarray]] = {name: deque(maxlen=_REMEMBERED) for name in self.deck.colors}
         self._named: deque[Card] = deque(maxlen=24)
         self._strange: deque[bool] = deque(maxlen=16)
+        self._last: tuple[tuple[Look, ...], Belief] = (), Belief()
         self._weigh_editions()
         for name in networks.NAMES:
             networks.session(name)
@@ -71,6 +75,12 @@ class Reader:
 
     def name(self, looks: Sequence[Look]) -> Belief:
         """What one card is, from one or more looks at it."""
+        key = tuple(looks)
+        if self._last[0] != key:
+            self._last = key, self._name(looks)
+        return self._last[1]
+
+    def _name(self, looks: Sequence[Look]) -> Belief:
         if not (looks := [look for look in looks if look.card.hidden < MOST_HIDDEN]):
             return Belief()
         counts = np.mean([look.counts for look in looks], axis=0)
@@ -83,6 +93,7 @@ class Reader:
     def learn(self, looks: Sequence[Look]) -> None:
         """Takes in a card that lay plainly on a pile. Call it once for each."""
         colors, shapes = self._colors(looks), self._shapes(looks)
+        self._last = (), Belief()
         self._strange.append(min(colors.sum(), shapes.sum()) < 0.5)
         color, shape = self.deck.colors[colors.argmax()], self.deck.shapes[shapes.argmax()]
         if colors.max() > _TEACHES_ABOVE:
@@ -105,15 +116,12 @@ class Reader:
         self._shape_prior = np.array([max(w * prior(d, d.shapes, n) for w, d in pairs) for n in self.deck.shapes])
 
     def _colors(self, looks: Sequence[Look]) -> np.ndarray:
-        lab, densities = mean_ink(looks), []
+        lab = mean_ink(looks)
         calibrated = self.profile.inks_under(looks[-1].card.paper_bgr) if self.profile else {}
-        for name, printed in self._printed.items():
-            density = _density(inks.distance(lab, printed), 1.0)
-            if seen := [*self._seen[name], *calibrated.get(name, ())]:
-                trust = 0.9 * len(seen) / (len(seen) + 1)
-                density = (1 - trust) * density + trust * _density(inks.distance(lab, np.array(seen)), 0.7)
-            densities.append(density)
-        weights = np.array(densities) * self._color_prior
+        seen = [[*self._seen[name], *calibrated.get(name, ())] for name in self.deck.colors]
+        trust = np.array([0.9 * len(samples) / (len(samples) + 1) for samples in seen])
+        densities = (1 - trust) * _densities(lab, self._printed, 1.0) + trust * _densities(lab, seen, 0.7)
+        weights = densities * self._color_prior
         return weights / (weights.sum() + _STRANGE_INK)
 
     def _shapes(self, looks: Sequence[Look]) -> np.ndarray:
@@ -125,9 +133,9 @@ class Reader:
 
 def mean_ink(looks: Sequence[Look]) -> np.ndarray:
     """In CIELAB."""
-    return inks.to_lab(np.mean([look.ink_bgr for look in looks], axis=0))[0]
+    return np.add.reduce([look.ink_lab for look in looks]) / len(looks)
 
 
 def mean_shape(looks: Sequence[Look]) -> np.ndarray:
-    total = np.sum([look.shape for look in looks], axis=0)
+    total = np.add.reduce([look.shape for look in looks])
     return total / np.linalg.norm(total)

@@ -1,19 +1,20 @@
 """What a card's symbols are like, in terms that belong to no deck."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from referee.vision import crops, networks
-from referee.vision.inspector import Inspection
+from referee.vision import crops, inks, networks
+from referee.vision.inspector import Inspection, inspect_without
 
 _LEAST_PIXELS = 12
+_ANOTHER_INK, _ANOTHER_SHAPE = 4.0, 0.25
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Look:
     """`ink_bgr` is the ink with the paper at 1, and `shape` a unit vector whose dot product with another is likeness.
 
@@ -32,6 +33,10 @@ class Look:
         return self.card.quad
 
     @cached_property
+    def ink_lab(self) -> np.ndarray:
+        return inks.to_lab(self.ink_bgr)[0]
+
+    @cached_property
     def symbols_px(self) -> np.ndarray:
         """The centre of each symbol in the picture."""
         middle = np.array([(crops.SYMBOL_SIDE - 1) / 2] * 2 + [1])
@@ -47,7 +52,8 @@ def _blobs(ink: np.ndarray) -> list[np.ndarray]:
     total, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.5).view(np.uint8), connectivity=4)
     areas = stats[1:, cv2.CC_STAT_AREA]
     least = max(_LEAST_PIXELS, 0.3 * areas.max(initial=0))
-    return [np.argwhere(labels == label)[:, ::-1].astype(np.float32) for label in range(1, total) if areas[label - 1] >= least]
+    kept = (label for label in range(1, total) if areas[label - 1] >= least)
+    return [cv2.findNonZero((labels == label).view(np.uint8)).reshape(-1, 2).astype(np.float32) for label in kept]
 
 
 def _split(blobs: list[np.ndarray], count: int) -> list[np.ndarray]:
@@ -60,25 +66,71 @@ def _split(blobs: list[np.ndarray], count: int) -> list[np.ndarray]:
 
 
 def describe(bgr: np.ndarray, card: Inspection) -> Look | None:
-    """None for a card with no symbol in sight."""
+    """None for a card with no symbol in sight.
+
+    A card's symbols are all alike. If those found are not, some are a lower card's, and each kind is tried alone.
+    """
+    look, kinds = _describe(bgr, card)
+    if len(kinds) < 2:
+        return look
+    to_image, trials = crops.window_to_image(card.cut_quad), []
+    for kind in kinds[:2]:
+        own = crops.transform(to_image, np.concatenate(kind))
+        others = crops.transform(to_image, np.concatenate([blob for k in kinds if k is not kind for blob in k]))
+        centred = card.quad - card.centre_px + (own.min(axis=0) + own.max(axis=0)) / 2
+        if trial := _describe(bgr, inspect_without(bgr, centred, others[::3]))[0]:
+            trials.append((_plausibility(trial, len(own)), trial))
+    if not trials:
+        return look
+    best, look = max(trials, key=lambda pair: pair[0])
+    return replace(look, counts=look.counts * best / (sum(merit for merit, _ in trials) + 1e-9))
+
+
+def _plausibility(look: Look, ink_pixels: int) -> float:
+    """A whole card's symbols lie around its centre, and are more and fuller than what sticks out from below."""
+    middle = (look.symbols_px.min(axis=0) + look.symbols_px.max(axis=0)) / 2
+    off_centre = np.linalg.norm(middle - look.card.centre_px) / look.card.card_px
+    fit = (
+        look.card.is_card**4
+        * look.card.counts[len(look.places) - 1]
+        * np.exp(-look.card.misfit_px - (off_centre / 0.08) ** 2)
+    )
+    return float(fit * ink_pixels**2)
+
+
+def _describe(bgr: np.ndarray, card: Inspection) -> tuple[Look | None, list[list[np.ndarray]]]:
+    """The look, and the symbols' pixels sorted into kinds, the commonest first."""
     blobs, count = _blobs(card.ink), int(card.counts.argmax()) + 1
     if not blobs:
-        return None
-    borne_out = np.where(np.arange(1, 6) == len(blobs), 1.0, 0.15)
-    counts = card.counts * borne_out
+        return None, []
+    counts = card.counts * np.where(np.arange(1, 6) == len(blobs), 1.0, 0.15)
     counts /= counts.sum() + 0.004 * (len(blobs) != count)
     if len(blobs) < (count := int(counts.argmax()) + 1):
         blobs = _split(blobs, count)
     typical = sorted(map(len, blobs))[len(blobs) // 2]
     blobs = sorted(blobs, key=lambda blob: abs(len(blob) - typical))[:count]
     circles = [(np.array(centre), 2 * radius + 1.5) for centre, radius in map(cv2.minEnclosingCircle, blobs)]
+    hindered = max(card.touched, card.moving) > 0.5
     # A symbol that a finger touches would give the finger's colour.
-    untouched = [circle for circle in circles if card.hand_near(*circle) < 0.3] or circles
-    views = [crops.symbol_to_window(*circle, 1.3 * turn) for turn, circle in enumerate((untouched * 3)[: max(3, len(untouched))])]
+    chosen = [circle for circle in circles if not hindered or card.hand_near(*circle) < 0.3] or circles
+    chosen = (chosen * 3)[: 2 if hindered else max(3, len(chosen))]
+    views = [crops.symbol_to_window(*circle, 1.3 * turn) for turn, circle in enumerate(chosen)]
     patches = [crops.planes(crops.symbol_patch(bgr, card.cut_quad, view), card.paper_bgr) for view in views]
+    shapes, colors = networks.run("describer", np.stack(patches))
     places = tuple(crops.symbol_to_window(*circle) for circle in circles)
-    shapes, inks = networks.run("describer", np.stack(patches))
-    return Look(card, counts, np.clip(np.median(inks, axis=0), 0, 1.1), _unit(shapes.sum(axis=0)), places)
+    look = Look(card, counts, np.clip(np.median(colors, axis=0), 0, 1.1), _unit(shapes.sum(axis=0)), places)
+    return look, [] if hindered else _kinds(blobs, shapes[: len(blobs)], colors[: len(blobs)])
+
+
+def _kinds(blobs: list[np.ndarray], shapes: np.ndarray, colors: np.ndarray) -> list[list[np.ndarray]]:
+    lab = inks.to_lab(colors)
+    alike = (inks.distance(lab[:, None], lab[None]) < _ANOTHER_INK) & (shapes @ shapes.T > _ANOTHER_SHAPE)
+    kinds, left = [], np.ones(len(blobs), bool)
+    while left.any():
+        members = alike[((alike & left).sum(axis=1) * left).argmax()] & left
+        kinds.append([blob for blob, member in zip(blobs, members, strict=True) if member])
+        left &= ~members
+    return kinds
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

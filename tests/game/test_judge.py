@@ -70,7 +70,11 @@ def test_a_card_meant_for_the_top_before_lost_a_race(t, late):
 
 @pytest.mark.parametrize(
     "extra, doubt",
-    [({"after_gap": True}, "unseen-card"), ({"caution": "lookalike"}, "lookalike"), ({"sighting": seen("")}, "card-unread")],
+    [
+        ({"after_gap": True}, "unseen-card"),
+        ({"caution": "lookalike"}, "lookalike"),
+        ({"sighting": seen("")}, "card-unread"),
+    ],
 )
 def test_doubt_forbids_an_accusation(extra, doubt):
     (play,), _ = game(put("1 bottom 0 3 red drop", **extra))
@@ -84,7 +88,11 @@ def test_a_rival_reading_matters_only_if_it_would_match(rival, verdict):
 
 
 def test_an_unread_card_spoils_only_the_play_upon_it():
-    assert calls("1 bottom 0", "2 top 0 3 red drop", "3 bottom 0 1 blue star") == ["unverified", "unverified", "illegal"]
+    assert calls("1 bottom 0", "2 top 0 3 red drop", "3 bottom 0 1 blue star") == [
+        "unverified",
+        "unverified",
+        "illegal",
+    ]
 
 
 def test_a_later_reading_replaces_a_doubtful_one_but_not_the_players_word():
@@ -155,7 +163,9 @@ def test_a_penalty_moves_cards_from_the_other_player():
     assert judge.tally.left == {"bottom": 31, "top": 25}
 
 
-@pytest.mark.parametrize("rules", [{"players": 4}, {"deal": (40, 30)}, {"players": 3, "deal": (30, 30)}, {"stall_s": 0}])
+@pytest.mark.parametrize(
+    "rules", [{"players": 4}, {"deal": (40, 30)}, {"players": 3, "deal": (30, 30)}, {"stall_s": 0}]
+)
 def test_impossible_rules_are_refused(rules):
     with pytest.raises(ValueError):
         Rules(**rules)

@@ -44,7 +44,9 @@ def run(options: argparse.Namespace) -> int:
                 "y": round(reading.look.card.centre_px[1]),
                 "card": asdict(reading.belief.card) if reading.belief.card else None,
                 "confidence": round(reading.belief.confidence, 3),
-                "candidates": [{"card": asdict(c), "confidence": round(p, 3)} for c, p in reading.belief.candidates[:3]],
+                "candidates": [
+                    {"card": asdict(c), "confidence": round(p, 3)} for c, p in reading.belief.candidates[:3]
+                ],
             }
             for reading in readings
         ]
