@@ -4,6 +4,7 @@ import argparse
 import importlib
 import os
 import sys
+from collections import Counter
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -18,8 +19,8 @@ def _stages() -> None:
     counts = stages.finding_and_reading(200)
     print(f"Finding piles: {counts['found']}/{counts['tops']} found, {counts['invented']} invented")
     print(f"Reading: {counts['right']}/{counts['tops']} right, {counts['wrong']} wrong, {counts['unread']} unread")
-    right, asked = map(sum, zip(*map(stages.arms, range(8)), strict=True))
-    print(f"Arms: {right}/{asked} seats")
+    counts = sum(map(stages.arms, range(1000, 1010)), Counter[str]())
+    print(f"Arms: {counts['noticed']}/{counts['visits']} visits noticed, {counts['invented']} invented")
     print(f"Verdicts: {sum(map(stages.verdicts, range(100)), Score())}")
 
 
@@ -37,13 +38,13 @@ def _games(options: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS))
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS) + "; or baseline, to renew it")
     parser.add_argument("--games", type=int, default=210, help="how many; 210 hold over 10,000 legal plays")
     parser.add_argument("--seed", type=int, default=1000, help="the first game's; those below 1000 are for tuning")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("-v", "--verbose", action="store_true", help="list each mistake")
     options = parser.parse_args()
-    if unknown := set(options.parts) - set(_PARTS):
+    if unknown := set(options.parts) - {*_PARTS, "baseline"}:
         parser.error(f"there is no part called {unknown.pop()}")
     del sys.argv[1:]
     runners = {

@@ -82,7 +82,7 @@ def score_game(truth: list[Json], said: list[Json]) -> Score:
     for (name, seat), _ in Counter((b["seat"], truth[i]["seat"]) for i, b in answers.items()).most_common():
         if name and name not in seats and seat not in seats.values():
             seats[name] = seat
-    opening = next((event["piles"] for event in said if event["event"] == "start"), [])
+    opening: list[Json] = next((event["piles"] for event in said if event["event"] == "start"), [])
     for pile in truth[0]["piles"]:
         near = [b for b in opening if np.hypot(pile["x"] - b["x"], pile["y"] - b["y"]) < pile["within"]]
         score.ask("starts", any(b["card"] == pile["card"] for b in near), pile, near[0] if near else None)

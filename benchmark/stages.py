@@ -1,12 +1,13 @@
 """Each stage alone, given the truth of the stages before it, so that the weakest is plain."""
 
 from collections import Counter
+from itertools import takewhile
 
 import numpy as np
 
 from benchmark.games import mixed
 from benchmark.scoring import Score, score_game
-from fixtures.art import Art
+from fixtures.art import CORNERS_MM, Art
 from fixtures.canvas import project
 from fixtures.film import Film
 from fixtures.script import FLIP_S
@@ -15,11 +16,12 @@ from referee.game.cards import Belief, Card
 from referee.game.judge import Judge
 from referee.game.moves import Gathering, Move, Opening, Placement, Removal, Sighting
 from referee.game.rules import SEATS, Rules
-from referee.tracking.arms import Arms
+from referee.tracking.arms import Arms, Reach, bearing_of, turn_between
 from referee.tracking.movement import Movement
-from referee.tracking.seats import Seats
 from referee.vision import search
+from referee.vision.crops import card_length
 from referee.vision.inspector import inspect
+from referee.vision.pose import foreshortening
 from referee.vision.reader import Reader
 from referee.vision.symbols import describe
 
@@ -56,24 +58,31 @@ def finding_and_reading(pictures: int) -> Counter[str]:
     return counts
 
 
-def arms(seed: int) -> tuple[int, int]:
-    """Given the piles' places and each landing's time: how many cards the strongest reach seats rightly, of how many."""
+def arms(seed: int) -> Counter[str]:
+    """Given the piles' places: how many visits to a pile are noticed from the right side, and how many invented."""
     film = Film(*mixed(seed))
-    waiting = [act for act in film.script.acts if act.kind in ("play", "reset")]
-    seats, named = Seats(len(film.homes)), Counter[tuple[str | None, int]]()
-    frames = (frame for frame in film.frames() if frame[0] > FLIP_S + 0.5)
+    quads = [project(film.view, CORNERS_MM + home) for home in film.homes]
+    watchers, reaches = [Arms() for _ in quads], dict[Reach, int]()
+    frames = takewhile(lambda frame: frame[0] < film.script.end_t, film.frames(FLIP_S + 0.6))
     t, bgr = next(frames)
-    movement = Movement(bgr, film.card_px, t)
-    watcher = Arms(movement)
+    movement = Movement(bgr, card_length(quads[0]), t)
     for t, bgr in frames:
         movement.update(t, bgr)
-        watcher.update(t, project(film.camera_shift(t) @ film.view, film.homes))
-        while waiting and waiting[0].t <= t:
-            act = waiting.pop(0)
-            reach = max(watcher.reaches(act.pile, act.t - 0.2), key=lambda reach: reach.strength, default=None)
-            named[seats.claim(reach.bearing, True)[0] if reach else None, act.seat] += 1
-    right = sum(max((n for (name, true), n in named.items() if name and true == seat), default=0) for seat in range(3))
-    return right, named.total()
+        for pile, centre in enumerate(project(film.camera_shift(t) @ film.view, film.homes)):
+            watchers[pile].update(t, movement.around(centre, foreshortening(quads[pile])))
+            reaches |= dict.fromkeys(watchers[pile].reaches, pile)
+    unexplained, counts = {reach for reach in reaches if reach.strength > 0.7}, Counter[str]()
+    for gesture in film.gestures:
+        matching = {
+            reach
+            for reach in unexplained
+            if reaches[reach] == gesture.act.pile
+            and gesture.begins < reach.span[0] < gesture.ends
+            and turn_between(reach.bearing, bearing_of(gesture.outward)) < 0.5
+        }
+        counts.update(visits=1, noticed=bool(matching))
+        unexplained -= set(list(matching)[:1])
+    return counts + Counter(invented=len(unexplained))
 
 
 def verdicts(seed: int) -> Score:

@@ -1,4 +1,4 @@
-"""Renders a pool of pictures, trains the three networks on it, and writes them and the built-in decks."""
+"""Renders a pool of pictures, trains the four networks on it, and writes them and the built-in decks."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
@@ -6,16 +6,16 @@ from itertools import repeat
 from pathlib import Path
 
 from referee.vision import finder
-from training import editions, fit, pool
+from training import arms, editions, fit, pool
 
 DATA = Path(__file__).parents[1] / "referee" / "data"
-STEPS = {"finder": 10_000, "describer": 10_000, "inspector": 20_000}
+STEPS = {"finder": 18_000, "describer": 18_000, "inspector": 40_000, "arms": 20_000}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument(
-        "--pool", type=Path, default=Path("build/pool"), help="keeps 12 GB of pictures, and checkpoints"
+        "--pool", type=Path, default=Path("build/pool"), help="keeps 15 GB of pictures, and checkpoints"
     )
     parser.add_argument("--out", type=Path, default=DATA, help="where the networks go")
     parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")
@@ -28,12 +28,14 @@ def main() -> None:
 
     with ProcessPoolExecutor(2) as workers:
         list(workers.map(pool.render_shard, repeat(options.pool), range(len(pool.SCENES))))
-        describer = workers.submit(fit.fit, *job("describer"))
-        workers.submit(fit.fit, *job("finder")).result()
+        list(workers.map(arms.render_shard, repeat(options.pool), range(arms.SHARDS)))
+        finding = workers.submit(fit.fit, *job("finder"))
+        others = [workers.submit(fit.fit, *job(name)) for name in ("describer", "arms")]
+        finding.result()
         # The inspector learns to refuse what the finder in referee/data gets wrong.
         pool.mine(options.pool, lambda bgr: [guess.quad for guess in finder.anywhere(bgr, 300, 60)])
-        workers.submit(fit.fit, *job("inspector")).result()
-        describer.result()
+        for training in (workers.submit(fit.fit, *job("inspector")), *others):
+            training.result()
     editions.write()
 
 

@@ -17,6 +17,14 @@ _NAMES = list(FAMILIES)
 _PAPER = 236
 
 
+def _smeared(patch: np.ndarray, rng: Generator) -> np.ndarray:
+    """Video keeps colour far more coarsely than brightness, and a yellow symbol is little but colour."""
+    coded = cv2.cvtColor(patch, cv2.COLOR_BGR2YCrCb).astype(np.float32)
+    blotches = cv2.resize(rng.standard_normal((8, 8, 2), np.float32), patch.shape[:2], interpolation=cv2.INTER_CUBIC)
+    coded[..., 1:] = cv2.GaussianBlur(coded[..., 1:], (0, 0), rng.uniform(0.5, 1.8)) + blotches * rng.uniform(0, 1.5)
+    return cv2.cvtColor(np.clip(coded + 0.5, 0, 255).astype(np.uint8), cv2.COLOR_YCrCb2BGR)
+
+
 class Lesson(nn.Module):
     batch = 64
 
@@ -30,7 +38,8 @@ class Lesson(nn.Module):
         clear = [card for card in still.cards if card.hidden < 0.04 and not card.moving]
         if not clear:
             return None
-        odds = np.array([2 if card.shape == "bolt" else 1 for card in clear])  # No shape is drawn in more ways.
+        # No shape is drawn in more ways than the bolt, and no ink is fainter than yellow.
+        odds = np.array([(1 + (card.shape == "bolt")) * (1 + 2 * (card.color == "yellow")) for card in clear])
         card, views = clear[rng.choice(len(clear), p=odds / odds.sum())], []
         paper = crops.paper_of(crops.sample(still.bgr, crops.window_to_image(card.quad_px), crops.CARD_WINDOW, 1))
         for _ in range(2):
@@ -38,15 +47,17 @@ class Lesson(nn.Module):
             symbol = crops.transform(
                 np.linalg.inv(crops.window_to_image(quad)), card.symbols_px[rng.integers(card.count)]
             )
-            centre, radius = cv2.minEnclosingCircle(symbol.astype(np.float32))
-            centre = centre + rng.normal(0, 0.07 * radius, 2)
+            middle, radius = cv2.minEnclosingCircle(symbol.astype(np.float32))
+            centre = middle + rng.normal(0, 0.07 * radius, 2)
             to_window = crops.symbol_to_window(centre, 2 * radius * np.exp(rng.normal(-0.04, 0.08)), rng.uniform(0, 7))
-            views.append(crops.planes(crops.symbol_patch(still.bgr, quad, to_window), paper))
+            patch = crops.symbol_patch(still.bgr, quad, to_window)
+            views.append(crops.planes(_smeared(patch, rng) if rng.random() < 0.4 else patch, paper))
         family = _NAMES.index(card.shape) if card.shape in _NAMES else -1
         return np.stack(views), np.array(family), card.ink_bgr / _PAPER
 
     def forward(self, views: Tensor, family: Tensor, ink: Tensor) -> dict[str, Tensor]:
-        shape, seen_ink = self.network(views.flatten(0, 1).contiguous(memory_format=torch.channels_last))
+        seen = self.network(views.flatten(0, 1).contiguous(memory_format=torch.channels_last))
+        shape, seen_ink = (out.float() for out in seen)
         family = family.long().repeat_interleave(2)
         to_families = 14 * shape @ F.normalize(self.families).T
         rows = torch.arange(len(shape))

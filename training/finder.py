@@ -11,6 +11,7 @@ from fixtures.canvas import pose as placed
 from fixtures.stills import HAND, Still
 from referee.vision import crops, pose
 from training.networks import Finder
+from training.past import earlier
 
 _SIDE = 96
 _CELLS = _SIDE // crops.FINDER_STRIDE
@@ -52,12 +53,13 @@ class Lesson(nn.Module):
             heat = np.maximum(heat, bump / bump.max())
             posed[near], target[near, :2], target[near, 2:] = bump[near], offset[near], pose.encode(quad)
         white = crops.brightest(image) * np.exp(rng.normal(0, 0.13) + rng.normal(0, 0.03, 3))
-        return crops.planes(image, white), heat, counts, hands, posed, target.transpose(2, 0, 1)
+        before = earlier(still, to_image, (_SIDE, _SIDE), shrink, rng)
+        return crops.with_past(image, before, white), heat, counts, hands, posed, target.transpose(2, 0, 1)
 
     def forward(
         self, image: Tensor, heat: Tensor, counts: Tensor, hands: Tensor, posed: Tensor, target: Tensor
     ) -> dict[str, Tensor]:
-        out = self.network(image)
+        out = self.network(image).float()
         logit = out[:, 0] - 3
         miss = F.binary_cross_entropy_with_logits(logit, heat, reduction="none") * (logit.sigmoid() - heat).abs()
         error = F.smooth_l1_loss(out[:, 2:], target, reduction="none", beta=0.15)

@@ -1,26 +1,28 @@
-"""The training loop and the export to ONNX, shared by the three networks."""
+"""The training loop and the export to ONNX, shared by the networks."""
 
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 import torch
 
-from fixtures.stills import Still
-from training import describer, finder, inspector, pool
+from training import arms, describer, finder, inspector, pool
 
-Lesson = finder.Lesson | inspector.Lesson | describer.Lesson
+Lesson = finder.Lesson | inspector.Lesson | describer.Lesson | arms.Lesson
 LESSONS: dict[str, type[Lesson]] = {
     "finder": finder.Lesson,
     "inspector": inspector.Lesson,
     "describer": describer.Lesson,
+    "arms": arms.Lesson,
 }
 _REPORT_STEPS = 500
+_FAST_HALVES = torch.cpu._is_avx512_bf16_supported()
 
 
-def _batch(lesson: Lesson, stills: list[Still], rng: np.random.Generator) -> list[torch.Tensor]:
+def _batch(lesson: Lesson, stills: list[Any], rng: np.random.Generator) -> list[torch.Tensor]:
     samples: list[tuple[np.ndarray, ...]] = []
     while len(samples) < lesson.batch:
         if (sample := lesson.sample(stills[rng.integers(len(stills))], rng)) is not None:
@@ -45,7 +47,8 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     rng, lesson = np.random.default_rng(steps), LESSONS[name]()
-    stills, checkpoint = pool.load(folder), folder / f"{name}.pt"
+    stills: list[Any] = arms.load(folder) if name == "arms" else pool.load(folder)
+    checkpoint = folder / f"{name}.pt"
     if isinstance(lesson, inspector.Lesson):
         lesson.false_guesses = pool.false_guesses(folder, stills)
     if isinstance(lesson, describer.Lesson):
@@ -64,9 +67,10 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
     for step in range(1, steps + 1):
         pace = min(step / 100, 1, 1.4 * (1 - step / steps) + 0.01)
         adam.param_groups[0]["lr"] = 1.5e-3 * pace
-        losses = lesson(*_batch(lesson, stills, rng))
+        with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_HALVES):
+            losses = lesson(*_batch(lesson, stills, rng))
         lesson.zero_grad()
-        sum(losses.values()).backward()
+        torch.stack([loss.float() for loss in losses.values()]).sum().backward()
         adam.step()
         with torch.no_grad():
             for weight, momentum in hidden.items():
@@ -83,10 +87,10 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
 
 
 def _export(name: str, network: torch.nn.Module, out: Path) -> None:
-    shape = {"finder": (96, 96), "inspector": (104, 72), "describer": (32, 32)}[name]
+    shape = {"finder": (6, 96, 96), "inspector": (6, 104, 72), "describer": (3, 32, 32), "arms": (9, 56, 56)}[name]
     axes = {0: "batch", 2: "height", 3: "width"} if name == "finder" else {0: "batch"}
     draft = out.with_suffix(".draft")
-    example = (torch.zeros(1, 3, *shape),)
+    example = (torch.zeros(1, *shape),)
     torch.onnx.export(
         network, example, draft, input_names=["x"], dynamic_axes={"x": axes}, opset_version=17, dynamo=False
     )

@@ -10,6 +10,7 @@ from fixtures.canvas import fill, rotation
 from fixtures.stills import HAND, Still
 from referee.vision import crops
 from training.networks import Inspector
+from training.past import earlier
 
 _MIDDLE = crops.CARD_QUAD.mean(axis=0)
 _CELLS = (crops.CARD_WINDOW[0] // 4, crops.CARD_WINDOW[1] // 4)
@@ -34,24 +35,24 @@ class Lesson(nn.Module):
 
     def _guess(self, still: Still, rng: Generator) -> np.ndarray:
         tops, luck = still.tops(), rng.random()
-        if tops and luck < 0.87:
+        if tops and luck < 0.84:
             weights = np.array([1.2 - card.hidden + card.under_hands for card in tops])
             top = tops[rng.choice(len(tops), p=weights / weights.sum())]
             quad = jostle(top.quad_px, rng, (0.015, 0.035, 0.06, 0.06, 0.12)[rng.integers(5)])
             return np.roll(quad, 1, axis=0) if rng.random() < 0.05 else quad
-        if still.cards and luck < 0.93:
+        if still.cards and luck < 0.9:
             card = still.cards[rng.integers(len(still.cards))]
             symbols = [card.symbols_px[i].mean(axis=0) for i in rng.integers(card.count, size=2)]
             part = (card.quad_px - card.quad_px.mean(axis=0)) * rng.uniform(0.25, 0.62)
             return jostle(part @ rotation(rng.choice([0, np.pi / 2])) + np.mean(symbols, axis=0), rng, 0.06)
-        if still.cards and luck < 0.97:
+        if still.cards and luck < 0.975:
             return jostle(still.cards[rng.integers(len(still.cards))].quad_px, rng, 0.04)
         upright = (crops.CARD_QUAD - _MIDDLE) * still.card_px / 77 * np.exp(rng.normal(-0.1, 0.4))
         return upright @ rotation(rng.uniform(0, 7)) + len(still.owner) * rng.uniform(0.15, 0.85, 2)
 
     def sample(self, still: Still, rng: Generator) -> tuple[np.ndarray, ...]:
         guess = self._guess(still, rng)
-        if self.false_guesses and rng.random() < 0.14:
+        if self.false_guesses and rng.random() < 0.11:
             still, quads = self.false_guesses[rng.integers(len(self.false_guesses))]
             guess = jostle(quads[rng.integers(len(quads))], rng, 0.04)
         window, to_window = crops.card_window(still.bgr, guess), np.linalg.inv(crops.window_to_image(guess))
@@ -83,11 +84,12 @@ class Lesson(nn.Module):
             elif away < 0.36 and misfit < 0.45:
                 truth[1] = 0
         white = crops.paper_of(window) * np.exp(rng.normal(0, 0.03, 3))
-        image = crops.planes(window, white)
-        return image[rng.permutation(3)] if rng.random() < 0.15 else image, truth, corners, mask / 255, maps
+        before = earlier(still, crops.window_to_image(guess), crops.CARD_WINDOW, crops.card_length(guess) / 77, rng)
+        channels = rng.permutation(3) if rng.random() < 0.15 else np.arange(3)
+        return crops.with_past(window, before, white)[[*channels, *channels + 3]], truth, corners, mask / 255, maps
 
     def forward(self, image: Tensor, truth: Tensor, corners: Tensor, mask: Tensor, maps: Tensor) -> dict[str, Tensor]:
-        facts, ink, seen = self.network(image)
+        facts, ink, seen = (out.float() for out in self.network(image))
         is_card, decided, count, touched, hidden, moving, across = truth.T
         weight = is_card / is_card.sum()
 

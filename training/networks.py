@@ -1,4 +1,4 @@
-"""The three networks. None of them knows a deck's colours, and none names a shape."""
+"""The four networks. None of them knows a deck's colours, and none names a shape."""
 
 import torch
 from torch import Tensor, nn
@@ -22,18 +22,28 @@ class _Residual(nn.Module):
 
 
 class _Stem(nn.Module):
-    """Adds a plane that amplifies faint lines, since one white card on another has hardly an edge."""
+    """Takes a picture and the same place earlier, and adds planes for what changed and for faint lines.
+
+    One white card on another has hardly an edge, and the lower one's symbols stick out beside it.
+    """
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.conv = _conv(4, width, 2, kernel=4)
-        ridge = -torch.ones(1, 3, 3, 3) / 27
-        ridge[:, :, 1, 1] += 1 / 3
-        self.ridge = nn.Buffer(ridge * 30)
+        self.conv = _conv(8, width, 2, kernel=4)
+        # Every added plane is linear in the input until it is clamped, so one convolution makes them all.
+        ridge, mix = -torch.ones(3, 3) / 27, torch.zeros(8, 6, 3, 3)
+        ridge[1, 1] += 1 / 3
+        mix[:3, :3, 1, 1], mix[3, :3] = torch.eye(3), ridge * 9
+        mix[4:7, :3, 1, 1], mix[4:7, 3:, 1, 1] = 2 * torch.eye(3), -2 * torch.eye(3)
+        mix[7, :3], mix[7, 3:] = ridge * 7, ridge * -7
+        self.mix, self.offset = nn.Buffer(mix), nn.Buffer(torch.tensor([-0.7] * 3 + [0] * 5))
+        self.limit = nn.Buffer(torch.tensor([9, 9, 9, 0.3, 0.6, 0.6, 0.6, 0.3]).reshape(8, 1, 1))
 
     def forward(self, x: Tensor) -> Tensor:
-        lines = F.conv2d(x, self.ridge, padding=1).clamp(-1, 1) * 0.3
-        return self.conv(torch.cat([x - 0.7, lines], dim=1).contiguous(memory_format=torch.channels_last))
+        with torch.autocast("cpu", enabled=False):
+            x = F.conv2d(x.contiguous(memory_format=torch.channels_last), self.mix, self.offset, padding=1)
+            x = x.clamp(-self.limit, self.limit)
+        return self.conv(x)
 
 
 class Finder(nn.Module):
@@ -97,3 +107,20 @@ class Describer(nn.Module):
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         out = self.body(1 - x)
         return F.normalize(out[:, :EMBEDDING]), 0.5 + 0.25 * out[:, EMBEDDING:]
+
+
+class Arms(nn.Module):
+    """For each bearing from a pile: a hand from there is at the pile, and it has a card in the air."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(9, 16, 2, kernel=4), _conv(16, 32, 2), _Residual(32), _conv(32, 48, 2), _Residual(48),
+            _conv(48, 64, 2), nn.Flatten(), nn.Linear(64 * 16, 160), nn.BatchNorm1d(160), nn.ReLU(),
+        )  # fmt: skip
+        self.head = nn.Linear(160, 2 * 24 + 1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = (x / 80 - 1.5).contiguous(memory_format=torch.channels_last)
+        out = self.head(self.body(x))
+        return (out[:, 1:] + out[:, :1] - 2).reshape(-1, 2, 24)

@@ -11,9 +11,9 @@ from fixtures.stills import Still, busy_table, decoy_table, symbol_table
 from referee.vision.crops import card_length
 
 SHARD_STILLS = 3000
-SCENES = (*[busy_table] * 8, decoy_table, busy_table, busy_table, decoy_table, symbol_table)
+SCENES = (decoy_table, *[busy_table] * 7, symbol_table)
 """What each shard shows."""
-FIRST_STOCK = 1000
+FIRST_STOCK = 2000
 """Training draws its surfaces, hands and card art from stocks of this number and up. Tests keep below it."""
 
 
@@ -27,8 +27,8 @@ def render_shard(folder: Path, shard: int) -> None:
         for seed in range(SHARD_STILLS):
             still = SCENES[shard](seed, FIRST_STOCK + shard)
             kept = [card for card in still.cards if card.under_cards < 0.7]
-            index.append((pixels.tell(), len(still.owner), kept, still.card_px))
-            pixels.write(still.bgr.tobytes() + still.owner.tobytes())
+            index.append((pixels.tell(), len(still.owner), kept, still.card_px, still.before is not None))
+            pixels.writelines(part.tobytes() for part in (still.bgr, still.owner, still.before) if part is not None)
     index_path.write_bytes(pickle.dumps(index))
 
 
@@ -36,7 +36,7 @@ def mine(folder: Path, guess: Callable[[np.ndarray], list[np.ndarray]]) -> None:
     """Keeps the finder's false guesses in a sample of the stills, for the inspector to learn from."""
     rng, false = np.random.default_rng(0), {}
     for index, still in enumerate(load(folder)):
-        if index % (2 if SCENES[index // SHARD_STILLS] is decoy_table else 20):
+        if index % (2 if SCENES[index // SHARD_STILLS] is decoy_table else 30):
             continue
         quads = [quad for quad in guess(still.bgr) if not any(_fits(quad, card.quad_px) for card in still.tops())]
         if quads:
@@ -60,8 +60,9 @@ def load(folder: Path) -> list[Still]:
     stills = []
     for path in sorted(folder.glob("*.index"), key=lambda path: int(path.stem)):
         pixels = np.asarray(np.memmap(path.with_suffix(".pixels"), np.uint8, "r"))
-        for start, side, cards, card_px in pickle.loads(path.read_bytes()):
+        for start, side, cards, card_px, paired in pickle.loads(path.read_bytes()):
             middle, end = start + 3 * side * side, start + 4 * side * side
             bgr, owner = pixels[start:middle].reshape(side, side, 3), pixels[middle:end].reshape(side, side)
-            stills.append(Still(bgr, owner, cards, card_px))
+            before = pixels[end : end + bgr.size].reshape(bgr.shape) if paired else None
+            stills.append(Still(bgr, owner, cards, card_px, before))
     return stills

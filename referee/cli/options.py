@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from referee.errors import RefereeError
-from referee.game.rules import Rules
+from referee.game.rules import HouseRule, Rules
 
 if TYPE_CHECKING:
     from referee.vision.reader import Reader
@@ -48,7 +48,7 @@ def deal(text: str) -> tuple[int, ...]:
 
 
 def rules_from(options: argparse.Namespace) -> Rules:
-    foul = "penalty" if options.penalty else options.foul
+    foul: HouseRule = "penalty" if options.penalty else options.foul
     try:
         return Rules(options.players, options.deal, options.stall, foul, options.penalty or Rules.penalty_cards)
     except ValueError as error:

@@ -151,10 +151,15 @@ class Judge:
             restart.waiting.append(play)
         if len(restart.moves) == len(self._piles):
             self._restart = None
-            for p in restart.waiting:
-                self.tally.shed(p.seat)
-                events.append(Reset(p.t, move.decided, p.pile, p.seat, p.card, p.move, p.quad, p.seen_at))
+            events += [
+                self._count(replace(p, decided=move.decided)) if p.verdict == "legal" else self._reset(p, move.decided)
+                for p in restart.waiting
+            ]
         return events
+
+    def _reset(self, play: Play, decided: float) -> Reset:
+        self.tally.shed(play.seat)
+        return Reset(play.t, decided, play.pile, play.seat, play.card, play.move, play.quad, play.seen_at)
 
     def _release(self, decided: float, in_doubt: bool = False) -> list[Event]:
         """No partner came, so the cards that waited for one were plays."""

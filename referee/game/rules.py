@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+HouseRule = Literal["take-back", "stand", "penalty"]
 DECK_SIZE = 60
 HAND_SIZE = 3
 SEATS = ("bottom", "bottom-left", "left", "top-left", "top", "top-right", "right", "bottom-right")
@@ -20,7 +21,7 @@ class Rules:
     players: int | None = None
     deal: tuple[int, ...] | None = None
     stall_s: float = 4.0
-    foul: Literal["take-back", "stand", "penalty"] = "take-back"
+    foul: HouseRule = "take-back"
     penalty_cards: int = 2
 
     def __post_init__(self) -> None:

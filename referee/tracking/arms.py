@@ -1,108 +1,135 @@
-"""Who reached for which pile, and when: a reach is a freshly covered path from the picture's edge to a pile."""
+"""Whose hand is at which pile, and when. A small network judges it from how the table around the pile differs."""
 
 from collections import deque
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from referee.tracking.movement import CARD_CELLS, Movement
+from referee.vision import networks
 
-_BEARINGS = np.radians(np.arange(0, 360, 7.5))
-"""Clockwise from the bottom of the picture, as seen from the middle of the piles."""
-_SHOULDER_CARDS = 4.5
-_NEAR = np.linspace(0.3, 1.1, 5)
-_FAR = np.linspace(0.05, 1, 8)
-_ACROSS = np.array([-0.16, 0, 0.16])
-_FRESH_S = 0.2
-_HISTORY_S = 4.0
-_LEAST_STRENGTH = 0.12
-_SAME_REACH_S = 0.25
+BEARINGS = np.radians(np.arange(0, 360, 15))
+"""Clockwise from the bottom of the picture, on the table as it would look from above."""
+SIDE = 56
+MM_PER_CELL = 9
+STEP_S = 1 / 15
+"""The network sees three moments this far apart, and judges the middle one."""
+EMPTY = (0, 128, 0)
+"""What the planes would be beyond the picture."""
+_HISTORY_S = 6.0
+_PRESENT = 0.2
+_LAPSE_S = 0.11
 
 
-def bearing_of(offset_px: np.ndarray) -> float:
-    return float(np.arctan2(-offset_px[0], offset_px[1]) % (2 * np.pi))
+def bearing_of(offset: np.ndarray) -> float:
+    return float(np.arctan2(-offset[0], offset[1]) % (2 * np.pi))
+
+
+def heading(bearing: float) -> np.ndarray:
+    return np.array([-np.sin(bearing), np.cos(bearing)])
 
 
 def turn_between(a: np.ndarray | float, b: float) -> np.ndarray:
     return np.abs((a - b + np.pi) % (2 * np.pi) - np.pi)
 
 
-@dataclass(frozen=True)
+def surroundings(planes: np.ndarray, centre: np.ndarray, table: np.ndarray, side: int = SIDE) -> np.ndarray:
+    """The table around `centre` as from above. `table` goes from millimetres to the cells of `planes`."""
+    step = table * MM_PER_CELL
+    to_planes = np.column_stack([step, centre - step @ np.full(2, (side - 1) / 2)])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(planes, to_planes, (side, side), flags=flags, borderValue=EMPTY)
+
+
+def three_moments(times: list[float]) -> tuple[int, int, int]:
+    """Which of the frames up to now the network is shown."""
+    middle = min(range(max(1, len(times) - 1)), key=lambda index: abs(times[-1] - STEP_S - times[index]))
+    first = min(range(max(1, middle)), key=lambda index: abs(times[middle] - STEP_S - times[index]))
+    return first, middle, len(times) - 1
+
+
+@dataclass(eq=False)
 class Reach:
-    """`strength` is from 0 to 1, and `elsewhere` is that of the same arm's path to any other pile."""
+    """One arm's stay at a pile. For each frame: the chance that it is there, and that it has a card in the air."""
 
-    t: float
-    bearing: float
-    strength: float
-    elsewhere: float
+    times: list[float]
+    chances: list[float]
+    laden: list[float]
+    direction: np.ndarray
+    spent: bool = False
+    """What it did at the pile has been accounted for."""
+    passing: float = 0.0
+    """The chance that this arm was bound for another pile, and only lay across this one."""
 
+    @property
+    def bearing(self) -> float:
+        return bearing_of(self.direction)
 
-def _rivalry(centres: np.ndarray, forward: np.ndarray) -> np.ndarray:
-    """(piles, piles, bearings): how much an arm's path to the second pile says that it was not bound for the first.
+    @property
+    def strength(self) -> float:
+        return max(self.chances)
 
-    An arm must cross a pile that lies on its way, and does not reach one that lies beyond its goal.
-    """
-    ahead = np.einsum("pqx,pbx->pqb", centres[None] - centres[:, None], forward)
-    apart = np.linalg.norm(centres[None] - centres[:, None], axis=2)[..., None]
-    return np.where(apart > 0, np.exp(-0.8 * (ahead / (apart + 1e-9)) ** 3), 0)
+    @property
+    def span(self) -> tuple[float, float]:
+        """From its arrival to its leaving."""
+        firm = [t for t, chance in zip(self.times, self.chances, strict=True) if chance >= 0.55 * self.strength]
+        return firm[0], firm[-1]
+
+    @property
+    def came_laden(self) -> float:
+        return self._laden_at(self.span[0])
+
+    @property
+    def left_laden(self) -> float:
+        """For a hand that is still there, whether it still has a card in the air."""
+        return self._laden_at(self.span[1]) if len(self.times) > 1 else 0.0
+
+    def overlap(self, other: "Reach") -> float:
+        """The share of this stay during which the other went on too."""
+        (arrived, left), (came, went) = self.span, other.span
+        return max(0.0, min(left, went) - max(arrived, came) + STEP_S) / (left - arrived + STEP_S)
+
+    def _laden_at(self, t: float) -> float:
+        return self.laden[self.times.index(t)]
 
 
 class Arms:
-    def __init__(self, movement: Movement) -> None:
-        self._movement = movement
-        self._history: deque[tuple[float, np.ndarray]] = deque()
-        self._centres = np.zeros(0)
+    """Watches one pile."""
 
-    def _lay_paths(self, centres: np.ndarray) -> None:
-        """Cells along the path from every pile to every place where a shoulder could be: (piles, bearings, along, across)."""
-        self._centres, last = centres, self._movement.size - 1
-        middle, heading = centres.mean(axis=0), np.stack([-np.sin(_BEARINGS), np.cos(_BEARINGS)], axis=1) + 1e-9
-        path = middle + heading * _SHOULDER_CARDS * CARD_CELLS - centres[:, None]
-        in_sight = ((np.where(path > 0, last, 0) - centres[:, None]) / (path + 1e-9)).min(axis=2, keepdims=True)
-        path = path * np.clip(in_sight, 0.05, 0.85)
-        length = np.linalg.norm(path, axis=2, keepdims=True) + 1e-9
-        self._rivalry = _rivalry(centres, path / length)
-        near = np.minimum(_NEAR * CARD_CELLS, length)
-        along = np.concatenate([near, near[..., -1:] + (length - near[..., -1:]) * _FAR], axis=2)
-        forward = (path / length)[:, :, None, None]
-        sideways = forward[..., ::-1] * (1, -1) * _ACROSS[:, None] * CARD_CELLS
-        points = centres[:, None, None, None] + forward * along[..., None, None] + sideways
-        x, y = np.moveaxis(np.clip(np.round(points), 0, last).astype(int), -1, 0)
-        self._near, self._far = (
-            (y[:, :, part], x[:, :, part]) for part in (slice(len(_NEAR)), slice(len(_NEAR), None))
-        )
+    def __init__(self) -> None:
+        self.reaches: deque[Reach] = deque()
+        self._views: deque[tuple[float, np.ndarray, bool]] = deque(maxlen=8)
 
-    def update(self, t: float, centres_px: np.ndarray) -> None:
-        centres = centres_px / self._movement.shrink
-        if centres.shape != self._centres.shape or np.abs(centres - self._centres).max() > 1:
-            self._lay_paths(centres)
-        fresh = np.exp(-self._movement.since_arrived(self._near) / _FRESH_S).mean(axis=(2, 3))
-        filled = np.exp(-self._movement.since_covered(self._far) / _FRESH_S).mean(axis=(2, 3))
-        self._history.append((t, fresh * filled))
-        while t - self._history[0][0] > _HISTORY_S:
-            self._history.popleft()
+    def update(self, t: float, view: np.ndarray) -> None:
+        """`view` is the pile's `surroundings`."""
+        near = view[SIDE // 2 - 13 : SIDE // 2 + 13, SIDE // 2 - 13 : SIDE // 2 + 13]
+        stirred = cv2.countNonZero(cv2.inRange(near, (0, 108, 0), (255, 148, 45))) < 0.97 * near[..., 0].size
+        self._views.append((t, view, stirred))
+        while self.reaches and t - self.reaches[0].times[-1] > _HISTORY_S:
+            self.reaches.popleft()
+        shown = [self._views[index] for index in three_moments([view[0] for view in self._views])]
+        then, _, stirred = shown[1]
+        if not stirred:
+            return
+        batch = np.concatenate([view for _, view, _ in shown], axis=2).transpose(2, 0, 1)[None]
+        there, laden = networks.sigmoid(networks.run("arms", batch)[0][0])
+        ring = np.concatenate([there[-2:], there, there[:2]])
+        for index in np.flatnonzero(there > _PRESENT):
+            if there[index] == ring[index : index + 5].max():
+                around = np.arange(index - 1, index + 2) % len(BEARINGS)
+                direction = there[around] @ np.array([heading(bearing) for bearing in BEARINGS[around]])
+                self._follow(then, float(there[index]), float(laden[index]), direction)
 
-    def lately_near(self, pile: int) -> bool:
-        return any(strengths[pile].max() > 2 * _LEAST_STRENGTH for _, strengths in list(self._history)[-12::3])
+    def _follow(self, t: float, chance: float, laden: float, direction: np.ndarray) -> None:
+        for reach in reversed(self.reaches):
+            if t - reach.times[-1] < _LAPSE_S + STEP_S and turn_between(reach.bearing, bearing_of(direction)) < 0.5:
+                break
+        else:
+            self.reaches.append(reach := Reach([], [], [], np.zeros(2)))
+        reach.times.append(t)
+        reach.chances.append(chance)
+        reach.laden.append(laden)
+        reach.direction = reach.direction + chance * direction
 
-    def reaches(self, pile: int, since: float) -> list[Reach]:
-        """The separate arrivals at a pile since then, earliest first."""
-        rows = [row for row in self._history if row[0] >= since - _SAME_REACH_S]
-        if not rows:
-            return []
-        times, every = np.array([row[0] for row in rows]), np.array([row[1] for row in rows])
-        strengths, others = every[:, pile], (every * self._rivalry[pile]).max(axis=1)
-        across = np.max([np.roll(strengths, step, axis=1) for step in range(-4, 5)], axis=0)
-        found: list[Reach] = []
-        for when, where in np.argwhere((strengths == across) & (strengths > _LEAST_STRENGTH)):
-            t, strength, close = float(times[when]), float(strengths[when, where]), np.abs(times - times[when])
-            if t < since or across[close < _SAME_REACH_S, where].max() > strength:
-                continue
-            weights = np.maximum(strengths[when] - 0.5 * strength, 0) * (
-                turn_between(_BEARINGS, _BEARINGS[where]) < 0.7
-            )
-            bearing = float(np.angle(weights @ np.exp(1j * _BEARINGS)) % (2 * np.pi))
-            elsewhere = others[close < 0.08][:, turn_between(_BEARINGS, bearing) < 0.3].max()
-            if not any(t - other.t < _SAME_REACH_S and turn_between(bearing, other.bearing) < 0.6 for other in found):
-                found.append(Reach(t, bearing, strength, float(elsewhere)))
-        return found
+    def lately_near(self, t: float) -> bool:
+        return any(t - reach.times[-1] < 0.4 for reach in self.reaches)

@@ -5,7 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from referee.tracking.pile import Stay
+from referee.tracking.stay import is_free
+from referee.vision import pose
 from referee.vision.symbols import Look
 
 _MEMORY_S = 1.6
@@ -39,7 +40,10 @@ def centre_piles(looks: list[Look], piles: int | None, size_px: tuple[int, int])
 def _together(group: tuple[Look, ...], strictly: bool) -> bool:
     gaps, sizes = [_gap(a, b) for a, b in combinations(group, 2)], [look.card.card_px for look in group]
     even = not strictly or max(gaps) < 1.45 * min(gaps)
-    return max(gaps) < _NEIGHBOURS and max(sizes) < 1.35 * min(sizes) and even
+    # One table foreshortens every card alike. Squares of a game board, taken for cards, disagree about it.
+    tables = [pose.foreshortening(look.quad) / look.card.card_px for look in group]
+    one_table = all(np.linalg.cond(np.linalg.solve(a, b)) < 1.4 for a, b in combinations(tables, 2))
+    return max(gaps) < _NEIGHBOURS and max(sizes) < 1.35 * min(sizes) and even and one_table
 
 
 def _looseness(group: tuple[Look, ...], size_px: tuple[int, int]) -> float:
@@ -54,7 +58,7 @@ class Lobby:
 
     def steady(self, t: float, looks: list[Look]) -> list[Look]:
         """Those of `looks` that lie free where a card also lay a moment ago."""
-        free = [look for look in looks if Stay.of(0, look).free()]
+        free = [look for look in looks if is_free(look)]
         self._searches.append((t, free))
         while t - self._searches[0][0] > _MEMORY_S:
             self._searches.popleft()

@@ -7,64 +7,19 @@ import numpy as np
 
 from referee.game.cards import Belief
 from referee.tracking import likeness
-from referee.tracking.stale import Earlier, without_stale_symbols
+from referee.tracking.stay import ENOUGH_LOOKS, SAME_PLACE, Stay, is_free
+from referee.tracking.trail import Trail
 from referee.vision import crops, finder, pose, search
 from referee.vision.inspector import inspect
+from referee.vision.past import Past
 from referee.vision.reader import MOST_HIDDEN, Reader
 from referee.vision.symbols import Look, describe
 
 _UNCHANGED = 0.09
-_STILL = 0.02
-"""The most that a card at rest seems to move between two frames, in card lengths."""
-_SAME_PLACE = 0.12
+_AS_IT_WAS = 0.12
 _ON_THE_PILE = 0.75
-_ENOUGH_LOOKS = 4
 _GLIMPSES_S = 4.0
-
-
-@dataclass
-class Stay:
-    """One card seen in one place for one frame or more. A card in the air makes a new stay in every frame."""
-
-    times: list[float]
-    looks: list[Look]
-    quad: np.ndarray
-
-    @classmethod
-    def of(cls, t: float, look: Look) -> "Stay":
-        return cls([t], [look], look.quad)
-
-    @property
-    def best(self) -> list[Look]:
-        """The least hindered looks."""
-        cost = [
-            look.card.hidden + 0.1 * (look.card.moving + look.card.touched) + 0.01 * look.card.misfit_px
-            for look in self.looks
-        ]
-        return [self.looks[i] for i in np.argsort(cost)[:_ENOUGH_LOOKS] if cost[i] < min(cost) + 0.06]
-
-    @property
-    def seen_at(self) -> float:
-        best = self.best[0]
-        return next(t for t, look in zip(self.times, self.looks, strict=True) if look is best)
-
-    @property
-    def centre_px(self) -> np.ndarray:
-        return self.quad.mean(axis=0)
-
-    def free(self, frames: int = 1) -> bool:
-        """Whether the latest looks show it whole, with no finger on it."""
-        last = [look.card for look in self.looks[-frames:]]
-        return len(last) == frames and all(
-            c.touched < 0.35 and c.hidden < MOST_HIDDEN and c.is_card > 0.8 for c in last
-        )
-
-    def add(self, t: float, look: Look) -> None:
-        if len(self.looks) >= 4 * _ENOUGH_LOOKS:
-            del self.times[_ENOUGH_LOOKS], self.looks[_ENOUGH_LOOKS]
-        self.times.append(t)
-        self.looks.append(look)
-        self.quad = look.quad
+_DEEPEST_TAKEBACK = 3
 
 
 @dataclass
@@ -79,15 +34,28 @@ class Layer:
 
 @dataclass(frozen=True)
 class Change:
-    """`stay` is now on top. The old top was last seen at `since`, and `between` is what was glimpsed meanwhile."""
+    """`stay` is now on top in place of `old`, and `between` is what was glimpsed meanwhile."""
 
     stay: Stay
-    since: float
+    old: Stay
     between: list[Stay]
-    handled: bool
-    """A finger was on the old top just before it was lost from sight."""
+    since: float
+    """When the old top was last seen whole."""
+    glimpsed: float
+    """Until when each of its symbols was still seen, if not all at once."""
+    landed: tuple[float, float]
+    """The change happened after the first time and by the second."""
     lifted: int
     """How many cards must have been lifted off if this one was in the pile already, else 0."""
+
+
+@dataclass(frozen=True)
+class _Cover:
+    """How the places of two cards looked just before the upper one landed."""
+
+    lower: Stay
+    upper: Stay
+    patterns: list[np.ndarray]
 
 
 class PileWatch:
@@ -98,84 +66,123 @@ class PileWatch:
         self.centre_px = look.card.centre_px
         self.measure_afresh(look)
         self.clear_at = self.card_seen_at = self._looked_at = t
-        self._handled_at, self._looked_in = -np.inf, bgr
+        self._looked_in = bgr
         self._stays: list[Stay] = []
-        self._held: tuple[Stay, np.ndarray] | None = None
-        self._before_top: Earlier | None = None
+        self._trail, self._covers = Trail(), list[_Cover]()
+        self._held: tuple[Stay | None, np.ndarray, np.ndarray] | None = None
+        self._before_top: Past | None = None
         self._remember(bgr)
 
     def measure_afresh(self, look: Look) -> None:
         self._tables = deque([pose.foreshortening(look.quad)] * 3, maxlen=15)
-        self._table, self.card_px = self._tables[0], look.card.card_px
+        self.table, self.card_px = self._tables[0], look.card.card_px
 
     def _remember(self, bgr: np.ndarray) -> None:
         self._top_pattern = likeness.thumbnail(bgr, self.top.quad)
-        self._with_top = Earlier(bgr, np.eye(3))
+        self._with_top = Past(bgr)
 
     def shift(self, matrix: np.ndarray) -> None:
         """The picture has moved by a 2 x 3 matrix."""
         self.centre_px = matrix[:, :2] @ self.centre_px + matrix[:, 2]
-        self._with_top, self._before_top = (
-            self._with_top.shifted(matrix),
-            self._before_top and self._before_top.shifted(matrix),
-        )
-        for stay in {id(s): s for s in (*self._stays, *(layer.stay for layer in self.layers)) if s}.values():
+        self._with_top = self._with_top.shifted(matrix)
+        self._before_top = self._before_top and self._before_top.shifted(matrix)
+        for stay in {*self._stays, *(layer.stay for layer in self.layers if layer.stay)}:
             stay.quad = stay.quad @ matrix[:, :2].T + matrix[:, 2]
 
     def update(self, t: float, bgr: np.ndarray, rivals_px: np.ndarray, stirred: bool) -> Change | None:
-        """`rivals_px` are the other piles' centres, and `stirred` says that something has lately come near."""
+        """`rivals_px` are the other piles' centres, and `stirred` says that a hand has lately been here."""
         waiting = next((stay for stay in self._stays if stay.times[-1] == self._looked_at and stay.free()), None)
         top_change = likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern)
         if not waiting and top_change < _UNCHANGED:
             self._saw_top(t)
-            in_doubt = len(self.top.looks) < 2 * _ENOUGH_LOOKS and self.layers[-1].belief.confidence < 0.99
-            if t - self._looked_at < (0.1 if in_doubt else 0.45 if stirred else np.inf):
+            self._second_look(t, bgr, stirred)
+            # A card can land beside the top without touching it.
+            if not stirred or t - self._looked_at < 0.45:
                 return None
-        elif self._held and likeness.change(likeness.thumbnail(bgr, self._held[0].quad), self._held[1]) < _UNCHANGED:
-            self._held[0].times[-1] = self.card_seen_at = t
+        elif self._still_held(t, bgr):
             return None
+        elif top_change >= _UNCHANGED and (restored := self._restored(t, bgr)):
+            return restored
         last_look, settled = (self._looked_at, self._looked_in), None
         self._looked_at, self._looked_in = t, bgr
-        for look in self._looks(bgr, rivals_px):
+        looks = self._looks(t, bgr, rivals_px)
+        for look in looks:
             self.card_seen_at = t
-            as_top = without_stale_symbols(look, bgr, self._before_top)
-            if self._is_top(as_top, top_change):
-                self._reread_top(t, as_top, bgr)
-                continue
-            if top_change < 1.5 * _UNCHANGED and search.overlap(look.quad, self.top.quad) > 0.4:
+            if self._is_top(look, top_change):
+                self._found_top(t, look, bgr)
+            elif top_change < 1.5 * _UNCHANGED and search.overlap(look.quad, self.top.quad) > 0.4:
                 continue  # It would have changed the top's pixels, so it is a false outline.
-            if look.card.touched > 0.8 or self._lower(look) is None:
-                look = without_stale_symbols(look, bgr, self._with_top)
-            if self._at_rest(stay := self._follow(t, look)):
+            elif self._at_rest(stay := self._follow(t, look)):
                 settled = settled or stay
-        held = [s for s in self._stays if s.times[-1] == t and len(s.looks) > 2 and s.looks[-1].card.touched > 0.9]
-        self._held = (held[0], likeness.thumbnail(bgr, held[0].quad)) if held else None
+        self._hold(t, bgr, looks)
         if waiting and waiting.times[-1] < t and self.clear_at < t and self._has_landed(waiting):
             return self._settle(waiting, *last_look)  # It was covered while it was being given more frames.
         return self._settle(settled, t, bgr) if settled else None
 
-    def _looks(self, bgr: np.ndarray, rivals_px: np.ndarray) -> list[Look]:
+    def _hold(self, t: float, bgr: np.ndarray, looks: list[Look]) -> None:
+        """While a hand rests on the pile, with or without a card in sight, looking again would show nothing new."""
+        self._held = None if looks else (None, self.top.quad, likeness.thumbnail(bgr, self.top.quad))
+        for stay in self._stays:
+            if stay.times[-1] == t and len(stay.looks) > 2 and stay.looks[-1].card.touched > 0.9:
+                self._held = stay, stay.quad, likeness.thumbnail(bgr, stay.quad)
+
+    def _still_held(self, t: float, bgr: np.ndarray) -> bool:
+        if self._held is None or t - self._looked_at > 0.15:
+            return False
+        stay, quad, pattern = self._held
+        if (unchanged := likeness.change(likeness.thumbnail(bgr, quad), pattern) < _UNCHANGED) and stay:
+            stay.times[-1] = self.card_seen_at = t
+        return unchanged
+
+    def _restored(self, t: float, bgr: np.ndarray) -> Change | None:
+        """A takeback that leaves the pile exactly as it was needs no reading."""
+        if not self._covers or (cover := self._covers[-1]).upper is not self.top:
+            return None
+        if not (depth := next((n for n, layer in enumerate(self.layers[::-1]) if layer.stay is cover.lower), 0)):
+            return None
+        stays = zip((cover.lower, cover.upper), cover.patterns, strict=True)
+        if any(likeness.change(likeness.thumbnail(bgr, stay.quad), pattern) > _AS_IT_WAS for stay, pattern in stays):
+            return None
+        change = Change(cover.lower, self.top, [], self.clear_at, self.clear_at, (self.clear_at, t), depth)
+        self._covers.pop()
+        self._stays = []
+        self._crown(cover.lower, t, bgr, None)
+        return change
+
+    def _second_look(self, t: float, bgr: np.ndarray, stirred: bool) -> None:
+        """The top lies as it did. It is read again while in doubt, and its picture is kept fresh."""
+        in_doubt = len(self.top.looks) < 2 * ENOUGH_LOOKS and self.layers[-1].belief.confidence < 0.99
+        if in_doubt and t - self.top.times[-1] > 0.08 and t - self.top.times[0] < 2:
+            card = inspect(bgr, self.top.quad, 2, self.table, self._before_top)
+            if (look := describe(bgr, card, self._before_top)) and is_free(look):
+                self.top.add(t, look)
+                self.layers[-1].belief = self._reader.name(self.top.best)
+                self._remember(bgr)
+        if not stirred:
+            self._with_top = Past(bgr)
+
+    def _looks(self, t: float, bgr: np.ndarray, rivals_px: np.ndarray) -> list[Look]:
+        view = finder.Neighbourhood.cut(bgr, self.centre_px, self.card_px, self._with_top)
+        self._trail.add(t, view)
         looks: list[Look] = []
-        for guess in finder.around(bgr, self.centre_px, self.card_px)[:3]:
+        for guess in finder.around(view)[:3]:
             centre = guess.quad.mean(axis=0)
-            away = np.linalg.norm(centre - self.centre_px)
-            if away > min(1.1 * self.card_px, np.linalg.norm(rivals_px - centre, axis=1).min()) or (
-                looks and guess.score < 0.3
-            ):
+            reach_px = min(1.1 * self.card_px, np.linalg.norm(rivals_px - centre, axis=1).min())
+            if np.linalg.norm(centre - self.centre_px) > reach_px or (looks and guess.score < 0.3):
                 continue
             # An outline that was fitted a frame ago is a better start than the finder's.
-            known = [s.quad for s in (*self._stays[-2:], self.top) if likeness.apart(s.quad, guess.quad) < _SAME_PLACE]
-            card = inspect(bgr, known[-1] if known else guess.quad, rounds=2, table=self._table)
-            is_new = all(likeness.apart(card.quad, other.quad) > 2 * _SAME_PLACE for other in looks)
+            known = [s.quad for s in (self.top, *self._stays[-2:]) if likeness.apart(s.quad, guess.quad) < SAME_PLACE]
+            card = inspect(bgr, known[-1] if known else guess.quad, 2, self.table, self._with_top)
+            is_new = all(likeness.apart(card.quad, other.quad) > 2 * SAME_PLACE for other in looks)
             fits = card.is_card > 0.5 and 0.75 < card.card_px / self.card_px < 1.5
-            if is_new and fits and (look := describe(bgr, card)):
+            if is_new and fits and (look := describe(bgr, card, self._with_top)):
                 looks.append(look)
         return looks
 
     def _is_top(self, look: Look, top_change: float) -> bool:
         """No card occurs twice, so one that reads the same is the same, wherever it has been pushed."""
         known = self.top.best
-        if likeness.same_symbols([look], known) and _symbols_coincide(look, self.top.looks[-1], self.top.quad, 0.5):
+        if likeness.same_symbols([look], known) and self.top.coincides(look, 0.5):
             hindered = look.card.hidden > MOST_HIDDEN or look.card.touched > 0.5
             if hindered or top_change < 2.5 * _UNCHANGED or look.count == known[0].count:
                 return True
@@ -186,42 +193,36 @@ class PileWatch:
         alike = likeness.ink_gap([look], known) < 1.2 and likeness.shape_likeness([look], known) > 0.8
         return alike and look.count == known[0].count
 
-    def _lower(self, look: Look) -> int | None:
-        """Which buried card this is, if any. Such a card lies where it lay, unless the pile has been tidied."""
-        card = self._reader.name([look]).card
-        for index in range(len(self.layers) - 2, -1, -1):
-            layer = self.layers[index]
+    def _depth(self, stay: Stay) -> int:
+        """How deep in the pile this card was buried, or 0. It lies where it lay, unless the pile was disturbed."""
+        card = self._reader.name(stay.best).card
+        for depth, layer in enumerate(self.layers[-2 : -2 - _DEEPEST_TAKEBACK : -1], 1):
             if layer.stay is None:
                 continue
-            if card and card == layer.belief.card:
-                return index
-            near_top = len(self.layers) - index <= 3
-            if (
-                near_top
-                and _symbols_coincide(look, layer.stay.looks[-1], layer.stay.quad)
-                and likeness.same_symbols([look], layer.stay.best)
-            ):
-                return index
-        return None
+            look, named = stay.looks[-1], card is not None and card == layer.belief.card
+            in_place = layer.stay.coincides(look, 0.85) and likeness.same_symbols([look], layer.stay.best)
+            if in_place or (named and (depth == 1 or likeness.apart(stay.quad, layer.stay.quad) < SAME_PLACE)):
+                return depth
+        return 0
 
     def _saw_top(self, t: float) -> None:
         self.clear_at = self.card_seen_at = t
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < 0.15]
 
-    def _reread_top(self, t: float, look: Look, bgr: np.ndarray) -> None:
-        seen = Stay.of(t, look)
-        if likeness.apart(look.quad, self.top.quad) < _SAME_PLACE or (seen.free() and look.card.moving < 0.5):
+    def _found_top(self, t: float, look: Look, bgr: np.ndarray) -> None:
+        settled = is_free(look) and look.card.moving < 0.5
+        if settled or likeness.apart(look.quad, self.top.quad) < SAME_PLACE:
             self._saw_top(t)
-            self._handled_at = t if look.card.touched > 0.8 else self._handled_at
-        if seen.free() and look.card.moving < 0.5:
-            self.top.add(t, look)
-            self.layers[-1].belief = self._reader.name(self.top.best)
+        if settled:
+            if not self.top.coincides(look, 0.5):
+                self._before_top = None  # The pile has been pushed, so its older picture no longer fits.
+                self.top.add(t, look)
             self._remember(bgr)
 
     def _follow(self, t: float, look: Look) -> Stay:
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < _GLIMPSES_S]
         for stay in reversed(self._stays):
-            if _same_spot(look, stay):
+            if stay.times[-1] < t and stay.continues(look):
                 stay.add(t, look)
                 return stay
         self._stays.append(Stay.of(t, look))
@@ -240,40 +241,39 @@ class PileWatch:
         plain = belief.confidence > 0.9 and belief.chances(self.layers[-1].belief)[0] > 0.9
         return plain or (stay.free(2) and belief.confidence > 0.98) or stay.free(3)
 
+    def _timed(self, stay: Stay, bgr: np.ndarray, lifted: int) -> Change:
+        view, since = finder.Neighbourhood.cut(bgr, self.centre_px, self.card_px, self._with_top), self.clear_at
+        old = self._trail.sightings(self.top.symbols_px, view.before, view.now, since)
+        new = self._trail.sightings(stay.symbols_px, view.now, view.before, since)
+        by = max(since, min([stay.times[0], *(times[0] for times in new if times)]))
+        lasts = [max((t for t in times if t < by), default=since) for times in old] or [since]
+        between = [other for other in self._stays if other.times[0] <= stay.times[-1] and other is not stay]
+        aloft = [other.times[-1] for other in between if other.times[-1] < by and other.is_on_its_way_to(stay)]
+        return Change(stay, self.top, between, since, min(lasts), (max(lasts + aloft), by), lifted)
+
     def _settle(self, stay: Stay, t: float, bgr: np.ndarray) -> Change | None:
-        index = self._lower(stay.looks[-1])
-        if index is not None and self.clear_at == t:
+        lifted = self._depth(stay)
+        if lifted and self.clear_at == t:
             self._stays.remove(stay)  # A lower card that sticks far out, beside a top that has not moved.
             return None
-        between, handled = (
-            [other for other in self._stays if other.times[0] <= t and other is not stay],
-            self.clear_at - self._handled_at < 0.1,
-        )
-        change = Change(stay, self.clear_at, between, handled, 0 if index is None else len(self.layers) - 1 - index)
+        change = self._timed(stay, bgr, lifted)
         self._stays = [other for other in self._stays if other.times[0] > t]
-        self.top, self._before_top = stay, self._with_top if index is None else None
+        self._covers = [] if lifted else [*self._covers[1 - _DEEPEST_TAKEBACK :], *self._cover(stay, bgr)]
         self.centre_px = self.centre_px + 0.3 * (stay.centre_px - self.centre_px)
         self._tables.append(pose.foreshortening(stay.quad))
-        self._table = np.median(self._tables, axis=0)
-        self.card_px = crops.card_length(pose.lay_flat(stay.quad, self._table))
-        self._saw_top(t)
-        self._remember(bgr)
+        self.table = np.median(self._tables, axis=0)
+        self.card_px = crops.card_length(pose.lay_flat(stay.quad, self.table))
+        self._crown(stay, t, bgr, self._with_top)
         return change
 
+    def _cover(self, stay: Stay, bgr: np.ndarray) -> list[_Cover]:
+        """Nothing, if the new card is so faint that its going would not show."""
+        past, quads = self._with_top, (self.top.quad, stay.quad)
+        patterns = [likeness.thumbnail(past.bgr, crops.transform(past.from_now, quad)) for quad in quads]
+        shows = max(likeness.change(likeness.thumbnail(bgr, q), p) for q, p in zip(quads, patterns, strict=True))
+        return [_Cover(self.top, stay, patterns)] if shows > 1.5 * _AS_IT_WAS else []
 
-def _same_spot(look: Look, stay: Stay) -> bool:
-    """Symbols mark a place far more exactly than a white card's corners do."""
-    last = stay.looks[-1]
-    if likeness.apart(look.quad, stay.quad) > 2 * _SAME_PLACE or not _symbols_coincide(look, last, stay.quad, 0.5):
-        return False
-    hindered = max(look.card.touched, last.card.touched, look.card.moving, last.card.moving) > 0.5
-    return hindered or likeness.same_symbols([look], [last])
-
-
-def _symbols_coincide(look: Look, earlier: Look, earlier_quad: np.ndarray, share: float = 0.75) -> bool:
-    """`earlier_quad` is where the earlier card is now, if the camera has moved."""
-    then = earlier.symbols_px + (earlier_quad - earlier.quad).mean(axis=0)
-    gaps = np.linalg.norm(look.symbols_px[:, None] - then[None], axis=2) / look.card.card_px
-    return bool(
-        (gaps.min(axis=1) < _STILL).sum() >= share * max(gaps.shape) - 0.5 * (share < 0.75) and gaps.min() < _STILL
-    )
+    def _crown(self, stay: Stay, t: float, bgr: np.ndarray, before: Past | None) -> None:
+        self.top, self._before_top, self._held = stay, before, None
+        self._saw_top(t)
+        self._remember(bgr)

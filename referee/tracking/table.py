@@ -1,21 +1,22 @@
 """Follows one game's piles and arms from frame to frame, and turns what changes into moves."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from referee.game.moves import Move, Notice, Placement, Removal, Sighting
 from referee.tracking import likeness, view, visits
-from referee.tracking.arms import Arms, Reach, bearing_of
+from referee.tracking.arms import Arms, Reach, bearing_of, heading, turn_between
 from referee.tracking.movement import Movement
-from referee.tracking.pile import Change, Layer, PileWatch, Stay
+from referee.tracking.pile import Change, Layer, PileWatch
 from referee.tracking.seats import Seats
 from referee.vision.reader import Reader
 from referee.vision.symbols import Look
 
 _BUMP_CARDS = 0.2
-_DEEPEST_TAKEBACK = 3
+_SHOULDER_MM = 480
 _IN_SIGHT_S = 2.0
 
 
@@ -31,9 +32,7 @@ class Table:
         self.piles = [PileWatch(reader, t, look, bgr) for look in looks]
         self.recent_looks = deque(looks, maxlen=7)
         self.poor_view = False
-        self.plays = 0
         self._seats = Seats(len(looks))
-        self._brought: list[Reach | None] = [None] * len(looks)
         self._lost: set[int] = set()
         self._shifts: deque[tuple[float, np.ndarray]] = deque()
         self._watch_arms(t, bgr)
@@ -50,7 +49,7 @@ class Table:
 
     def _watch_arms(self, t: float, bgr: np.ndarray) -> None:
         self._movement = Movement(bgr, self.card_px, t)
-        self._arms = Arms(self._movement)
+        self._arms = [Arms() for _ in self.piles]
 
     def lose_sight(self, t: float) -> None:
         """Whatever is next seen on each pile may follow any number of unseen cards."""
@@ -58,7 +57,7 @@ class Table:
             pile.clear_at = pile.card_seen_at = t - 1e-3
         self._lost = set(range(len(self.piles)))
 
-    def relocate(self, t: float, bgr: np.ndarray, looks: list[Look]) -> None:
+    def relocate(self, t: float, bgr: np.ndarray, looks: Sequence[Look]) -> None:
         """The piles were found somewhere else in the picture. `looks` are in the order of the piles."""
         for pile, look in zip(self.piles, looks, strict=True):
             pile.shift(np.column_stack([np.eye(2), look.card.centre_px - pile.centre_px]))
@@ -69,12 +68,10 @@ class Table:
     def update(self, t: float, bgr: np.ndarray) -> list[Move]:
         moves = self._follow_camera(t, self._movement.update(t, bgr))
         centres = self.centres_px
-        self._arms.update(t, centres)
-        for index, pile in enumerate(self.piles):
-            old = pile.top
-            if change := pile.update(t, bgr, np.delete(centres, index, axis=0), self._arms.lately_near(index)):
-                self._movement.settle(change.stay.quad)
-                moves += self._moves(t, index, change, old)
+        for index, (pile, arms) in enumerate(zip(self.piles, self._arms, strict=True)):
+            arms.update(t, self._movement.around(pile.centre_px, pile.table))
+            if change := pile.update(t, bgr, np.delete(centres, index, axis=0), arms.lately_near(t)):
+                moves += self._moves(t, index, change)
             if pile.clear_at == t:
                 self._lost.discard(index)
         return moves
@@ -92,28 +89,57 @@ class Table:
             return []
         return [Notice(t, t, "camera-moved", "The camera moved. The referee is following the piles.")]
 
-    def _moves(self, t: float, index: int, change: Change, old: Stay) -> list[Move]:
-        pile, brought = self.piles[index], self._brought[index]
-        reaches = [
-            reach
-            for reach in self._arms.reaches(index, change.since - 0.3)
-            if not (brought and reach.t < brought.t + 0.25 and self._seats.same_player(reach.bearing, brought.bearing))
-        ]
-        pile.layers[-1].belief = self._reader.name(old.best)
-        lifted = change.lifted or (pile.layers[-1].on_unknown and visits.was_uncovered(change, old, pile.card_px))
-        if 0 < lifted <= _DEEPEST_TAKEBACK:
-            del pile.layers[-lifted:]
-            pile.layers[-1].stay, pile.layers[-1].belief = change.stay, self._reader.name(change.stay.best)
-            when = max(change.since, change.stay.times[0] - 0.1)
-            return [Removal(when, t, index, None, int(lifted), pile.layers[-1].belief)]
-        return [
-            self._placement(t, index, visit, bool(change.lifted))
-            for visit in visits.explain(change, pile, old, reaches, self._seats)
-        ]
+    def _offsets_mm(self) -> np.ndarray:
+        """Where each pile lies on the table, from the middle of them all."""
+        table = np.mean([pile.table for pile in self.piles], axis=0)
+        return np.linalg.solve(table, (self.centres_px - self.centres_px.mean(axis=0)).T).T
 
-    def _placement(self, t: float, index: int, visit: visits.Visit, resurfaced: bool) -> Placement:
+    def _shoulder(self, index: int, reach: Reach) -> float:
+        """The bearing of an arm's owner, which is the same whichever pile they reach for."""
+        return bearing_of(self._offsets_mm()[index] + _SHOULDER_MM * heading(reach.bearing))
+
+    def _passing(self, index: int, reach: Reach) -> float:
+        """One arm is at one pile at a time, but long fingers or a forearm can lie over another."""
+        chances = [
+            1.0 if twin.spent else float(np.clip(0.5 + 2 * (twin.strength - reach.strength), 0, 0.9))
+            for other, arms in enumerate(self._arms)
+            for twin in arms.reaches
+            if other != index
+            and reach.overlap(twin) > 0.6
+            and turn_between(self._shoulder(other, twin), self._shoulder(index, reach)) < 0.4
+        ]
+        return max(chances, default=0.0)
+
+    def _moves(self, t: float, index: int, change: Change) -> list[Move]:
+        pile = self.piles[index]
+        reaches = [reach for reach in self._arms[index].reaches if reach.times[-1] > change.since - 0.2]
+        for reach in reaches:
+            reach.passing = self._passing(index, reach)
+        pile.layers[-1].belief = self._reader.name(change.old.best)
+        lifter = visits.lifter(change, reaches)
+        uncovered = (
+            lifter
+            and len(pile.layers) > 1
+            and (pile.layers[-1].on_unknown or visits.seen_leaving(change, pile.card_px))
+        )
+        if change.lifted or uncovered:
+            for reach in reaches:
+                reach.spent |= reach.span[0] < change.landed[1] - 0.1
+            return [self._removal(t, index, change)]
+        landings = visits.explain(change, pile, reaches)
+        for reach in reaches:
+            reach.spent |= reach.span[0] < landings[-1].t - 0.2 or any(reach is visit.reach for visit in landings)
+        return [self._placement(t, index, visit) for visit in landings]
+
+    def _removal(self, t: float, index: int, change: Change) -> Removal:
+        layers, depth = self.piles[index].layers, max(1, change.lifted)
+        del layers[-depth:]
+        layers[-1].stay, layers[-1].belief = change.stay, self._reader.name(change.stay.best)
+        return Removal(max(change.since, change.landed[1] - 0.1), t, index, None, depth, layers[-1].belief)
+
+    def _placement(self, t: float, index: int, visit: visits.Visit) -> Placement:
         pile, reach = self.piles[index], visit.reach
-        seat, sure = self._seats.claim(reach.bearing, reach.strength > 0.3) if reach else (None, False)
+        seat, sure = self._seats.claim(self._shoulder(index, reach), reach.strength > 0.6) if reach else (None, False)
         sure = sure and not visit.contested
         beneath, layer = pile.layers[-1], Layer(visit.stay, on_unknown=visit.after_gap or visit.suspect_gap)
         if visit.stay:
@@ -121,7 +147,6 @@ class Table:
             self._reader.learn(visit.stay.best)
             self.recent_looks.append(visit.stay.best[0])
         pile.layers.append(layer)
-        self._brought[index], self.plays = reach, self.plays + 1
         placement = Placement(
             visit.t,
             t,
@@ -134,10 +159,10 @@ class Table:
         )
         if self._reader.unfamiliar or self.poor_view:
             return replace(placement, caution="unfamiliar-deck" if self._reader.unfamiliar else "poor-view")
-        if resurfaced or any(t - other.clear_at > _IN_SIGHT_S for other in self.piles):
+        if any(t - other.clear_at > _IN_SIGHT_S for other in self.piles):
             return replace(placement, caution="unseen-card")
         if seat and sure and len(self.piles) == 3 and index not in self._lost:
-            bearings = [bearing_of(offset) for offset in self.centres_px - self.centres_px.mean(axis=0)]
+            bearings = [bearing_of(offset) for offset in self._offsets_mm()]
             placement = replace(placement, far_pile=self._seats.far_pile(seat, bearings) == index)
         if visit.suspect_gap:
             return replace(placement, caution="unseen-card")

@@ -1,18 +1,19 @@
 """Explains a change of a pile's top card: who put it there, when, and whether another card came first."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from referee.tracking import likeness
-from referee.tracking.arms import Reach, bearing_of, turn_between
-from referee.tracking.pile import Change, PileWatch, Stay
-from referee.tracking.seats import Seats
+from referee.tracking.arms import Reach
+from referee.tracking.pile import Change, PileWatch
+from referee.tracking.stay import Stay
+from referee.vision.symbols import Look
 
-_FLIGHT_S = 0.08
-"""From an arm's arrival at a pile to its card's landing."""
+_FLIGHT_S = 0.07
+"""From a hand's arrival at a pile to its card's landing."""
 _LONG_HIDDEN_S = 1.2
-_PLAIN_REACH = 0.4
+_FIRM, _FAINT = 0.7, 0.3
 
 
 @dataclass(frozen=True)
@@ -23,105 +24,113 @@ class Visit:
     stay: Stay | None
     reach: Reach | None
     contested: bool = False
-    """Another player's arm could have brought it."""
+    """Another arm could have brought it."""
     after_gap: bool = False
     suspect_gap: bool = False
     """There is some sign of an unseen card: too little to withhold `legal`, and too much to accuse."""
 
 
-def _came_from(stay: Stay, between: list[Stay], card_px: float) -> float | None:
-    """The bearing from which a card was seen to arrive."""
-    offsets = [
-        other.centre_px - stay.centre_px
-        for other in between
-        if 0 < stay.times[0] - other.times[-1] < 0.25 and likeness.ink_gap(other.best, stay.best) < 2.5
-    ]
-    offsets = [offset for offset in offsets if np.linalg.norm(offset) > 0.06 * card_px]
-    return bearing_of(offsets[-1]) if offsets else None
+def _merit(reach: Reach, landed: tuple[float, float]) -> float:
+    """How well an arm fits a card that landed between those times."""
+    arrived, left = reach.span
+    too_late, too_soon = max(0, arrived + 0.03 - landed[1]), max(0, landed[0] - left)
+    fit = np.exp(-too_late / 0.04 - too_soon / 0.08)
+    # The arms are judged a frame late, so a card that has only just landed still counts as being in the air.
+    withdrew = reach.left_laden * (left > landed[1] + 0.03 or left < landed[1] - 0.12)
+    return float(reach.strength * fit * (1 - 0.9 * withdrew) * (1 - 0.8 * reach.passing) * (0.15 if reach.spent else 1))
 
 
-def _bringer(stay: Stay, between: list[Stay], reaches: list[Reach], card_px: float) -> list[tuple[float, Reach]]:
-    """The arms that may have brought a card, with their merits, best first."""
-    heading, merits = _came_from(stay, between, card_px), []
-    for reach in reaches:
-        lead_s = stay.times[0] - reach.t
-        merit = reach.strength * np.exp(-max(0, lead_s - 0.12) / 0.5 - max(0, -lead_s) / 0.04)
-        merit *= 0.6 if reach.elsewhere > 1.2 * reach.strength else 1
-        if heading is not None:
-            merit *= np.exp(0.8 * (np.cos(turn_between(heading, reach.bearing)) - 1))
-        merits.append((float(merit), reach))
-    return sorted(merits, key=lambda pair: -pair[0])
+def _bringer(reaches: list[Reach], landed: tuple[float, float]) -> tuple[Reach | None, bool]:
+    """The arm that brought the card, and whether that is contested. Of two cards, the later lies on top."""
+    merits = sorted(((_merit(reach, landed), reach) for reach in reaches), key=lambda pair: -pair[0])
+    if not merits or merits[0][0] < 0.02:
+        return None, False
+    rivals = [reach for merit, reach in merits if merit > 0.4 * merits[0][0]]
+    return max(rivals, key=lambda reach: reach.span[0]), len(merits) > 1 and merits[1][0] > 0.3 * merits[0][0]
 
 
-def was_uncovered(change: Change, old: Stay, card_px: float) -> bool:
-    """Whether the new top was there all along: the old one was seen leaving, and the new one was not seen arriving."""
-    stay = change.stay
-    leaving = any(
+def _landing_t(reach: Reach | None, landed: tuple[float, float]) -> float:
+    return float(np.clip(reach.span[0] + _FLIGHT_S if reach else landed[1] - _FLIGHT_S, *landed))
+
+
+def lifter(change: Change, reaches: list[Reach]) -> Reach | None:
+    """The hand that came empty and left with a card, if that is all that happened at the pile."""
+    fresh = [r for r in reaches if not r.spent and r.strength > _FIRM and r.times[-1] > change.since]
+    return fresh[0] if len(fresh) == 1 and fresh[0].came_laden < 0.3 and fresh[0].left_laden > 0.5 else None
+
+
+def seen_leaving(change: Change, card_px: float) -> bool:
+    """Whether the old top was glimpsed in a hand, away from where it had lain."""
+    old, new = change.old.best, change.stay.best
+
+    def is_old(seen: list[Look]) -> bool:
+        unlike_new = likeness.ink_gap(seen, new) > 2 or seen[0].count != new[0].count
+        return likeness.ink_gap(seen, old) < 2 and seen[0].count == old[0].count and unlike_new
+
+    return any(
         other.times[0] > change.since
         and other.best[0].card.touched > 0.5
-        and likeness.ink_gap(other.best, old.best)
-        < 2
-        < likeness.ink_gap(other.best, stay.best) + (old.best[0].count != stay.best[0].count) * 2
-        and np.linalg.norm(other.centre_px - old.centre_px) > 0.1 * card_px
-        and other.best[0].count == old.best[0].count
+        and np.linalg.norm(other.centre_px - change.old.centre_px) > 0.1 * card_px
+        and is_old(other.best)
         for other in change.between
     )
-    delivered = sum(look.card.touched > 0.5 for look in stay.looks) > 2
-    return change.handled and leaving and not delivered and change.since - old.times[0] > 0.7
 
 
-def explain(change: Change, pile: PileWatch, old: Stay, reaches: list[Reach], seats: Seats) -> list[Visit]:
-    """The landings that a change implies, in order. `reaches` leave out the arm that brought the old top."""
-    stay, reaches = change.stay, [reach for reach in reaches if seats.plausible(reach.bearing)]
-    last = _landing(stay, change, reaches, pile, seats)
-    others = [r for r in reaches if r is not last.reach and change.since - 0.02 < r.t < last.t]
-    strangers = [other for other in change.between if _is_stranger(other, change, old, pile)]
-    rested = [other for other in strangers if len(other.looks) > 1]
-    firm = [r for r in others if r.strength > max(_PLAIN_REACH, 1.2 * r.elsewhere) and r.t < last.t - 0.12]
-    suspect = bool(strangers) or any(r.strength > max(0.25, 0.8 * r.elsewhere) for r in others)
-    suspect = suspect or last.reach is None or stay.times[0] - change.since > _LONG_HIDDEN_S
-    last = replace(last, after_gap=bool(rested or firm), suspect_gap=suspect)
-    if firm and (landed := [other for other in rested if _lies_flat(other, pile)]):
-        first = _landing(landed[-1], change, others, pile, seats)
-        return [replace(first, suspect_gap=True), last]
-    return [last]
+def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit]:
+    """The landings that a change implies, in order."""
+    reach, contested = _bringer(reaches, change.landed)
+    t = _landing_t(reach, change.landed)
+    others = [r for r in reaches if r is not reach and not r.spent and r.passing < 1 and r.span[0] < t]
+    strangers = [other for other in change.between if _is_stranger(other, change, pile)]
+    suspect = (
+        any(others or other.free(2) for other in strangers)
+        or reach is None
+        or reach.came_laden < 0.1 < reach.left_laden
+    )
+    suspect |= change.landed[1] - change.since > _LONG_HIDDEN_S
+    suspect |= any(r.strength > _FAINT and r.span[1] > change.since for r in others)
+    firm = [r for r in others if r.strength > _FIRM and r.span[1] > change.glimpsed]
+    firm = [r for r in firm if r.left_laden < 0.5 and r.passing < 0.3]
+    earlier = [_covered(r, t, strangers, change, pile) for r in sorted(firm, key=lambda r: r.span[0])]
+    unseen = any(visit.stay is None for visit in earlier)
+    return [
+        *(v for v in earlier if v.stay or _left_a_card(v)),
+        Visit(t, change.stay, reach, contested, unseen, suspect),
+    ]
 
 
-def _landing(stay: Stay, change: Change, reaches: list[Reach], pile: PileWatch, seats: Seats) -> Visit:
-    merits = _bringer(stay, change.between, reaches, pile.card_px)
-    if not merits or merits[0][0] < 0.03:
-        return Visit(max(change.since, stay.times[0] - _FLIGHT_S), stay, None)
-    merit, reach = merits[0]
-    contested = any(m > 0.6 * merit and not seats.same_player(r.bearing, reach.bearing) for m, r in merits)
-    return Visit(max(change.since, min(stay.times[0], reach.t + 2 * _FLIGHT_S)), stay, reach, contested)
+def _left_a_card(visit: Visit) -> bool:
+    reach = visit.reach
+    return reach is not None and reach.strength > 0.9 and reach.left_laden < 0.1 and reach.came_laden > 0.7
+
+
+def _covered(reach: Reach, covered_t: float, strangers: list[Stay], change: Change, pile: PileWatch) -> Visit:
+    """What an arm did whose card, if it had one, was covered before the hand had left it."""
+    t = _landing_t(reach, (change.since, max(change.since, covered_t - 0.03)))
+    lying = [s for s in strangers if len(s.looks) > 1 and s.times[-1] > t and _lies_flat(s, pile)]
+    return Visit(t, lying[-1] if lying else None, reach, suspect_gap=True)
 
 
 def _lies_flat(stay: Stay, pile: PileWatch) -> bool:
     """A card held over the pile is nearer the camera, and so looks larger."""
-    near = np.linalg.norm(stay.centre_px - pile.centre_px) < 0.35 * pile.card_px
+    near = np.linalg.norm(stay.centre_px - pile.centre_px) < 0.45 * pile.card_px
     return bool(near and stay.best[0].card.card_px < 1.05 * pile.card_px)
 
 
-def _is_stranger(other: Stay, change: Change, old: Stay, pile: PileWatch) -> bool:
+def _is_stranger(other: Stay, change: Change, pile: PileWatch) -> bool:
     """A third card, seen well enough over the pile between the other two."""
-    look, new = other.best[0], change.stay
-    between = change.since < other.times[-1] < new.times[0]
-    if not between or look.card.is_card < 0.9 or look.card.hidden > 0.45 or look.card.moving > 0.4:
+    best, card = other.best, other.best[0].card
+    between = change.since < other.times[-1] < change.landed[1]
+    if not between or card.is_card < 0.9 or card.hidden > 0.45 or card.moving > 0.4:
         return False
     if np.linalg.norm(other.centre_px - pile.centre_px) > 0.55 * pile.card_px:
         return False
 
     def resembles(known: Stay) -> bool:
-        recounted = (
-            len(other.looks) > 1
-            and look.card.hidden < 0.1
-            and look.card.touched < 0.5
-            and look.counts[known.best[0].count - 1] < 0.02
-        )
-        blurred = len(other.looks) == 1 or look.card.hidden > 0.15
-        alike = likeness.ink_gap(other.best, known.best) < 3.5 and (
-            blurred or likeness.shape_likeness(other.best, known.best) > 0.3
-        )
-        return (alike and not recounted) or likeness.apart(other.quad, known.quad) < 0.04
+        plain = len(other.looks) > 1 and card.hidden < 0.15
+        recounted = plain and card.touched < 0.5 and best[0].counts[known.best[0].count - 1] < 0.02
+        reshaped = plain and likeness.shape_likeness(best, known.best) < 0.3
+        alike = likeness.ink_gap(best, known.best) < 3.5 and not (recounted or reshaped)
+        return alike or likeness.apart(other.quad, known.quad) < 0.04
 
-    return not resembles(new) and not resembles(old)
+    return not resembles(change.stay) and not resembles(change.old)

@@ -84,6 +84,12 @@ def brightest(image: np.ndarray) -> float:
     return max(16.0, float(np.partition(levels, rank)[rank]))
 
 
+def with_past(image: np.ndarray, before: np.ndarray | None, white: np.ndarray | float) -> np.ndarray:
+    """The planes of a picture and of the same place earlier. With no earlier picture, nothing has changed."""
+    now = planes(image, white)
+    return np.concatenate([now, now if before is None else planes(before, white)])
+
+
 def planes(image: np.ndarray, white: np.ndarray | float) -> np.ndarray:
     """A BGR picture as a network takes it: (3, height, width), with `white` at 1."""
     return np.ascontiguousarray(image.transpose(2, 0, 1), np.float32) * (

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from referee.vision import crops, networks, pose
+from referee.vision.past import Past
 
 _LEAST_SCORE = 0.12
 _SCALE_STEP = 1.6
@@ -18,8 +19,8 @@ class Guess:
     score: float
 
 
-def _guesses(small: np.ndarray, to_image: np.ndarray) -> list[Guess]:
-    out = networks.run("finder", crops.planes(small, crops.brightest(small))[None])[0][0]
+def _guesses(small: np.ndarray, to_image: np.ndarray, before: np.ndarray | None = None) -> list[Guess]:
+    out = networks.run("finder", crops.with_past(small, before, crops.brightest(small))[None])[0][0]
     heat = networks.sigmoid(out[0] - 3)
     guesses = []
     for row, column in np.argwhere((heat > _LEAST_SCORE) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))):
@@ -29,12 +30,25 @@ def _guesses(small: np.ndarray, to_image: np.ndarray) -> list[Guess]:
     return sorted(guesses, key=lambda guess: -guess.score)
 
 
-def around(bgr: np.ndarray, centre_px: np.ndarray, card_px: float) -> list[Guess]:
-    """Best first, within about a card's length of a place."""
-    side, shrink = 96, card_px / crops.FINDER_CARD_PX
-    x, y = centre_px - side * shrink / 2
-    to_image = crops.scaling(shrink, (x, y))
-    return _guesses(crops.sample(bgr, to_image, (side, side), min(shrink, 2)), to_image)
+@dataclass(frozen=True)
+class Neighbourhood:
+    """Small pictures of what lies within about a card's length of a place, now and earlier."""
+
+    now: np.ndarray
+    before: np.ndarray
+    to_image: np.ndarray
+
+    @classmethod
+    def cut(cls, bgr: np.ndarray, centre_px: np.ndarray, card_px: float, past: Past) -> "Neighbourhood":
+        side, shrink = 96, card_px / crops.FINDER_CARD_PX
+        x, y = centre_px - side * shrink / 2
+        how = crops.scaling(shrink, (x, y)), (side, side), min(shrink, 2)
+        return cls(crops.sample(bgr, *how), past.sample(*how), how[0])
+
+
+def around(view: Neighbourhood) -> list[Guess]:
+    """Best first."""
+    return _guesses(view.now, view.to_image, view.before)
 
 
 def anywhere(bgr: np.ndarray, finest_side: int, coarsest_side: int) -> list[Guess]:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from referee.vision import crops, networks, pose
+from referee.vision.past import Past
 
 _SETTLED_PX = 2.5
 _HOPELESS = 0.1
@@ -64,18 +65,16 @@ def _fitted_shift(maps: np.ndarray) -> np.ndarray:
     return crops.CARD_QUAD @ to_window[:2] + to_window[2] - crops.CARD_QUAD
 
 
-def _once(
-    bgr: np.ndarray, quad: np.ndarray, table: np.ndarray | None, erased_px: np.ndarray | None = None
-) -> Inspection:
-    quad = quad if table is None else pose.lay_flat(quad, table)
-    window = crops.card_window(bgr, quad)
+def _once(bgr: np.ndarray, quad: np.ndarray, past: Past | None, erased_px: np.ndarray | None = None) -> Inspection:
+    window, before = crops.card_window(bgr, quad), past.card_window(quad) if past else None
     paper = crops.paper_of(window)
     if erased_px is not None:
         spots = np.zeros(window.shape[:2], np.uint8)
         for x, y in crops.transform(np.linalg.inv(crops.window_to_image(quad)), erased_px).round().astype(int).tolist():
             cv2.circle(spots, (x, y), 2, 1, -1)
-        window[spots > 0] = paper
-    facts, ink, maps = (out[0] for out in networks.run("inspector", crops.planes(window, paper)[None]))
+        for picture in (window,) if before is None else (window, before):
+            picture[spots > 0] = paper
+    facts, ink, maps = (out[0] for out in networks.run("inspector", crops.with_past(window, before, paper)[None]))
     is_card, touched, hidden, moving, across = networks.sigmoid(facts[[0, 6, 7, 8, 9]]).tolist()
     shift = (facts[10:].reshape(4, 2) * 8 + _fitted_shift(maps)) / 2
     fitted = crops.transform(crops.window_to_image(quad), crops.CARD_QUAD + shift)
@@ -99,21 +98,23 @@ def _once(
     )
 
 
-def inspect(bgr: np.ndarray, quad: np.ndarray, rounds: int = 3, table: np.ndarray | None = None) -> Inspection:
+def inspect(
+    bgr: np.ndarray, quad: np.ndarray, rounds: int = 3, table: np.ndarray | None = None, past: Past | None = None
+) -> Inspection:
     """Looks again through each improved outline, until it stops moving or `rounds` are spent.
 
     `table` is the `pose.foreshortening` here, if it is known. It keeps an outline from spreading over a white heap.
     """
-    seen = _once(bgr, quad, table)
+    seen = _once(bgr, pose.lay_flat(quad, table), past)
     if table is not None and max(seen.touched, seen.moving) > 0.8:
         return seen  # Only a glimpse: the next frame will improve on it if the card stays.
     for _ in range(rounds - 1):
         if seen.misfit_px < _SETTLED_PX or seen.is_card < _HOPELESS or seen.card_px < 4:
             break
-        seen = _once(bgr, seen.quad, table)
+        seen = _once(bgr, pose.lay_flat(seen.quad, table), past)
     return seen
 
 
-def inspect_without(bgr: np.ndarray, quad: np.ndarray, erased_px: np.ndarray) -> Inspection:
+def inspect_without(bgr: np.ndarray, quad: np.ndarray, erased_px: np.ndarray, past: Past | None) -> Inspection:
     """The same with some symbols' pixels, (n, 2) in the picture, painted over as paper."""
-    return _once(bgr, _once(bgr, quad, None, erased_px).quad, None, erased_px)
+    return _once(bgr, _once(bgr, quad, past, erased_px).quad, past, erased_px)

@@ -42,7 +42,9 @@ def foreshortening(quad: np.ndarray) -> np.ndarray:
     return left * lengths @ left.T
 
 
-def lay_flat(quad: np.ndarray, table: np.ndarray) -> np.ndarray:
-    """The nearest outline that a real card can have on a table of that `foreshortening`."""
+def lay_flat(quad: np.ndarray, table: np.ndarray | None) -> np.ndarray:
+    """The nearest outline that a real card can have on a table of that `foreshortening`, if it is known."""
+    if table is None:
+        return quad
     left, _, right = np.linalg.svd(np.linalg.solve(table, quad.T @ _SQUARE) * _HALF_CARD_MM)
     return quad.mean(axis=0) + (_SQUARE * _HALF_CARD_MM) @ (table @ left @ right).T

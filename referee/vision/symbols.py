@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.vision import crops, inks, networks
 from referee.vision.inspector import Inspection, inspect_without
+from referee.vision.past import Past
 
 _LEAST_PIXELS = 12
 _ANOTHER_INK, _ANOTHER_SHAPE = 4.0, 0.25
@@ -65,7 +66,7 @@ def _split(blobs: list[np.ndarray], count: int) -> list[np.ndarray]:
     return parts
 
 
-def describe(bgr: np.ndarray, card: Inspection) -> Look | None:
+def describe(bgr: np.ndarray, card: Inspection, past: Past | None = None) -> Look | None:
     """None for a card with no symbol in sight.
 
     A card's symbols are all alike. If those found are not, some are a lower card's, and each kind is tried alone.
@@ -78,7 +79,7 @@ def describe(bgr: np.ndarray, card: Inspection) -> Look | None:
         own = crops.transform(to_image, np.concatenate(kind))
         others = crops.transform(to_image, np.concatenate([blob for k in kinds if k is not kind for blob in k]))
         centred = card.quad - card.centre_px + (own.min(axis=0) + own.max(axis=0)) / 2
-        if trial := _describe(bgr, inspect_without(bgr, centred, others[::3]))[0]:
+        if trial := _describe(bgr, inspect_without(bgr, centred, others[::3], past))[0]:
             trials.append((_plausibility(trial, len(own)), trial))
     if not trials:
         return look

@@ -1,0 +1,83 @@
+"""A card seen in one place over several frames."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.tracking import likeness
+from referee.vision.reader import MOST_HIDDEN
+from referee.vision.symbols import Look
+
+ENOUGH_LOOKS = 4
+SAME_PLACE = 0.12
+_STILL = 0.02
+"""The most that a card at rest seems to move between two frames, in card lengths."""
+
+
+def is_free(look: Look) -> bool:
+    """Whether it shows a card whole, with no finger on it."""
+    return look.card.touched < 0.35 and look.card.hidden < MOST_HIDDEN and look.card.is_card > 0.8
+
+
+def _hindrance(look: Look) -> float:
+    card = look.card
+    return card.hidden + 0.1 * (card.moving + card.touched) + 0.01 * card.misfit_px
+
+
+@dataclass(eq=False)
+class Stay:
+    """A card in the air makes a new stay in every frame. `quad` follows the camera; the looks' own quads do not."""
+
+    times: list[float]
+    looks: list[Look]
+    quad: np.ndarray
+
+    @classmethod
+    def of(cls, t: float, look: Look) -> "Stay":
+        return cls([t], [look], look.quad)
+
+    @property
+    def best(self) -> list[Look]:
+        """The least hindered looks."""
+        ranked = sorted(self.looks, key=_hindrance)[:ENOUGH_LOOKS]
+        return [look for look in ranked if _hindrance(look) < _hindrance(ranked[0]) + 0.06]
+
+    @property
+    def seen_at(self) -> float:
+        return self.times[self.looks.index(self.best[0])]
+
+    @property
+    def centre_px(self) -> np.ndarray:
+        return self.quad.mean(axis=0)
+
+    @property
+    def symbols_px(self) -> np.ndarray:
+        return self.looks[-1].symbols_px + (self.quad - self.looks[-1].quad).mean(axis=0)
+
+    def free(self, frames: int = 1) -> bool:
+        return len(self.looks) >= frames and all(map(is_free, self.looks[-frames:]))
+
+    def add(self, t: float, look: Look) -> None:
+        if len(self.looks) >= 4 * ENOUGH_LOOKS:
+            del self.times[ENOUGH_LOOKS], self.looks[ENOUGH_LOOKS]
+        self.times.append(t)
+        self.looks.append(look)
+        self.quad = look.quad
+
+    def coincides(self, look: Look, share: float) -> bool:
+        """Whether that share of the symbols lie in the same places. They mark a card more exactly than its corners."""
+        gaps = np.linalg.norm(look.symbols_px[:, None] - self.symbols_px[None], axis=2) / look.card.card_px
+        return bool((gaps.min(axis=1) < _STILL).sum() >= max(1, share * max(gaps.shape) - 0.5))
+
+    def is_on_its_way_to(self, other: "Stay") -> bool:
+        """Whether this is a glimpse of the same card, still in the air."""
+        card = self.looks[-1].card
+        elsewhere = card.is_card > 0.8 and card.hidden < 0.3 and likeness.apart(self.quad, other.quad) > 2 * SAME_PLACE
+        return elsewhere and self.best[0].count == other.best[0].count and likeness.ink_gap(self.best, other.best) < 2.5
+
+    def continues(self, look: Look) -> bool:
+        if likeness.apart(look.quad, self.quad) > 2 * SAME_PLACE or not self.coincides(look, 0.5):
+            return False
+        last = self.looks[-1]
+        hindered = max(look.card.touched, last.card.touched, look.card.moving, last.card.moving) > 0.5
+        return hindered or likeness.same_symbols([look], [last])

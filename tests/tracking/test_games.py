@@ -1,0 +1,77 @@
+"""Filmed games through the real pipeline."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import referee
+from benchmark import baseline
+from benchmark.games import easy, play
+from benchmark.scoring import FAULTS, SHARES, score_game
+from fixtures import demo
+from fixtures.film import Film
+from fixtures.stills import Stage
+from referee.cli.main import main
+
+
+def kinds(events):
+    return Counter(event.get("verdict", event["event"]) for event in events)
+
+
+def test_the_seeded_games_score_no_worse_than_the_baseline():
+    """Processors and codecs round differently, so two calls of each kind may tip. No accusation may."""
+    was, now = json.loads(baseline.PATH.read_text()), baseline.measure()
+    assert now["accused"] == 0
+    assert now["cards asked"] > 100
+    assert {name: now[name] for name in SHARES if now[name] < was[name] - 2} == {}
+    assert {name: now[name] for name in FAULTS if now[name] > was[name] + 2} == {}
+
+
+def test_the_demo_calls_its_game_without_a_mistake(capsys):
+    truth = json.loads(Path(demo.__file__).with_suffix(".json").read_text())
+    assert main(["demo", "--json"]) == 0
+    said = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert score_game(truth, said).mistakes == []
+    assert {"illegal", "legal", "stall", "takeback"} <= set(kinds(said))
+
+
+def test_a_recording_that_begins_mid_game_has_no_certain_result():
+    film = Film(*easy(2, deal=(10, 10)))
+    said = list(referee.events(film.frames(start_s=5), deal=(10, 10)))
+    assert score_game(film.truth(), said).counts["accused"] == 0
+    assert kinds(said)["legal"] >= 6
+    assert [event["certain"] for event in said if event["event"] == "end"] == [False]
+
+
+def test_two_games_in_one_recording_and_no_call_while_the_cards_are_gathered():
+    film = Film(*easy(3, deal=(7, 7), gather=True))
+    frames = list(film.frames())
+    said = list(referee.events(((t + n * film.seconds, bgr) for n in (0, 1) for t, bgr in frames), deal=(7, 7)))
+    assert [event["result"] for event in said if event["event"] == "end"] == [film.truth()[-1]["result"]] * 2
+    calls = [event for event in said if "verdict" in event or event["event"] == "stall"]
+    assert len(calls) >= 12
+    assert [event for event in calls if event["t"] % film.seconds > film.script.end_t] == []
+
+
+def test_an_unknown_edition_is_noticed_and_accuses_nobody():
+    film = Film(*easy(4, edition="other"))
+    said = list(referee.events(film.frames()))
+    assert "unfamiliar-deck" in [event.get("code") for event in said]
+    assert score_game(film.truth(), said).counts["accused"] == 0
+
+
+@pytest.mark.parametrize("beyond", [{"card_px": 36}, {"fps": 6}, {"exposure": 0.07}, {"tilt_degrees": 70}], ids=str)
+def test_beyond_the_limits_it_warns_and_accuses_nobody(beyond):
+    score = play(easy(1, deal=(9, 9), **beyond))
+    assert (score.counts["warned"], score.counts["accused"]) == (1, 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_another_games_board_starts_no_game(seed):
+    film = Film(*easy(seed))
+    table = Stage(np.random.default_rng(seed), film.art, film.view, film.setup.size_px, surface="board")
+    picture = table.photograph(film.card_px, harshness=0.4).bgr
+    assert list(referee.events((t, picture) for t in np.arange(0, 6, 0.1))) == []

@@ -1,0 +1,91 @@
+"""Who brought a card, from scripted arms and no pictures."""
+
+import numpy as np
+import pytest
+
+from referee.tracking import visits
+from referee.tracking.arms import Reach, heading, three_moments
+from referee.tracking.pile import Change
+from referee.tracking.seats import Seats
+
+NEW = object()
+
+
+def arm(degrees, arrives, leaves, came_laden=1.0, left_laden=0.0, **extra):
+    times = np.arange(arrives, leaves + 0.01, 0.05).tolist()
+    laden = [came_laden] + [left_laden] * (len(times) - 1)
+    return Reach(times, [0.95] * len(times), laden, heading(np.radians(degrees)), **extra)
+
+
+def change(since, after, by):
+    return Change(NEW, None, [], since, since, (after, by), 0)
+
+
+def explain(seen, *arms):
+    return visits.explain(seen, None, list(arms))
+
+
+def test_a_slapped_card_lands_when_the_hand_does_and_not_when_it_is_uncovered():
+    slap = arm(0, 1.0, 1.5)
+    (visit,) = explain(change(0.95, 0.95, 1.55), slap)
+    assert (visit.reach, visit.after_gap, visit.suspect_gap) == (slap, False, False)
+    assert visit.t == pytest.approx(1.07)
+
+
+def test_of_two_cards_the_later_is_on_top_and_the_first_went_unseen():
+    first, second = arm(0, 1.0, 1.2), arm(180, 1.15, 1.4)
+    hidden, top = explain(change(0.95, 0.95, 1.45), first, second)
+    assert (hidden.reach, hidden.stay, top.reach, top.stay, top.after_gap) == (first, None, second, NEW, True)
+
+
+def test_a_feint_over_a_new_card_does_not_take_the_credit():
+    player, feint = arm(0, 1.0, 1.15), arm(180, 1.2, 1.7, left_laden=1.0)
+    (visit,) = explain(change(0.95, 0.95, 1.1), player, feint)
+    assert (visit.reach, visit.after_gap) == (player, False)
+
+
+def test_a_feint_before_a_card_allows_clearing_but_no_accusation():
+    feint, player = arm(180, 1.0, 1.3, left_laden=1.0), arm(0, 1.35, 1.5)
+    (visit,) = explain(change(0.95, 0.95, 1.55), feint, player)
+    assert (visit.reach, visit.after_gap, visit.suspect_gap) == (player, False, True)
+
+
+def test_a_tossed_card_goes_to_the_hand_that_still_seemed_to_hold_it():
+    slap, toss = arm(0, 1.0, 1.3), arm(180, 1.35, 1.4, left_laden=0.9)
+    assert explain(change(0.95, 0.95, 1.43), slap, toss)[-1].reach is toss
+
+
+def test_an_arm_on_its_way_to_the_other_pile_hides_no_card():
+    across, player = arm(90, 1.0, 1.3, passing=1.0), arm(270, 1.2, 1.4)
+    (visit,) = explain(change(0.95, 0.95, 1.45), across, player)
+    assert (visit.reach, visit.after_gap, visit.suspect_gap) == (player, False, False)
+
+
+def test_a_card_that_no_arm_brought_cannot_be_a_foul():
+    (visit,) = explain(change(1, 1, 1.2))
+    assert (visit.reach, visit.suspect_gap) == (None, True)
+
+
+def test_a_hand_that_comes_empty_and_leaves_with_a_card_lifted_it():
+    taker = arm(0, 1.0, 1.3, came_laden=0.0, left_laden=1.0)
+    assert visits.lifter(change(1, 1, 1.4), [taker]) is taker
+    assert visits.lifter(change(1, 1, 1.4), [arm(0, 1.0, 1.3)]) is None
+
+
+@pytest.mark.parametrize("fps, shown", [(10, (5, 6, 7)), (15, (5, 6, 7)), (30, (3, 5, 7))])
+def test_the_arms_network_sees_the_same_span_at_any_frame_rate(fps, shown):
+    assert three_moments([n / fps for n in range(8)]) == shown
+
+
+@pytest.mark.parametrize("degrees, names", [((5, 175), ("bottom", "top")), ((60, 125), ("bottom-left", "top-left"))])
+def test_players_opposite_or_side_by_side_keep_their_seats(degrees, names):
+    seats = Seats(2)
+    claimed = [seats.claim(np.radians(bearing + sway), True)[0] for sway in (0, 12, -12, 5) for bearing in degrees]
+    assert claimed == list(names) * 4
+
+
+def test_the_far_pile_lies_between_the_other_two_players():
+    seats = Seats(3)
+    seat, _ = seats.claim(0.0, True)
+    assert seats.far_pile(seat, np.radians([60, 180, 300]).tolist()) == 1
+    assert seats.far_pile(seat, np.radians([0, 120, 240]).tolist()) is None
