@@ -100,10 +100,14 @@ class Judge:
         if self.tally.winner:
             if quiet_s >= _LAST_WORD_S[self.tally.slack == 0]:
                 events += self._close(t, t, gathered=False)
-        elif quiet_s >= self.rules.stall_s and not self._alarmed:
+        elif quiet_s >= self.rules.stall_s and not self._alarmed and self._is_blink():
             self._alarmed = True
             events.append(Stall(t, t, self.tally.after_a_stall()))
         return events
+
+    def _is_blink(self) -> bool:
+        """Something that merely looks like two cards must not be asked whether it is stuck."""
+        return sum(layer.sighting.belief.confidence > CLEAR_ABOVE for pile in self._piles for layer in pile) >= 2
 
     def _open(self, move: Opening) -> list[Event]:
         self.playing, self.tally = True, Tally(self.rules, len(move.piles), move.fresh)

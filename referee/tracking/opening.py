@@ -41,8 +41,7 @@ def _together(group: tuple[Look, ...], strictly: bool) -> bool:
     gaps, sizes = [_gap(a, b) for a, b in combinations(group, 2)], [look.card.card_px for look in group]
     even = not strictly or max(gaps) < 1.45 * min(gaps)
     # One table foreshortens every card alike. Squares of a game board, taken for cards, disagree about it.
-    tables = [pose.foreshortening(look.quad) / look.card.card_px for look in group]
-    one_table = all(np.linalg.cond(np.linalg.solve(a, b)) < 1.4 for a, b in combinations(tables, 2))
+    one_table = all(pose.discord(a.quad, b.quad) < 1.4 for a, b in combinations(group, 2))
     return max(gaps) < _NEIGHBOURS and max(sizes) < 1.35 * min(sizes) and even and one_table
 
 

@@ -91,12 +91,19 @@ class Tracker:
         steady = self._search(t, bgr, _SEARCH_S)
         if steady is None:
             return []
-        readable = [look for look in steady if look.counts.max() > 0.7 and look.card.is_card > 0.96]
+        readable = [look for look in steady if self._plainly_a_card(look)]
         looks = opening.centre_piles(readable, self._piles, (bgr.shape[1], bgr.shape[0]))
         if looks is None:
             self._saw_no_game |= len(self._found) < 2
             return []
         return self._open(t, bgr, looks)
+
+    def _plainly_a_card(self, look: Look) -> bool:
+        """One that cannot be named may be from an unknown edition, but it needs better evidence."""
+        if self._reader.name([look]).confidence > 0.9:
+            return look.card.is_card > 0.96
+        # Any strip of lettering looks like a card seen from very low down.
+        return look.counts.max() > 0.7 and look.card.is_card > 0.99 and view.tilt_degrees(look) < view.STEEPEST_DEGREES
 
     def _open(self, t: float, bgr: np.ndarray, looks: list[Look]) -> list[Move]:
         self._table, self._opened_at = Table(self._reader, t, bgr, looks), t

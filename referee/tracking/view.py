@@ -30,7 +30,7 @@ def as_quad(quad: np.ndarray) -> Quad:
     return tuple((round(x, 1), round(y, 1)) for x, y in quad.tolist())
 
 
-def _tilt_degrees(look: Look) -> float:
+def tilt_degrees(look: Look) -> float:
     across, along = (
         (look.quad[[1, 2]] - look.quad[[0, 3]]).mean(axis=0),
         (look.quad[[3, 2]] - look.quad[[0, 1]]).mean(axis=0),
@@ -52,7 +52,7 @@ def faults(looks: Sequence[Look], fps: float | None) -> list[str]:
     found = []
     if np.median([look.card.card_px for look in looks]) < SMALLEST_CARD_PX:
         found.append("The cards are too small in the picture. Move the camera closer.")
-    if np.median([_tilt_degrees(look) for look in looks]) > STEEPEST_DEGREES:
+    if np.median([tilt_degrees(look) for look in looks]) > STEEPEST_DEGREES:
         found.append("The camera looks too flatly across the table. Raise it and aim it down.")
     if np.median([look.card.paper_bgr.max() for look in looks]) < DIMMEST_PAPER:
         found.append("The table is too dark. Switch on another lamp.")

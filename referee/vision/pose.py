@@ -42,6 +42,11 @@ def foreshortening(quad: np.ndarray) -> np.ndarray:
     return left * lengths @ left.T
 
 
+def discord(a: np.ndarray, b: np.ndarray) -> float:
+    """How differently two cards are foreshortened, as a ratio. It is near 1 for neighbours on one table."""
+    return float(np.linalg.cond(np.linalg.solve(foreshortening(a), foreshortening(b))))
+
+
 def lay_flat(quad: np.ndarray, table: np.ndarray | None) -> np.ndarray:
     """The nearest outline that a real card can have on a table of that `foreshortening`, if it is known."""
     if table is None:

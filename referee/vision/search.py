@@ -1,9 +1,11 @@
 """Every face-up top card in a picture, with no set-up."""
 
+from itertools import islice
+
 import cv2
 import numpy as np
 
-from referee.vision import finder
+from referee.vision import crops, finder, pale, pose
 from referee.vision.inspector import Inspection, inspect
 from referee.vision.symbols import Look, describe
 
@@ -12,6 +14,7 @@ _LEAST_MERIT = 1.25
 _SIZE_SPREAD = 2.2
 _WORKING_SIDE = 2400
 _MOST_GUESSES = 400
+_LEAST_PATCH_PX, _PATCH_SCORE = 50, 0.45
 
 
 def overlap(a: np.ndarray, b: np.ndarray) -> float:
@@ -22,26 +25,28 @@ def overlap(a: np.ndarray, b: np.ndarray) -> float:
 
 def _merit(score: float, card: Inspection) -> float:
     """The finder saw the surroundings and the inspector the detail, so both have a say."""
-    return 0.5 * score + card.is_card + 0.3 * card.counts.max() - 0.03 * card.misfit_px - 0.3 * card.hidden
+    doubts = 0.03 * card.misfit_px + 0.3 * card.hidden + 0.02 * max(0, 36 - card.card_px)
+    return 0.5 * score + card.is_card + 0.3 * card.counts.max() - doubts
 
 
-def _same_pile(card: Inspection, top: Inspection) -> bool:
-    """Half of a lower card, sticking out beside the top, looks much like a small card of its own."""
-    if card.card_px > 0.8 * top.card_px or card.is_card > 0.997:
-        return overlap(card.quad, top.quad) > 0.15
-    return overlap(card.centre_px + 1.25 * (card.quad - card.centre_px), top.quad) > 0.02
+def _sticks_out(card: Inspection, top: Inspection) -> bool:
+    """Half of a lower card beside the top looks much like a small card of its own, but not one on the same table."""
+    ratio = card.card_px / top.card_px
+    if ratio > 0.85 or overlap(card.centre_px + 1.25 * (card.quad - card.centre_px), top.quad) < 0.02:
+        return False
+    return ratio < 0.65 or pose.discord(card.quad, top.quad) > 1.55 or (ratio < 0.8 and card.is_card < 0.997)
 
 
 def _distinct(bgr: np.ndarray, cards: list[tuple[float, Inspection]]) -> list[Look]:
     """The best of each overlapping lot. Cards on one table are of much the same size, so the best sets the scale."""
     looks: list[Look] = []
     for score, card in sorted(cards, key=lambda pair: -_merit(*pair)):
-        is_new = not any(_same_pile(card, other.card) for other in looks)
+        is_new = all(overlap(card.quad, other.quad) < 0.15 for other in looks)
         in_scale = not looks or 1 / _SIZE_SPREAD < card.card_px / looks[0].card.card_px < _SIZE_SPREAD
         believed = card.is_card > IS_CARD and _merit(score, card) > _LEAST_MERIT
         if believed and is_new and in_scale and (look := describe(bgr, card)):
             looks.append(look)
-    return looks
+    return [look for look in looks if not any(_sticks_out(look.card, other.card) for other in looks)]
 
 
 def in_photograph(bgr: np.ndarray) -> list[Look]:
@@ -49,12 +54,19 @@ def in_photograph(bgr: np.ndarray) -> list[Look]:
     height, width = bgr.shape[:2]
     guesses = finder.anywhere(bgr, 1000, 36)[:_MOST_GUESSES]
     cards = [(guess.score, inspect(bgr, guess.quad, rounds=4)) for guess in guesses]
+    for quad in islice(pale.quads(bgr, _LEAST_PATCH_PX), _MOST_GUESSES):
+        if not any(card.is_card > 0.99 and _fills(card, quad) for _, card in cards):
+            cards.append((_PATCH_SCORE, inspect(bgr, quad)))
     looks = _distinct(bgr, cards)
     if len(looks) <= 1 and 1.2 < max(height, width) / min(height, width) < 1.9 and min(height, width) > 16:
         whole = np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
         cropped = inspect(bgr, np.roll(whole, int(width > height), axis=0), rounds=2)
         looks = _distinct(bgr, [*cards, (0.4, cropped)])
     return looks
+
+
+def _fills(card: Inspection, quad: np.ndarray) -> bool:
+    return overlap(quad, card.quad) > 0.7 and card.card_px > 0.7 * crops.card_length(quad)
 
 
 def in_video(bgr: np.ndarray) -> list[Look]:
