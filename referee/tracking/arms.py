@@ -84,6 +84,12 @@ class Reach:
         """For a hand that is still there, whether it still has a card in the air."""
         return self._laden_at(self.span[1]) if len(self.times) > 1 else 0.0
 
+    def begins_again(self, chance: float, laden: float) -> bool:
+        """A hand that never goes far may still come back with its next card."""
+        peak = self.chances.index(self.strength)
+        returned = self.strength > 0.6 and min(self.chances[peak:]) < min(0.5 * self.strength, chance - 0.3)
+        return returned or (self.spent and laden > 0.7 and min(self.laden[-4:]) < 0.15)
+
     def overlap(self, other: "Reach") -> float:
         """The share of this stay during which the other went on too."""
         (arrived, left), (came, went) = self.span, other.span
@@ -121,10 +127,9 @@ class Arms:
                 self._follow(then, float(there[index]), float(laden[index]), direction)
 
     def _follow(self, t: float, chance: float, laden: float, direction: np.ndarray) -> None:
-        for reach in reversed(self.reaches):
-            if t - reach.times[-1] < _LAPSE_S + STEP_S and turn_between(reach.bearing, bearing_of(direction)) < 0.5:
-                break
-        else:
+        recent = (reach for reach in reversed(self.reaches) if t - reach.times[-1] < _LAPSE_S + STEP_S)
+        reach = next((reach for reach in recent if turn_between(reach.bearing, bearing_of(direction)) < 0.5), None)
+        if reach is None or reach.begins_again(chance, laden):
             self.reaches.append(reach := Reach([], [], [], np.zeros(2)))
         reach.times.append(t)
         reach.chances.append(chance)

@@ -108,7 +108,7 @@ class PileWatch:
         looks = self._looks(t, bgr, rivals_px)
         for look in looks:
             self.card_seen_at = t
-            if self._is_top(look, top_change):
+            if self._is_top(look, top_change, stirred):
                 self._found_top(t, look, bgr)
             elif top_change < 1.5 * _UNCHANGED and search.overlap(look.quad, self.top.quad) > 0.4:
                 continue  # It would have changed the top's pixels, so it is a false outline.
@@ -165,13 +165,14 @@ class PileWatch:
         view = finder.Neighbourhood.cut(bgr, self.centre_px, self.card_px, self._with_top)
         self._trail.add(t, view)
         looks: list[Look] = []
+        fitted = [self.top, *(stay for stay in self._stays[-2:] if stay.looks[-1].card.hidden < 0.15)]
         for guess in finder.around(view)[:3]:
             centre = guess.quad.mean(axis=0)
             reach_px = min(1.1 * self.card_px, np.linalg.norm(rivals_px - centre, axis=1).min())
             if np.linalg.norm(centre - self.centre_px) > reach_px or (looks and guess.score < 0.3):
                 continue
             # An outline that was fitted a frame ago is a better start than the finder's.
-            known = [s.quad for s in (self.top, *self._stays[-2:]) if likeness.apart(s.quad, guess.quad) < SAME_PLACE]
+            known = [s.quad for s in fitted if likeness.apart(s.quad, guess.quad) < SAME_PLACE]
             card = inspect(bgr, known[-1] if known else guess.quad, 2, self.table, self._with_top)
             is_new = all(likeness.apart(card.quad, other.quad) > 2 * SAME_PLACE for other in looks)
             fits = card.is_card > 0.5 and 0.75 < card.card_px / self.card_px < 1.5
@@ -179,11 +180,12 @@ class PileWatch:
                 looks.append(look)
         return looks
 
-    def _is_top(self, look: Look, top_change: float) -> bool:
+    def _is_top(self, look: Look, top_change: float, stirred: bool) -> bool:
         """No card occurs twice, so one that reads the same is the same, wherever it has been pushed."""
         known = self.top.best
         if likeness.same_symbols([look], known) and self.top.coincides(look, 0.5):
             hindered = look.card.hidden > MOST_HIDDEN or look.card.touched > 0.5
+            hindered |= stirred and look.count < known[0].count  # A card held over it hides symbols unnoticed.
             if hindered or top_change < 2.5 * _UNCHANGED or look.count == known[0].count:
                 return True
         if look.card.touched > 0.5 or look.card.moving > 0.5:

@@ -116,13 +116,7 @@ class Table:
         for reach in reaches:
             reach.passing = self._passing(index, reach)
         pile.layers[-1].belief = self._reader.name(change.old.best)
-        lifter = visits.lifter(change, reaches)
-        uncovered = (
-            lifter
-            and len(pile.layers) > 1
-            and (pile.layers[-1].on_unknown or visits.seen_leaving(change, pile.card_px))
-        )
-        if change.lifted or uncovered:
+        if change.lifted or visits.uncovered(change, pile, reaches):
             for reach in reaches:
                 reach.spent |= reach.span[0] < change.landed[1] - 0.1
             return [self._removal(t, index, change)]

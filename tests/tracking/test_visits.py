@@ -1,11 +1,14 @@
 """Who brought a card, from scripted arms and no pictures."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from referee.tracking import visits
 from referee.tracking.arms import Reach, heading, three_moments
-from referee.tracking.pile import Change
+from referee.tracking.pile import Change, Layer
 from referee.tracking.seats import Seats
 
 NEW = object()
@@ -66,10 +69,17 @@ def test_a_card_that_no_arm_brought_cannot_be_a_foul():
     assert (visit.reach, visit.suspect_gap) == (None, True)
 
 
-def test_a_hand_that_comes_empty_and_leaves_with_a_card_lifted_it():
-    taker = arm(0, 1.0, 1.3, came_laden=0.0, left_laden=1.0)
-    assert visits.lifter(change(1, 1, 1.4), [taker]) is taker
-    assert visits.lifter(change(1, 1, 1.4), [arm(0, 1.0, 1.3)]) is None
+def test_a_hand_that_comes_empty_and_leaves_with_a_card_uncovers_one_that_was_never_seen():
+    pile = SimpleNamespace(layers=[Layer(None), Layer(None, on_unknown=True)], card_px=100)
+    seen = replace(change(1, 1, 1.4), stay=SimpleNamespace(best=[]), old=SimpleNamespace(best=[]))
+    assert visits.uncovered(seen, pile, [arm(0, 1.0, 1.3, came_laden=0.0, left_laden=1.0)])
+    assert not visits.uncovered(seen, pile, [arm(0, 1.0, 1.3)])
+
+
+def test_a_hand_that_hovers_between_two_cards_makes_two_visits():
+    hovering = Reach([1.0, 1.1, 1.2, 1.3], [0.9, 0.95, 0.4, 0.3], [1, 0, 0, 0.5], heading(0))
+    assert hovering.begins_again(0.9, 1.0)
+    assert not arm(0, 1.0, 1.3).begins_again(0.9, 0.0)
 
 
 @pytest.mark.parametrize("fps, shown", [(10, (5, 6, 7)), (15, (5, 6, 7)), (30, (3, 5, 7))])

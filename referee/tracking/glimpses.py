@@ -1,0 +1,71 @@
+"""What the cards that were only glimpsed over a pile say about the hands that held them."""
+
+import numpy as np
+
+from referee.tracking import likeness
+from referee.tracking.arms import Reach, bearing_of, turn_between
+from referee.tracking.pile import Change, PileWatch
+from referee.tracking.stay import Stay
+from referee.vision.symbols import Look
+
+
+def strangers(change: Change, pile: PileWatch) -> list[Stay]:
+    """Cards that were seen well enough over the pile, and are neither the old top nor the new."""
+    return [other for other in change.between if _is_stranger(other, change, pile)]
+
+
+def _is_stranger(other: Stay, change: Change, pile: PileWatch) -> bool:
+    best, card = other.best, other.best[0].card
+    if other.times[-1] <= change.since or card.is_card < 0.9 or card.hidden > 0.45 or card.moving > 0.4:
+        return False
+    if np.linalg.norm(other.centre_px - pile.centre_px) > 0.7 * pile.card_px:
+        return False
+
+    def resembles(known: Stay) -> bool:
+        plain = len(other.looks) > 1 and card.hidden < 0.15
+        recounted = plain and card.hidden < 0.08 and best[0].counts[known.best[0].count - 1] < 0.02
+        reshaped = plain and likeness.shape_likeness(best, known.best) < 0.3
+        return likeness.ink_gap(best, known.best) < 3.5 and not (recounted or reshaped)
+
+    return not resembles(change.stay) and not resembles(change.old)
+
+
+def holder(stay: Stay, reaches: list[Reach], pile: PileWatch) -> Reach | None:
+    """The arm that was there when the card was first seen, on the side where fingers were on it."""
+    there = [r for r in reaches if r.times[0] - 0.15 < stay.times[0] < r.times[-1] + 0.1]
+    grips = [hand - look.card.centre_px for look in stay.looks[:4] if (hand := look.card.hand_px()) is not None]
+    if not there or not grips:
+        return there[0] if len(there) == 1 else None
+    side = bearing_of(np.linalg.solve(pile.table, np.mean(grips, axis=0)))
+    nearest = min(there, key=lambda reach: float(turn_between(reach.bearing, side)))
+    return nearest if turn_between(nearest.bearing, side) < np.pi / 2 else None
+
+
+def withdrawn(stay: Stay, reach: Reach, reaches: list[Reach]) -> bool:
+    """A card that was held until every other hand had left cannot lie under another: it was a feint."""
+    last_t, others = stay.times[-1], [other for other in reaches if other is not reach and other.strength > 0.3]
+    return bool(others) and reach.times[-1] > last_t - 0.05 and all(other.span[1] < last_t - 0.03 for other in others)
+
+
+def lay_flat(stay: Stay, pile: PileWatch) -> bool:
+    """A card held over the pile is nearer the camera, and so looks larger."""
+    card = stay.best[0].card
+    near = np.linalg.norm(stay.centre_px - pile.centre_px) < 0.5 * pile.card_px
+    return bool(near and len(stay.looks) > 1 and card.hidden < 0.13 and card.card_px < 1.05 * pile.card_px)
+
+
+def seen_leaving(change: Change, card_px: float) -> bool:
+    """Whether the old top was glimpsed in a hand, away from where it had lain."""
+    old, new = change.old.best, change.stay.best
+
+    def is_old(seen: list[Look]) -> bool:
+        unlike_new = likeness.ink_gap(seen, new) > 2 or seen[0].count != new[0].count
+        return likeness.ink_gap(seen, old) < 2.5 and seen[0].count == old[0].count and unlike_new
+
+    return any(
+        other.times[0] > change.since
+        and other.best[0].card.touched > 0.5
+        and np.linalg.norm(other.centre_px - change.old.centre_px) > 0.1 * card_px
+        and is_old(other.best)
+        for other in change.between
+    )
