@@ -18,7 +18,7 @@ _TIMING_S = 0.15
 """How far a measured landing may be off. It always counts in the player's favour."""
 _UNCOVERING_S = 0.6
 """How long a hand may hide a card that has landed."""
-_LAST_WORD_S = {True: 1.0, False: 3.0}
+_LAST_WORD_S = {True: 1.0, False: 4.5}
 """Stillness after a last card before the game is called, by whether the count is certain."""
 
 

@@ -19,6 +19,8 @@ EMPTY = (0, 128, 0)
 _HISTORY_S = 6.0
 _PRESENT = 0.2
 _LAPSE_S = 0.11
+_FLIGHT_S = 0.07
+"""From a hand's arrival at a pile to its card's landing."""
 
 
 def bearing_of(offset: np.ndarray) -> float:
@@ -83,6 +85,13 @@ class Reach:
     def left_laden(self) -> float:
         """For a hand that is still there, whether it still has a card in the air."""
         return self._laden_at(self.span[1]) if len(self.times) > 1 else 0.0
+
+    @property
+    def let_go_t(self) -> float:
+        """When its card landed, if it had one. A hand may wait over the pile first."""
+        arrived, left = self.span
+        holding = [t for t, laden in zip(self.times, self.laden, strict=True) if laden > 0.7 and t <= left]
+        return max([arrived + _FLIGHT_S, *holding[-1:]])
 
     def begins_again(self, chance: float, laden: float) -> bool:
         """A hand that never goes far may still come back with its next card."""

@@ -41,10 +41,19 @@ def holder(stay: Stay, reaches: list[Reach], pile: PileWatch) -> Reach | None:
     return nearest if turn_between(nearest.bearing, side) < np.pi / 2 else None
 
 
-def withdrawn(stay: Stay, reach: Reach, reaches: list[Reach]) -> bool:
-    """A card that was held until every other hand had left cannot lie under another: it was a feint."""
-    last_t, others = stay.times[-1], [other for other in reaches if other is not reach and other.strength > 0.3]
-    return bool(others) and reach.times[-1] > last_t - 0.05 and all(other.span[1] < last_t - 0.03 for other in others)
+def withdrawn(stay: Stay, reach: Reach, players: list[Reach]) -> bool:
+    """A card that was held until every hand that left one had gone cannot lie under another: it was a feint."""
+    last_t, others = stay.times[-1], [other for other in players if other is not reach]
+    held = stay.best[0].card.hidden < 0.2 and reach.left_laden > 0.08 and reach.times[-1] > last_t - 0.05
+    return held and bool(others) and all(other.span[1] < last_t - 0.03 for other in others)
+
+
+def flight(change: Change, pile: PileWatch) -> Reach | None:
+    """The new card's own way in, as a stand-in for an arm. A tossing hand may hardly enter the picture."""
+    if not change.aloft:
+        return None
+    way = np.linalg.solve(pile.table, change.aloft.centre_px - change.stay.centre_px)
+    return Reach([change.aloft.times[-1]], [0.5], [0.5], way)
 
 
 def lay_flat(stay: Stay, pile: PileWatch) -> bool:

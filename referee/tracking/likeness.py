@@ -15,7 +15,8 @@ _THUMB_QUAD = np.array([(0, 0), (_THUMB[0] - 1, 0), np.array(_THUMB) - 1, (0, _T
 
 def thumbnail(bgr: np.ndarray, quad: np.ndarray) -> np.ndarray:
     """The pattern within a quad, with the light and soft shadows taken out."""
-    to_image = cv2.getPerspectiveTransform(_THUMB_QUAD, quad.astype(np.float32))
+    inner = 0.93 * quad + 0.07 * quad.mean(axis=0)  # The card's own edge would show every tremor of the camera.
+    to_image = cv2.getPerspectiveTransform(_THUMB_QUAD, inner.astype(np.float32))
     return _pattern(crops.sample(bgr, to_image, _THUMB, 3))
 
 

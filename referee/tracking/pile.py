@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.game.cards import Belief
 from referee.tracking import likeness
+from referee.tracking.arms import Reach
 from referee.tracking.stay import ENOUGH_LOOKS, SAME_PLACE, Stay, is_free
 from referee.tracking.trail import Trail
 from referee.vision import crops, finder, pose, search
@@ -15,9 +16,11 @@ from referee.vision.past import Past
 from referee.vision.reader import MOST_HIDDEN, Reader
 from referee.vision.symbols import Look, describe
 
-_UNCHANGED = 0.09
-_AS_IT_WAS = 0.12
+_UNCHANGED = (0.09, 0.15)
+"""The change in a thumbnail that is put down to noise: for a clean picture, and at the most."""
 _ON_THE_PILE = 0.75
+_UNBIDDEN_S = 0.3
+"""How long a card must lie there if nothing was seen to bring it."""
 _GLIMPSES_S = 4.0
 _DEEPEST_TAKEBACK = 3
 
@@ -30,6 +33,8 @@ class Layer:
     belief: Belief = field(default_factory=Belief)
     on_unknown: bool = False
     """The card beneath it may never have been seen."""
+    reach: Reach | None = None
+    """The arm that brought it."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class Change:
     """The change happened after the first time and by the second."""
     lifted: int
     """How many cards must have been lifted off if this one was in the pile already, else 0."""
+    aloft: Stay | None = None
+    """The last glimpse of the new card on its way in."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +73,9 @@ class PileWatch:
         self.centre_px = look.card.centre_px
         self.measure_afresh(look)
         self.clear_at = self.card_seen_at = self._looked_at = t
-        self._looked_in = bgr
+        self.pushed_at, self._looked_in = -np.inf, bgr
         self._stays: list[Stay] = []
+        self._noise = _UNCHANGED[0]
         self._trail, self._covers = Trail(), list[_Cover]()
         self._held: tuple[Stay | None, np.ndarray, np.ndarray] | None = None
         self._before_top: Past | None = None
@@ -93,7 +101,7 @@ class PileWatch:
         """`rivals_px` are the other piles' centres, and `stirred` says that a hand has lately been here."""
         waiting = next((stay for stay in self._stays if stay.times[-1] == self._looked_at and stay.free()), None)
         top_change = likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern)
-        if not waiting and top_change < _UNCHANGED:
+        if not waiting and top_change < self._noise:
             self._saw_top(t)
             self._second_look(t, bgr, stirred)
             # A card can land beside the top without touching it.
@@ -101,7 +109,7 @@ class PileWatch:
                 return None
         elif self._still_held(t, bgr):
             return None
-        elif top_change >= _UNCHANGED and (restored := self._restored(t, bgr)):
+        elif top_change >= self._noise and (restored := self._restored(t, bgr)):
             return restored
         last_look, settled = (self._looked_at, self._looked_in), None
         self._looked_at, self._looked_in = t, bgr
@@ -110,13 +118,18 @@ class PileWatch:
             self.card_seen_at = t
             if self._is_top(look, top_change, stirred):
                 self._found_top(t, look, bgr)
-            elif top_change < 1.5 * _UNCHANGED and search.overlap(look.quad, self.top.quad) > 0.4:
+                if not stirred and is_free(look) and top_change < _UNCHANGED[1]:
+                    self._noise = min(_UNCHANGED[1], max(self._noise, 0.7 * self._noise + 0.36 * top_change))
+            elif top_change < 1.5 * self._noise and search.overlap(look.quad, self.top.quad) > 0.4:
                 continue  # It would have changed the top's pixels, so it is a false outline.
-            elif self._at_rest(stay := self._follow(t, look)):
+            elif self._at_rest(stay := self._follow(t, look), stirred):
                 settled = settled or stay
         self._hold(t, bgr, looks)
         if waiting and waiting.times[-1] < t and self.clear_at < t and self._has_landed(waiting):
-            return self._settle(waiting, *last_look)  # It was covered while it was being given more frames.
+            # It was covered while it was being given more frames, unless a better outline has replaced it.
+            replaced = any(map(is_free, looks)) and self._reader.name(waiting.best).confidence < 0.9
+            if stirred and not replaced:
+                return self._settle(waiting, *last_look)
         return self._settle(settled, t, bgr) if settled else None
 
     def _hold(self, t: float, bgr: np.ndarray, looks: list[Look]) -> None:
@@ -130,7 +143,7 @@ class PileWatch:
         if self._held is None or t - self._looked_at > 0.15:
             return False
         stay, quad, pattern = self._held
-        if (unchanged := likeness.change(likeness.thumbnail(bgr, quad), pattern) < _UNCHANGED) and stay:
+        if (unchanged := likeness.change(likeness.thumbnail(bgr, quad), pattern) < self._noise) and stay:
             stay.times[-1] = self.card_seen_at = t
         return unchanged
 
@@ -141,7 +154,9 @@ class PileWatch:
         if not (depth := next((n for n, layer in enumerate(self.layers[::-1]) if layer.stay is cover.lower), 0)):
             return None
         stays = zip((cover.lower, cover.upper), cover.patterns, strict=True)
-        if any(likeness.change(likeness.thumbnail(bgr, stay.quad), pattern) > _AS_IT_WAS for stay, pattern in stays):
+        if any(
+            likeness.change(likeness.thumbnail(bgr, stay.quad), pattern) > 1.4 * self._noise for stay, pattern in stays
+        ):
             return None
         change = Change(cover.lower, self.top, [], self.clear_at, self.clear_at, (self.clear_at, t), depth)
         self._covers.pop()
@@ -182,15 +197,18 @@ class PileWatch:
 
     def _is_top(self, look: Look, top_change: float, stirred: bool) -> bool:
         """No card occurs twice, so one that reads the same is the same, wherever it has been pushed."""
-        known = self.top.best
+        known, belief, top = self.top.best, self._reader.name([look]), self.layers[-1].belief
+        if is_free(look) and top_change > 2 * self._noise and _plainly_another(belief, top):
+            return False
         if likeness.same_symbols([look], known) and self.top.coincides(look, 0.5):
             hindered = look.card.hidden > MOST_HIDDEN or look.card.touched > 0.5
-            hindered |= stirred and look.count < known[0].count  # A card held over it hides symbols unnoticed.
-            if hindered or top_change < 2.5 * _UNCHANGED or look.count == known[0].count:
+            # A shadow, or a card held over it, hides symbols unnoticed.
+            hindered |= look.count < known[0].count and (stirred or look.card.is_card < 0.98)
+            if hindered or top_change < 2.5 * self._noise or look.count == known[0].count:
                 return True
         if look.card.touched > 0.5 or look.card.moving > 0.5:
             return False
-        if (card := self._reader.name([look]).card) and card == self.layers[-1].belief.card:
+        if belief.card and belief.card == top.card:
             return True
         alike = likeness.ink_gap([look], known) < 1.2 and likeness.shape_likeness([look], known) > 0.8
         return alike and look.count == known[0].count
@@ -218,6 +236,7 @@ class PileWatch:
         if settled:
             if not self.top.coincides(look, 0.5):
                 self._before_top = None  # The pile has been pushed, so its older picture no longer fits.
+                self.pushed_at = t if likeness.apart(look.quad, self.top.quad) > SAME_PLACE else self.pushed_at
                 self.top.add(t, look)
             self._remember(bgr)
 
@@ -235,9 +254,10 @@ class PileWatch:
         near = np.linalg.norm(stay.centre_px - self.centre_px) < _ON_THE_PILE * self.card_px
         return bool(near and len(stay.looks) > 1 and stay.free())
 
-    def _at_rest(self, stay: Stay) -> bool:
+    def _at_rest(self, stay: Stay, stirred: bool) -> bool:
         """A card that is hard to read, or looks like a foul, is given a few more frames."""
-        if not self._has_landed(stay):
+        brought = stirred or stay.times[-1] - stay.times[0] > _UNBIDDEN_S or stay.last_aloft(self._stays)
+        if not (self._has_landed(stay) and brought):
             return False
         belief = self._reader.name(stay.best)
         plain = belief.confidence > 0.9 and belief.chances(self.layers[-1].belief)[0] > 0.9
@@ -247,11 +267,12 @@ class PileWatch:
         view, since = finder.Neighbourhood.cut(bgr, self.centre_px, self.card_px, self._with_top), self.clear_at
         old = self._trail.sightings(self.top.symbols_px, view.before, view.now, since)
         new = self._trail.sightings(stay.symbols_px, view.now, view.before, since)
-        by = max(since, min([stay.times[0], *(times[0] for times in new if times)]))
-        lasts = [max((t for t in times if t < by), default=since) for times in old] or [since]
         between = [other for other in self._stays if other.times[0] <= stay.times[-1] and other is not stay]
-        aloft = [other.times[-1] for other in between if other.times[-1] < by and other.is_on_its_way_to(stay)]
-        return Change(stay, self.top, between, since, min(lasts), (max(lasts + aloft), by), lifted)
+        aloft = stay.last_aloft(between)
+        after = max(since, aloft.times[-1]) if aloft else since
+        by = max(after, min([stay.times[0], *(t for times in new for t in times if t > after)]))
+        lasts = [max((t for t in times if t < by), default=since) for times in old] or [since]
+        return Change(stay, self.top, between, since, min(lasts), (max(after, *lasts), by), lifted, aloft)
 
     def _settle(self, stay: Stay, t: float, bgr: np.ndarray) -> Change | None:
         lifted = self._depth(stay)
@@ -273,9 +294,17 @@ class PileWatch:
         past, quads = self._with_top, (self.top.quad, stay.quad)
         patterns = [likeness.thumbnail(past.bgr, crops.transform(past.from_now, quad)) for quad in quads]
         shows = max(likeness.change(likeness.thumbnail(bgr, q), p) for q, p in zip(quads, patterns, strict=True))
-        return [_Cover(self.top, stay, patterns)] if shows > 1.5 * _AS_IT_WAS else []
+        return [_Cover(self.top, stay, patterns)] if shows > 2 * self._noise else []
 
     def _crown(self, stay: Stay, t: float, bgr: np.ndarray, before: Past | None) -> None:
         self.top, self._before_top, self._held = stay, before, None
+        self._noise += 0.15 * (_UNCHANGED[0] - self._noise)
         self._saw_top(t)
         self._remember(bgr)
+
+
+def _plainly_another(a: Belief, b: Belief) -> bool:
+    """In colour or shape. A count is too easily spoilt by what lies over or under a card."""
+    if not (a.card and b.card and min(a.confidence, b.confidence) > 0.9):
+        return False
+    return (a.card.color, a.card.shape) != (b.card.color, b.card.shape)

@@ -8,7 +8,7 @@ import numpy as np
 from referee.game.rules import SEATS
 from referee.tracking.arms import turn_between
 
-_ANOTHER_PLAYER = np.radians(38)
+_ANOTHER_PLAYER = np.radians(32)
 _PLAINLY_NEARER = np.radians(20)
 
 
@@ -28,19 +28,19 @@ class Seats:
     def nearest(self, bearing: float) -> str | None:
         """The known seat that an arm from there belongs to, if any."""
         ranked = self._ranked(bearing)
-        reach = _ANOTHER_PLAYER * (1.5 if len(ranked) == self._players else 1)
+        reach = _ANOTHER_PLAYER * (1.8 if len(ranked) == self._players else 1)
         return ranked[0][1] if ranked and ranked[0][0] < reach else None
 
     def plausible(self, bearing: float) -> bool:
         if len(self._bearings) < self._players or self.nearest(bearing):
             return True
-        return bool(self._twins()) and self._ranked(bearing)[0][0] > 2 * _ANOTHER_PLAYER
+        return bool(self._twins()) and self._ranked(bearing)[0][0] > 2.4 * _ANOTHER_PLAYER
 
     def _twins(self) -> tuple[str, ...]:
         """Two seats so close, and one of them so little used, that they may be one player's two hands."""
         for pair in combinations(self._bearings, 2):
             rare = min(len(self._bearings[seat]) for seat in pair) < 3
-            if rare and turn_between(*map(self._middle, pair)) < 1.5 * _ANOTHER_PLAYER:
+            if rare and turn_between(*map(self._middle, pair)) < 1.8 * _ANOTHER_PLAYER:
                 return pair
         return ()
 

@@ -69,11 +69,24 @@ class Stay:
         gaps = np.linalg.norm(look.symbols_px[:, None] - self.symbols_px[None], axis=2) / look.card.card_px
         return bool((gaps.min(axis=1) < _STILL).sum() >= max(1, share * max(gaps.shape) - 0.5))
 
-    def is_on_its_way_to(self, other: "Stay") -> bool:
-        """Whether this is a glimpse of the same card, still in the air."""
-        card = self.looks[-1].card
-        elsewhere = card.is_card > 0.8 and card.hidden < 0.3 and likeness.apart(self.quad, other.quad) > 2 * SAME_PLACE
-        return elsewhere and self.best[0].count == other.best[0].count and likeness.ink_gap(self.best, other.best) < 2.5
+    def last_aloft(self, earlier: list["Stay"]) -> "Stay | None":
+        """The last glimpse of this card on its way in. A blur shows no shape, so a lookalike nearby spoils it."""
+        best = self.best
+        alike = [
+            other
+            for other in earlier
+            if other.times[0] < self.times[0]
+            and other.best[0].card.is_card > 0.8
+            and other.best[0].card.hidden < 0.3
+            and other.best[0].count == best[0].count
+            and likeness.ink_gap(other.best, best) < 2.5
+        ]
+        sharp = (other.best for other in alike if other.best[0].card.moving < 0.1)
+        if any(likeness.shape_likeness(seen, best) < 0.3 for seen in sharp):
+            return None
+        away = [other for other in alike if likeness.apart(other.quad, self.quad) > 2 * SAME_PLACE]
+        recent = [other for other in away if 0 < self.times[0] - other.times[-1] < 0.25]
+        return max(recent, key=lambda other: other.times[-1], default=None)
 
     def continues(self, look: Look) -> bool:
         if likeness.apart(look.quad, self.quad) > 2 * SAME_PLACE or not self.coincides(look, 0.5):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from referee.game.cards import Belief
 from referee.game.moves import Move, Notice, Placement, Removal, Sighting
 from referee.tracking import likeness, view, visits
 from referee.tracking.arms import Arms, Reach, bearing_of, heading, turn_between
@@ -18,12 +19,22 @@ from referee.vision.symbols import Look
 _BUMP_CARDS = 0.2
 _SHOULDER_MM = 480
 _IN_SIGHT_S = 2.0
+_CALM_S = 0.6
+"""Pushing a pile about turns up cards that nobody played."""
 
 
 def sighting(layer: Layer) -> Sighting:
     if layer.stay is None:
         return Sighting()
     return Sighting(layer.belief, view.as_quad(layer.stay.best[0].quad), layer.stay.seen_at)
+
+
+def _matches_below_a_doubt(layers: list[Layer]) -> bool:
+    """A card that no arm was seen to leave may be a misreading, and then the new card lies on the one below it."""
+    *lower, doubted, new = layers
+    if not lower or (doubted.reach and doubted.reach.strength > 0.6 and doubted.reach.left_laden < 0.5):
+        return False
+    return new.belief.chances(lower[-1].belief)[1] < 0.9
 
 
 class Table:
@@ -68,8 +79,9 @@ class Table:
     def update(self, t: float, bgr: np.ndarray) -> list[Move]:
         moves = self._follow_camera(t, self._movement.update(t, bgr))
         centres = self.centres_px
-        for index, (pile, arms) in enumerate(zip(self.piles, self._arms, strict=True)):
+        for pile, arms in zip(self.piles, self._arms, strict=True):
             arms.update(t, self._movement.around(pile.centre_px, pile.table))
+        for index, (pile, arms) in enumerate(zip(self.piles, self._arms, strict=True)):
             if change := pile.update(t, bgr, np.delete(centres, index, axis=0), arms.lately_near(t)):
                 moves += self._moves(t, index, change)
             if pile.clear_at == t:
@@ -112,7 +124,9 @@ class Table:
 
     def _moves(self, t: float, index: int, change: Change) -> list[Move]:
         pile = self.piles[index]
-        reaches = [reach for reach in self._arms[index].reaches if reach.times[-1] > change.since - 0.2]
+        reaches = [
+            reach for reach in self._arms[index].reaches if not reach.spent or reach.times[-1] > change.since - 0.2
+        ]
         for reach in reaches:
             reach.passing = self._passing(index, reach)
         pile.layers[-1].belief = self._reader.name(change.old.best)
@@ -133,9 +147,9 @@ class Table:
 
     def _placement(self, t: float, index: int, visit: visits.Visit) -> Placement:
         pile, reach = self.piles[index], visit.reach
-        seat, sure = self._seats.claim(self._shoulder(index, reach), reach.strength > 0.6) if reach else (None, False)
+        seat, sure = self._seats.claim(self._shoulder(index, reach), reach.strength > 0.4) if reach else (None, False)
         sure = sure and not visit.contested
-        beneath, layer = pile.layers[-1], Layer(visit.stay, on_unknown=visit.after_gap or visit.suspect_gap)
+        beneath, layer = pile.layers[-1], Layer(visit.stay, Belief(), visit.after_gap or visit.suspect_gap, reach)
         if visit.stay:
             layer.belief = self._reader.name(visit.stay.best)
             self._reader.learn(visit.stay.best)
@@ -153,12 +167,12 @@ class Table:
         )
         if self._reader.unfamiliar or self.poor_view:
             return replace(placement, caution="unfamiliar-deck" if self._reader.unfamiliar else "poor-view")
-        if any(t - other.clear_at > _IN_SIGHT_S for other in self.piles):
+        if t - pile.pushed_at < _CALM_S or any(t - other.clear_at > _IN_SIGHT_S for other in self.piles):
             return replace(placement, caution="unseen-card")
         if seat and sure and len(self.piles) == 3 and index not in self._lost:
             bearings = [bearing_of(offset) for offset in self._offsets_mm()]
             placement = replace(placement, far_pile=self._seats.far_pile(seat, bearings) == index)
-        if visit.suspect_gap:
+        if visit.suspect_gap or _matches_below_a_doubt(pile.layers):
             return replace(placement, caution="unseen-card")
         if visit.stay and beneath.stay and likeness.too_alike_to_accuse(visit.stay.best, beneath.stay.best):
             return replace(placement, caution="lookalike")

@@ -12,7 +12,7 @@ from referee.vision.finder import Neighbourhood
 
 _KEPT_S = 3.0
 _HALF = 4
-_SAME_BELOW = 0.45
+_SAME_BELOW = 0.4
 """The difference between two views of a symbol, as a share of its own contrast, under which it has not changed."""
 
 
@@ -39,6 +39,6 @@ class Trail:
             patches = np.log(pictures[:, y - _HALF : y + _HALF + 1, x - _HALF : x + _HALF + 1] + np.float32(20))
             patches -= patches.mean(axis=(1, 2), keepdims=True)
             gaps = np.sqrt(np.square(patches - patches[0]).sum(axis=(1, 2, 3)) / (np.square(patches[0]).sum() + 1e-6))
-            if gaps[1] > 1.3 * _SAME_BELOW:
+            if gaps[1] > 1.5 * _SAME_BELOW:
                 found.append(times[gaps[2:] < _SAME_BELOW].tolist())
         return found

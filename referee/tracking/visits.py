@@ -4,14 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.tracking import glimpses
+from referee.tracking import glimpses, likeness
 from referee.tracking.arms import Reach
 from referee.tracking.pile import Change, PileWatch
 from referee.tracking.stay import Stay
 
-_FLIGHT_S = 0.07
-"""From a hand's arrival at a pile to its card's landing."""
-_LONG_HIDDEN_S = 1.2
 _FIRM, _FAINT = 0.7, 0.3
 
 
@@ -35,34 +32,51 @@ def _withdrew(reach: Reach, landed: tuple[float, float]) -> float:
     return 0.0 if left - arrived < 0.2 and landed[1] - 0.12 <= left <= landed[1] + 0.03 else reach.left_laden
 
 
-def _merit(reach: Reach, landed: tuple[float, float]) -> float:
+def _merit(reach: Reach, landed: tuple[float, float], flight: Reach | None) -> float:
     """How well an arm fits a card that landed between those times."""
     arrived, left = reach.span
-    too_late, too_soon = max(0, arrived + 0.03 - landed[1]), max(0, landed[0] - left)
+    too_late, too_soon = max(0, arrived - landed[1]), max(0, landed[0] - left)
     fit = np.exp(-too_late / 0.04 - too_soon / 0.08) * (1 - 0.9 * _withdrew(reach, landed))
+    if flight:
+        fit *= np.exp(1.2 * (np.cos(reach.bearing - flight.bearing) - 1))
     return float(reach.strength * fit * (1 - 0.8 * reach.passing) * (0.15 if reach.spent else 1))
 
 
-def _bringer(reaches: list[Reach], landed: tuple[float, float]) -> tuple[Reach | None, bool]:
+def _bringer(reaches: list[Reach], landed: tuple[float, float], flight: Reach | None) -> tuple[Reach | None, bool]:
     """The arm that brought the card, and whether that is contested. Of two cards, the later lies on top."""
-    merits = sorted(((_merit(reach, landed), reach) for reach in reaches), key=lambda pair: -pair[0])
-    if not merits or merits[0][0] < 0.02:
-        return None, False
+    merits = sorted(((_merit(reach, landed, flight), reach) for reach in reaches), key=lambda pair: -pair[0])
+    if not merits or merits[0][0] < (0.08 if flight else 0.01):
+        return flight, flight is not None
     (most, best), rest = merits[0], merits[1:]
-    rivals = [best, *(reach for merit, reach in rest if merit > 0.35 * most and reach.passing <= best.passing + 0.25)]
-    return max(rivals, key=lambda reach: sum(reach.span)), any(merit > 0.3 * most for merit, _ in rest)
+    rivals = [r for merit, r in rest if merit > 0.35 * most and r.strength > 0.55 and r.passing <= best.passing + 0.25]
+    return max([best, *rivals], key=lambda r: r.let_go_t + r.span[1]), any(merit > 0.3 * most for merit, _ in rest)
 
 
 def _landing_t(reach: Reach | None, landed: tuple[float, float]) -> float:
-    return float(np.clip(reach.span[0] + _FLIGHT_S if reach else landed[1] - _FLIGHT_S, *landed))
+    return float(np.clip(reach.let_go_t if reach else landed[1], *landed))
+
+
+def _unaccounted(change: Change, pile: PileWatch, reach: Reach | None, others: list[Reach]) -> bool:
+    """Whether anything happened at the pile besides one arm bringing one card."""
+    if reach is None or reach.spent or reach.strength < 0.45:
+        return True
+    (arrived, left), seen_t = reach.span, change.stay.times[0]
+    hidden_without_it = arrived - change.glimpsed > 0.4 or seen_t - left > 0.25 or seen_t - change.since > 1.2
+    another_arm = any(r.strength > _FAINT and r.span[1] > change.since and r.span[0] < seen_t for r in others)
+    # Lifting a card off one that was never seen looks much like playing that one.
+    least_laden = 0.7 if pile.layers[-1].on_unknown else 0.15
+    maybe_lifted = not change.aloft and (reach.came_laden < least_laden or reach.left_laden > 0.5 > reach.came_laden)
+    return hidden_without_it or another_arm or maybe_lifted
 
 
 def uncovered(change: Change, pile: PileWatch, reaches: list[Reach]) -> bool:
     """Whether a card that the pile was not known to hold was there all along, under one that has been taken back."""
-    fresh = [r for r in reaches if not r.spent and r.strength > _FIRM and r.times[-1] > change.since]
+    fresh = [r for r in reaches if not r.spent and r.strength > 0.5 and r.times[-1] > change.since]
     if len(fresh) != 1 or len(pile.layers) < 2:
         return False
-    signs = fresh[0].left_laden > 0.5, pile.layers[-1].on_unknown, glimpses.seen_leaving(change, pile.card_px)
+    lower = pile.layers[-2].stay
+    expected = pile.layers[-1].on_unknown or lower is None or likeness.same_symbols(change.stay.best, lower.best)
+    signs = fresh[0].left_laden > 0.5, expected, glimpses.seen_leaving(change, pile.card_px)
     return sum(signs) + (fresh[0].came_laden < 0.3) >= 3
 
 
@@ -70,26 +84,30 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
     """The landings that a change implies, in order."""
     strangers = glimpses.strangers(change, pile)
     holders = {stay: reach for stay in strangers if (reach := glimpses.holder(stay, reaches, pile))}
-    feints = {reach for stay, reach in holders.items() if glimpses.withdrawn(stay, reach, reaches)}
-    reach, contested = _bringer([r for r in reaches if r not in feints], change.landed)
-    t = _landing_t(reach, change.landed)
-    others = [r for r in reaches if r is not reach and not r.spent and r.passing < 1 and r.span[0] < change.landed[1]]
-    suspect = any(others or other.free(2) for other in strangers if other.times[0] < change.landed[1])
-    suspect |= reach is None or reach.spent or reach.came_laden < 0.15 or reach.left_laden > 0.5 > reach.came_laden
-    suspect |= change.landed[1] - change.since > _LONG_HIDDEN_S
-    suspect |= any(r.strength > _FAINT and r.span[1] > change.since for r in others)
-    earlier = []
+    fresh = [r for r in reaches if not r.spent and r.passing < 1 and r.span[1] > change.since]
+    players = [r for r in fresh if r.strength > _FAINT and r.left_laden < 0.5]
+    feints = {reach for stay, reach in holders.items() if glimpses.withdrawn(stay, reach, players)}
+    reach, contested = _bringer([r for r in reaches if r not in feints], change.landed, glimpses.flight(change, pile))
+    t, others = _landing_t(reach, change.landed), [r for r in fresh if r is not reach]
+    suspect = _unaccounted(change, pile, reach, others)
+    suspect |= any(other.times[0] < change.landed[1] and bool(others or other.free(2)) for other in strangers)
+    # A hand that came with a card and left without it, while the top seemed to stay, left one that was missed.
+    suspect |= any(
+        not r.spent and r not in fresh and r is not reach and r.passing < 0.3 and _emptied(r, 0.3) for r in reaches
+    )
+    earlier, gap = [], False
     for other in sorted(others, key=lambda other: other.span[0]):
         firm = other.strength > _FIRM and other.span[1] > change.glimpsed and other.passing < 0.3
-        if firm and other.left_laden < 0.5 and other not in feints:
-            lying = [stay for stay, holder in holders.items() if holder is other and glimpses.lay_flat(stay, pile)]
+        if not firm or other in feints or other.span[0] >= change.landed[1]:
+            continue
+        lying = [stay for stay, holder in holders.items() if holder is other and glimpses.lay_flat(stay, pile)]
+        stay = max(lying, key=lambda stay: len(stay.looks), default=None) if other in players else None
+        gap |= stay is None and other.left_laden < 0.85
+        if stay or _emptied(other, 0.1):
             its_t = _landing_t(other, (change.since, max(change.since, t - 0.03)))
-            earlier.append(Visit(its_t, max(lying, key=lambda s: len(s.looks), default=None), other, suspect_gap=True))
-    last = Visit(t, change.stay, reach, contested, any(visit.stay is None for visit in earlier), suspect)
-    return [*filter(_left_a_card, earlier), last]
+            earlier.append(Visit(its_t, stay, other, suspect_gap=True))
+    return [*earlier, Visit(t, change.stay, reach, contested, gap, suspect)]
 
 
-def _left_a_card(visit: Visit) -> bool:
-    reach = visit.reach
-    emptied = reach is not None and reach.strength > 0.85 and reach.left_laden < 0.1 and reach.came_laden > 0.6
-    return emptied or visit.stay is not None
+def _emptied(reach: Reach, doubt: float) -> bool:
+    return reach.strength > 0.95 - doubt and reach.came_laden > 0.7 - doubt and reach.left_laden < doubt

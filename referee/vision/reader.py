@@ -64,6 +64,11 @@ class Reader:
         """Whether too many plainly seen cards have been unlike any in the deck."""
         return sum(self._strange) >= max(3, len(self._strange) / 3)
 
+    @property
+    def _wariness(self) -> float:
+        """Each card that fits the deck makes it less likely that the next is from another."""
+        return 1.0 if sum(self._strange) > 1 else 1 / (1 + 0.5 * len(self._strange))
+
     def read(self, bgr: np.ndarray) -> list[Reading]:
         """Every face-up top card in a photograph, in rows from the top left."""
         small, shrink = search.working_copy(bgr)
@@ -122,13 +127,13 @@ class Reader:
         trust = np.array([0.9 * len(samples) / (len(samples) + 1) for samples in seen])
         densities = (1 - trust) * _densities(lab, self._printed, 1.0) + trust * _densities(lab, seen, 0.7)
         weights = densities * self._color_prior
-        return weights / (weights.sum() + _STRANGE_INK)
+        return weights / (weights.sum() + _STRANGE_INK * self._wariness)
 
     def _shapes(self, looks: Sequence[Look]) -> np.ndarray:
         shape = mean_shape(looks)
         likeness = np.array([(drawn @ shape).max() for drawn in self._drawn.values()])
         weights = np.exp(_SHAPE_SHARPNESS * (likeness - _STRANGE_SHAPE)) * self._shape_prior
-        return weights / (weights.sum() + 1)
+        return weights / (weights.sum() + self._wariness)
 
 
 def mean_ink(looks: Sequence[Look]) -> np.ndarray:

@@ -11,8 +11,6 @@ from referee.tracking.arms import Reach, heading, three_moments
 from referee.tracking.pile import Change, Layer
 from referee.tracking.seats import Seats
 
-NEW = object()
-
 
 def arm(degrees, arrives, leaves, came_laden=1.0, left_laden=0.0, **extra):
     times = np.arange(arrives, leaves + 0.01, 0.05).tolist()
@@ -21,11 +19,11 @@ def arm(degrees, arrives, leaves, came_laden=1.0, left_laden=0.0, **extra):
 
 
 def change(since, after, by):
-    return Change(NEW, None, [], since, since, (after, by), 0)
+    return Change(SimpleNamespace(times=[by]), None, [], since, since, (after, by), 0)
 
 
 def explain(seen, *arms):
-    return visits.explain(seen, None, list(arms))
+    return visits.explain(seen, SimpleNamespace(layers=[Layer(None)]), list(arms))
 
 
 def test_a_slapped_card_lands_when_the_hand_does_and_not_when_it_is_uncovered():
@@ -38,7 +36,7 @@ def test_a_slapped_card_lands_when_the_hand_does_and_not_when_it_is_uncovered():
 def test_of_two_cards_the_later_is_on_top_and_the_first_went_unseen():
     first, second = arm(0, 1.0, 1.2), arm(180, 1.15, 1.4)
     hidden, top = explain(change(0.95, 0.95, 1.45), first, second)
-    assert (hidden.reach, hidden.stay, top.reach, top.stay, top.after_gap) == (first, None, second, NEW, True)
+    assert (hidden.reach, hidden.stay, top.reach, top.after_gap) == (first, None, second, True)
 
 
 def test_a_feint_over_a_new_card_does_not_take_the_credit():
