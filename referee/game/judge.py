@@ -197,7 +197,7 @@ class Judge:
             return replace(
                 play, verdict="legal", matched=belief.card.shared(top.card) if belief.card and top.card else ()
             )
-        if mismatch <= ACCUSE_ABOVE or move.caution:
+        if mismatch <= ACCUSE_ABOVE or move.caution or not (belief.card and top.card):
             weaker = "card-unread" if belief.confidence <= top.confidence else "beneath-unread"
             return replace(play, doubt=move.caution or weaker)
         margin = max(0.0, move.t - pile[-1].t)

@@ -70,6 +70,8 @@ class Tally:
     def outcome(self, stalled: bool, gathered: bool) -> Outcome:
         """The best guess once play has stopped for good."""
         left = self.left
+        if self.winner and self.slack and self._last and self._last != self.winner and left[self._last] <= 1:
+            return "win", self._last, False  # Play stops with the winner's card, which outweighs a doubtful count.
         if winner := self.winner:
             return "win", winner, all(cards > self.slack for seat, cards in left.items() if seat != winner)
         reach = self.slack + _UNNOTICED

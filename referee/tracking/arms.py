@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -108,6 +109,14 @@ class Reach:
         return self.laden[self.times.index(t)]
 
 
+class Presence(NamedTuple):
+    """When a hand was last at a pile, whether one has a card in the air there now, and for how long one has stayed."""
+
+    last_t: float
+    holding: bool
+    stayed_s: float
+
+
 class Arms:
     """Watches one pile."""
 
@@ -145,5 +154,10 @@ class Arms:
         reach.laden.append(laden)
         reach.direction = reach.direction + chance * direction
 
-    def lately_near(self, t: float) -> bool:
-        return any(t - reach.times[-1] < 0.4 for reach in self.reaches)
+    def presence(self, t: float) -> Presence:
+        here = [reach for reach in self.reaches if t - reach.times[-1] < 1.6 * STEP_S]
+        return Presence(
+            max((reach.times[-1] for reach in self.reaches), default=-np.inf),
+            any(reach.laden[-1] > 0.5 and reach.chances[-1] > 0.5 for reach in here),
+            max((t - reach.times[0] for reach in here), default=0.0),
+        )

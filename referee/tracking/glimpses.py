@@ -44,8 +44,11 @@ def holder(stay: Stay, reaches: list[Reach], pile: PileWatch) -> Reach | None:
 def withdrawn(stay: Stay, reach: Reach, players: list[Reach]) -> bool:
     """A card that was held until every hand that left one had gone cannot lie under another: it was a feint."""
     last_t, others = stay.times[-1], [other for other in players if other is not reach]
-    held = stay.best[0].card.hidden < 0.2 and reach.left_laden > 0.08 and reach.times[-1] > last_t - 0.05
-    return held and bool(others) and all(other.span[1] < last_t - 0.03 for other in others)
+    card = stay.best[0].card
+    kept = reach.left_laden > 0.08 and reach.span[1] - reach.span[0] > 0.15
+    kept |= card.touched > 0.8 and card.hidden < 0.13 and last_t - stay.times[0] > 0.2
+    held = kept and card.hidden < 0.2 and reach.times[-1] > last_t - 0.05
+    return held and bool(others) and all(other.span[1] < last_t + 0.02 for other in others)
 
 
 def flight(change: Change, pile: PileWatch) -> Reach | None:
@@ -77,4 +80,13 @@ def seen_leaving(change: Change, card_px: float) -> bool:
         and np.linalg.norm(other.centre_px - change.old.centre_px) > 0.1 * card_px
         and is_old(other.best)
         for other in change.between
+    )
+
+
+def counted_otherwise(change: Change, count: int) -> bool:
+    """Whether the new card was also glimpsed with `count` symbols, so that its last outline may be the false one."""
+    glimpsed = (other.best for other in change.between if other.times[-1] > change.since)
+    return any(
+        seen[0].counts[count - 1] > 0.7 and seen[0].card.hidden < 0.15 and likeness.ink_gap(seen, change.stay.best) < 2
+        for seen in glimpsed
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.game.cards import Belief
 from referee.tracking import likeness
-from referee.tracking.arms import Reach
+from referee.tracking.arms import Presence, Reach
 from referee.tracking.stay import ENOUGH_LOOKS, SAME_PLACE, Stay, is_free
 from referee.tracking.trail import Trail
 from referee.vision import crops, finder, pose, search
@@ -19,6 +19,7 @@ from referee.vision.symbols import Look, describe
 _UNCHANGED = (0.09, 0.15)
 """The change in a thumbnail that is put down to noise: for a clean picture, and at the most."""
 _ON_THE_PILE = 0.75
+_STIRRED_S = 0.4
 _UNBIDDEN_S = 0.3
 """How long a card must lie there if nothing was seen to bring it."""
 _GLIMPSES_S = 4.0
@@ -73,7 +74,8 @@ class PileWatch:
         self.centre_px = look.card.centre_px
         self.measure_afresh(look)
         self.clear_at = self.card_seen_at = self._looked_at = t
-        self.pushed_at, self._looked_in = -np.inf, bgr
+        self._looked_in, self._rest_px = bgr, look.symbols_px.mean(axis=0)
+        self.pushed_at = -np.inf
         self._stays: list[Stay] = []
         self._noise = _UNCHANGED[0]
         self._trail, self._covers = Trail(), list[_Cover]()
@@ -92,20 +94,22 @@ class PileWatch:
     def shift(self, matrix: np.ndarray) -> None:
         """The picture has moved by a 2 x 3 matrix."""
         self.centre_px = matrix[:, :2] @ self.centre_px + matrix[:, 2]
+        self._rest_px = matrix[:, :2] @ self._rest_px + matrix[:, 2]
         self._with_top = self._with_top.shifted(matrix)
         self._before_top = self._before_top and self._before_top.shifted(matrix)
         for stay in {*self._stays, *(layer.stay for layer in self.layers if layer.stay)}:
             stay.quad = stay.quad @ matrix[:, :2].T + matrix[:, 2]
 
-    def update(self, t: float, bgr: np.ndarray, rivals_px: np.ndarray, stirred: bool) -> Change | None:
-        """`rivals_px` are the other piles' centres, and `stirred` says that a hand has lately been here."""
+    def update(self, t: float, bgr: np.ndarray, rivals_px: np.ndarray, hands: Presence) -> Change | None:
+        """`rivals_px` are the other piles' centres."""
+        stirred = t - hands.last_t < _STIRRED_S
         waiting = next((stay for stay in self._stays if stay.times[-1] == self._looked_at and stay.free()), None)
         top_change = likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern)
         if not waiting and top_change < self._noise:
             self._saw_top(t)
-            self._second_look(t, bgr, stirred)
-            # A card can land beside the top without touching it.
-            if not stirred or t - self._looked_at < 0.45:
+            # A card can land beside the top and hide none of its symbols, so each hand that leaves is worth a look.
+            if not self._looked_at < hands.last_t + 0.17 <= t:
+                self._second_look(t, bgr, stirred)
                 return None
         elif self._still_held(t, bgr):
             return None
@@ -122,7 +126,7 @@ class PileWatch:
                     self._noise = min(_UNCHANGED[1], max(self._noise, 0.7 * self._noise + 0.36 * top_change))
             elif top_change < 1.5 * self._noise and search.overlap(look.quad, self.top.quad) > 0.4:
                 continue  # It would have changed the top's pixels, so it is a false outline.
-            elif self._at_rest(stay := self._follow(t, look), stirred):
+            elif self._at_rest(stay := self._follow(t, look), stirred, hands.holding):
                 settled = settled or stay
         self._hold(t, bgr, looks)
         if waiting and waiting.times[-1] < t and self.clear_at < t and self._has_landed(waiting):
@@ -183,12 +187,15 @@ class PileWatch:
         fitted = [self.top, *(stay for stay in self._stays[-2:] if stay.looks[-1].card.hidden < 0.15)]
         for guess in finder.around(view)[:3]:
             centre = guess.quad.mean(axis=0)
+            sure = any(look.card.is_card > 0.9 for look in looks)
             reach_px = min(1.1 * self.card_px, np.linalg.norm(rivals_px - centre, axis=1).min())
-            if np.linalg.norm(centre - self.centre_px) > reach_px or (looks and guess.score < 0.3):
+            if np.linalg.norm(centre - self.centre_px) > reach_px or (sure and guess.score < 0.3):
                 continue
             # An outline that was fitted a frame ago is a better start than the finder's.
             known = [s.quad for s in fitted if likeness.apart(s.quad, guess.quad) < SAME_PLACE]
             card = inspect(bgr, known[-1] if known else guess.quad, 2, self.table, self._with_top)
+            if known and card.is_card < 0.9:
+                card = inspect(bgr, guess.quad, 2, self.table, self._with_top)
             is_new = all(likeness.apart(card.quad, other.quad) > 2 * SAME_PLACE for other in looks)
             fits = card.is_card > 0.5 and 0.75 < card.card_px / self.card_px < 1.5
             if is_new and fits and (look := describe(bgr, card, self._with_top)):
@@ -204,7 +211,11 @@ class PileWatch:
             hindered = look.card.hidden > MOST_HIDDEN or look.card.touched > 0.5
             # A shadow, or a card held over it, hides symbols unnoticed.
             hindered |= look.count < known[0].count and (stirred or look.card.is_card < 0.98)
-            if hindered or top_change < 2.5 * self._noise or look.count == known[0].count:
+            if (
+                hindered
+                or top_change < 2.5 * self._noise
+                or (look.count == known[0].count and self.top.coincides(look, 0.85))
+            ):
                 return True
         if look.card.touched > 0.5 or look.card.moving > 0.5:
             return False
@@ -236,8 +247,13 @@ class PileWatch:
         if settled:
             if not self.top.coincides(look, 0.5):
                 self._before_top = None  # The pile has been pushed, so its older picture no longer fits.
-                self.pushed_at = t if likeness.apart(look.quad, self.top.quad) > SAME_PLACE else self.pushed_at
                 self.top.add(t, look)
+            middle = look.symbols_px.mean(axis=0)
+            if (
+                look.count == self.top.best[0].count
+                and np.linalg.norm(middle - self._rest_px) > SAME_PLACE * self.card_px
+            ):
+                self.pushed_at, self._rest_px = t, middle
             self._remember(bgr)
 
     def _follow(self, t: float, look: Look) -> Stay:
@@ -254,13 +270,17 @@ class PileWatch:
         near = np.linalg.norm(stay.centre_px - self.centre_px) < _ON_THE_PILE * self.card_px
         return bool(near and len(stay.looks) > 1 and stay.free())
 
-    def _at_rest(self, stay: Stay, stirred: bool) -> bool:
+    def _at_rest(self, stay: Stay, stirred: bool, holding: bool) -> bool:
         """A card that is hard to read, or looks like a foul, is given a few more frames."""
         brought = stirred or stay.times[-1] - stay.times[0] > _UNBIDDEN_S or stay.last_aloft(self._stays)
         if not (self._has_landed(stay) and brought):
             return False
         belief = self._reader.name(stay.best)
+        if self.clear_at == stay.times[-1] and not (stirred and belief.confidence > 0.95):
+            return False  # The top has not changed, so this is more likely a lower card that sticks far out.
         plain = belief.confidence > 0.9 and belief.chances(self.layers[-1].belief)[0] > 0.9
+        if holding and not plain and stay.times[-1] - stay.plain_from < _UNBIDDEN_S:
+            return False  # Fingers under a card do not show on it.
         return plain or (stay.free(2) and belief.confidence > 0.98) or stay.free(3)
 
     def _timed(self, stay: Stay, bgr: np.ndarray, lifted: int) -> Change:
@@ -297,7 +317,7 @@ class PileWatch:
         return [_Cover(self.top, stay, patterns)] if shows > 2 * self._noise else []
 
     def _crown(self, stay: Stay, t: float, bgr: np.ndarray, before: Past | None) -> None:
-        self.top, self._before_top, self._held = stay, before, None
+        self.top, self._before_top, self._held, self._rest_px = stay, before, None, stay.symbols_px.mean(axis=0)
         self._noise += 0.15 * (_UNCHANGED[0] - self._noise)
         self._saw_top(t)
         self._remember(bgr)
@@ -305,6 +325,6 @@ class PileWatch:
 
 def _plainly_another(a: Belief, b: Belief) -> bool:
     """In colour or shape. A count is too easily spoilt by what lies over or under a card."""
-    if not (a.card and b.card and min(a.confidence, b.confidence) > 0.9):
+    if not (a.card and b.card and min(a.confidence, b.confidence) > 0.8):
         return False
     return (a.card.color, a.card.shape) != (b.card.color, b.card.shape)

@@ -47,6 +47,12 @@ class Stay:
         return self.times[self.looks.index(self.best[0])]
 
     @property
+    def plain_from(self) -> float:
+        """When it was first seen nearly whole. What lay there under a hand before that may have been another card."""
+        plain = (t for t, look in zip(self.times, self.looks, strict=True) if look.card.hidden < 0.15)
+        return next(plain, self.times[-1])
+
+    @property
     def centre_px(self) -> np.ndarray:
         return self.quad.mean(axis=0)
 

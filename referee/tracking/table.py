@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.game.cards import Belief
 from referee.game.moves import Move, Notice, Placement, Removal, Sighting
-from referee.tracking import likeness, view, visits
+from referee.tracking import cautions, view, visits
 from referee.tracking.arms import Arms, Reach, bearing_of, heading, turn_between
 from referee.tracking.movement import Movement
 from referee.tracking.pile import Change, Layer, PileWatch
@@ -19,6 +19,7 @@ from referee.vision.symbols import Look
 _BUMP_CARDS = 0.2
 _SHOULDER_MM = 480
 _IN_SIGHT_S = 2.0
+_SWEPT_S = 0.9
 _CALM_S = 0.6
 """Pushing a pile about turns up cards that nobody played."""
 
@@ -29,14 +30,6 @@ def sighting(layer: Layer) -> Sighting:
     return Sighting(layer.belief, view.as_quad(layer.stay.best[0].quad), layer.stay.seen_at)
 
 
-def _matches_below_a_doubt(layers: list[Layer]) -> bool:
-    """A card that no arm was seen to leave may be a misreading, and then the new card lies on the one below it."""
-    *lower, doubted, new = layers
-    if not lower or (doubted.reach and doubted.reach.strength > 0.6 and doubted.reach.left_laden < 0.5):
-        return False
-    return new.belief.chances(lower[-1].belief)[1] < 0.9
-
-
 class Table:
     def __init__(self, reader: Reader, t: float, bgr: np.ndarray, looks: list[Look]) -> None:
         self._reader = reader
@@ -44,6 +37,8 @@ class Table:
         self.recent_looks = deque(looks, maxlen=7)
         self.poor_view = False
         self._seats = Seats(len(looks))
+        self._held: list[Move] = []
+        """Changes seen while the cards may be being gathered. They count only if the piles come to rest again."""
         self._lost: set[int] = set()
         self._shifts: deque[tuple[float, np.ndarray]] = deque()
         self._watch_arms(t, bgr)
@@ -81,11 +76,17 @@ class Table:
         centres = self.centres_px
         for pile, arms in zip(self.piles, self._arms, strict=True):
             arms.update(t, self._movement.around(pile.centre_px, pile.table))
-        for index, (pile, arms) in enumerate(zip(self.piles, self._arms, strict=True)):
-            if change := pile.update(t, bgr, np.delete(centres, index, axis=0), arms.lately_near(t)):
-                moves += self._moves(t, index, change)
+        presences = [arms.presence(t) for arms in self._arms]
+        for index, (pile, hands) in enumerate(zip(self.piles, presences, strict=True)):
+            if change := pile.update(t, bgr, np.delete(centres, index, axis=0), hands):
+                disturbed = t - pile.pushed_at < _CALM_S or t - change.since > _SWEPT_S
+                (self._held if self._held or disturbed else moves).extend(self._moves(t, index, change))
             if pile.clear_at == t:
                 self._lost.discard(index)
+        in_place = all(t - pile.clear_at < _CALM_S < t - pile.pushed_at for pile in self.piles)
+        if self._held and in_place and all(hands.stayed_s < _SWEPT_S for hands in presences):
+            moves += [replace(move, decided=t) for move in self._held]
+            self._held = []
         return moves
 
     def _follow_camera(self, t: float, shift: np.ndarray | None) -> list[Move]:
@@ -113,7 +114,9 @@ class Table:
     def _passing(self, index: int, reach: Reach) -> float:
         """One arm is at one pile at a time, but long fingers or a forearm can lie over another."""
         chances = [
-            1.0 if twin.spent else float(np.clip(0.5 + 2 * (twin.strength - reach.strength), 0, 0.9))
+            1.0
+            if any(layer.reach is twin for layer in self.piles[other].layers[-3:])
+            else float(np.clip(0.5 + 2 * (twin.strength - reach.strength), 0, 0.9))
             for other, arms in enumerate(self._arms)
             for twin in arms.reaches
             if other != index
@@ -137,7 +140,7 @@ class Table:
         landings = visits.explain(change, pile, reaches)
         for reach in reaches:
             reach.spent |= reach.span[0] < landings[-1].t - 0.2 or any(reach is visit.reach for visit in landings)
-        return [self._placement(t, index, visit) for visit in landings]
+        return [self._placement(t, index, visit, change) for visit in landings]
 
     def _removal(self, t: float, index: int, change: Change) -> Removal:
         layers, depth = self.piles[index].layers, max(1, change.lifted)
@@ -145,35 +148,26 @@ class Table:
         layers[-1].stay, layers[-1].belief = change.stay, self._reader.name(change.stay.best)
         return Removal(max(change.since, change.landed[1] - 0.1), t, index, None, depth, layers[-1].belief)
 
-    def _placement(self, t: float, index: int, visit: visits.Visit) -> Placement:
+    def _placement(self, t: float, index: int, visit: visits.Visit, change: Change) -> Placement:
         pile, reach = self.piles[index], visit.reach
         seat, sure = self._seats.claim(self._shoulder(index, reach), reach.strength > 0.4) if reach else (None, False)
-        sure = sure and not visit.contested
+        sure, lost = sure and not visit.contested, index in self._lost
         beneath, layer = pile.layers[-1], Layer(visit.stay, Belief(), visit.after_gap or visit.suspect_gap, reach)
         if visit.stay:
             layer.belief = self._reader.name(visit.stay.best)
             self._reader.learn(visit.stay.best)
             self.recent_looks.append(visit.stay.best[0])
         pile.layers.append(layer)
-        placement = Placement(
-            visit.t,
-            t,
-            index,
-            seat,
-            sighting(layer),
-            sure,
-            after_gap=visit.after_gap or index in self._lost,
-            beneath=beneath.belief,
-        )
+        caution, far_pile = self._caution_for_all(t, pile), False
+        if seat and sure and visit.brought and len(self.piles) == 3 and not (lost or caution):
+            far_pile = self._seats.far_pile(seat, [bearing_of(offset) for offset in self._offsets_mm()]) == index
+        caution = caution or cautions.against_mismatch(pile.layers, visit, change)
+        gap = visit.after_gap or lost
+        return Placement(visit.t, t, index, seat, sighting(layer), sure, far_pile, gap, caution, beneath.belief)
+
+    def _caution_for_all(self, t: float, pile: PileWatch) -> str | None:
+        """What forbids an accusation of any kind."""
         if self._reader.unfamiliar or self.poor_view:
-            return replace(placement, caution="unfamiliar-deck" if self._reader.unfamiliar else "poor-view")
-        if t - pile.pushed_at < _CALM_S or any(t - other.clear_at > _IN_SIGHT_S for other in self.piles):
-            return replace(placement, caution="unseen-card")
-        if seat and sure and len(self.piles) == 3 and index not in self._lost:
-            bearings = [bearing_of(offset) for offset in self._offsets_mm()]
-            placement = replace(placement, far_pile=self._seats.far_pile(seat, bearings) == index)
-        if visit.suspect_gap or _matches_below_a_doubt(pile.layers):
-            return replace(placement, caution="unseen-card")
-        if visit.stay and beneath.stay and likeness.too_alike_to_accuse(visit.stay.best, beneath.stay.best):
-            return replace(placement, caution="lookalike")
-        return placement
+            return "unfamiliar-deck" if self._reader.unfamiliar else "poor-view"
+        out_of_sight = any(t - other.clear_at > _IN_SIGHT_S for other in self.piles)
+        return "unseen-card" if out_of_sight or t - pile.pushed_at < _CALM_S else None

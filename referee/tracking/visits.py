@@ -24,6 +24,8 @@ class Visit:
     after_gap: bool = False
     suspect_gap: bool = False
     """There is some sign of an unseen card: too little to withhold `legal`, and too much to accuse."""
+    brought: bool = False
+    """The arm was seen to bring it, so it is no feint and no card uncovered by a takeback."""
 
 
 def _withdrew(reach: Reach, landed: tuple[float, float]) -> float:
@@ -56,28 +58,43 @@ def _landing_t(reach: Reach | None, landed: tuple[float, float]) -> float:
     return float(np.clip(reach.let_go_t if reach else landed[1], *landed))
 
 
-def _unaccounted(change: Change, pile: PileWatch, reach: Reach | None, others: list[Reach]) -> bool:
-    """Whether anything happened at the pile besides one arm bringing one card."""
+def _emptied(reach: Reach, least_strength: float, most_laden: float) -> bool:
+    """Whether it came with a card and left without one."""
+    return reach.strength > least_strength and reach.came_laden > 0.6 and reach.left_laden < most_laden
+
+
+def _surely_brought(change: Change, pile: PileWatch, reach: Reach | None) -> bool:
+    """Lifting a card off one that was never seen looks much like playing that one."""
     if reach is None or reach.spent or reach.strength < 0.45:
+        return False
+    if pile.layers[-1].on_unknown and not change.aloft:
+        return reach.came_laden > 0.6 and reach.left_laden < 0.6
+    return bool(change.aloft) or not (reach.came_laden < 0.15 or reach.left_laden > 0.5 > reach.came_laden)
+
+
+def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
+    """Whether anything happened at the pile besides that arm bringing one card."""
+    (arrived, left), seen_t = reach.span, change.stay.plain_from
+    if arrived - change.glimpsed > 0.4 or change.landed[1] - left > 0.25 or seen_t - change.since > 1.2:
         return True
-    (arrived, left), seen_t = reach.span, change.stay.times[0]
-    hidden_without_it = arrived - change.glimpsed > 0.4 or seen_t - left > 0.25 or seen_t - change.since > 1.2
-    another_arm = any(r.strength > _FAINT and r.span[1] > change.since and r.span[0] < seen_t for r in others)
-    # Lifting a card off one that was never seen looks much like playing that one.
-    least_laden = 0.7 if pile.layers[-1].on_unknown else 0.15
-    maybe_lifted = not change.aloft and (reach.came_laden < least_laden or reach.left_laden > 0.5 > reach.came_laden)
-    return hidden_without_it or another_arm or maybe_lifted
+    for other in (r for r in reaches if r is not reach and not r.spent and r.passing < 1 and r.strength > _FAINT):
+        meanwhile = other.span[1] > change.since and other.span[0] < seen_t
+        # It may have left a card so like the top as to be taken for it.
+        if meanwhile or (other.span[0] < seen_t and _emptied(other, 0.8, 0.15) and other.passing < 0.3):
+            return True
+    return False
 
 
 def uncovered(change: Change, pile: PileWatch, reaches: list[Reach]) -> bool:
     """Whether a card that the pile was not known to hold was there all along, under one that has been taken back."""
     fresh = [r for r in reaches if not r.spent and r.strength > 0.5 and r.times[-1] > change.since]
-    if len(fresh) != 1 or len(pile.layers) < 2:
+    if len(fresh) != 1 or len(pile.layers) < 2 or change.aloft:
         return False
-    lower = pile.layers[-2].stay
+    hand, lower = fresh[0], pile.layers[-2].stay
     expected = pile.layers[-1].on_unknown or lower is None or likeness.same_symbols(change.stay.best, lower.best)
-    signs = fresh[0].left_laden > 0.5, expected, glimpses.seen_leaving(change, pile.card_px)
-    return sum(signs) + (fresh[0].came_laden < 0.3) >= 3
+    handled = (change.since - hand.span[0] > 0.12) + glimpses.seen_leaving(change, pile.card_px)
+    came_empty = (hand.came_laden < 0.3) - (hand.came_laden > 0.7)
+    return handled > 0 and handled + came_empty + (hand.left_laden > 0.5) + expected >= 3
 
 
 def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit]:
@@ -89,12 +106,9 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
     feints = {reach for stay, reach in holders.items() if glimpses.withdrawn(stay, reach, players)}
     reach, contested = _bringer([r for r in reaches if r not in feints], change.landed, glimpses.flight(change, pile))
     t, others = _landing_t(reach, change.landed), [r for r in fresh if r is not reach]
-    suspect = _unaccounted(change, pile, reach, others)
+    brought = _surely_brought(change, pile, reach)
+    suspect = reach is None or not brought or _unaccounted(change, reach, reaches)
     suspect |= any(other.times[0] < change.landed[1] and bool(others or other.free(2)) for other in strangers)
-    # A hand that came with a card and left without it, while the top seemed to stay, left one that was missed.
-    suspect |= any(
-        not r.spent and r not in fresh and r is not reach and r.passing < 0.3 and _emptied(r, 0.3) for r in reaches
-    )
     earlier, gap = [], False
     for other in sorted(others, key=lambda other: other.span[0]):
         firm = other.strength > _FIRM and other.span[1] > change.glimpsed and other.passing < 0.3
@@ -103,11 +117,7 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
         lying = [stay for stay, holder in holders.items() if holder is other and glimpses.lay_flat(stay, pile)]
         stay = max(lying, key=lambda stay: len(stay.looks), default=None) if other in players else None
         gap |= stay is None and other.left_laden < 0.85
-        if stay or _emptied(other, 0.1):
+        if stay or _emptied(other, 0.88, 0.08):
             its_t = _landing_t(other, (change.since, max(change.since, t - 0.03)))
             earlier.append(Visit(its_t, stay, other, suspect_gap=True))
-    return [*earlier, Visit(t, change.stay, reach, contested, gap, suspect)]
-
-
-def _emptied(reach: Reach, doubt: float) -> bool:
-    return reach.strength > 0.95 - doubt and reach.came_laden > 0.7 - doubt and reach.left_laden < doubt
+    return [*earlier, Visit(t, change.stay, reach, contested, gap, suspect, brought)]

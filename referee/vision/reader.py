@@ -88,7 +88,10 @@ class Reader:
     def _name(self, looks: Sequence[Look]) -> Belief:
         if not (looks := [look for look in looks if look.card.hidden < MOST_HIDDEN]):
             return Belief()
-        counts = np.mean([look.counts for look in looks], axis=0)
+        # One frame with a hand or a shadow in it should not outvote the rest.
+        every = np.array([look.counts for look in looks])
+        counts = np.exp(np.log(every + 1e-4).mean(axis=0))
+        counts *= np.median(every.sum(axis=1)) / counts.sum()
         colors, shapes = self._colors(looks), self._shapes(looks)
         chances = counts[:, None, None] * colors[None, :, None] * shapes[None, None, :]
         found = sorted(np.argwhere(chances > 0.002).tolist(), key=lambda index: -chances[tuple(index)])[:12]

@@ -19,7 +19,7 @@ def arm(degrees, arrives, leaves, came_laden=1.0, left_laden=0.0, **extra):
 
 
 def change(since, after, by):
-    return Change(SimpleNamespace(times=[by]), None, [], since, since, (after, by), 0)
+    return Change(SimpleNamespace(times=[by], plain_from=by), None, [], since, since, (after, by), 0)
 
 
 def explain(seen, *arms):
@@ -69,7 +69,7 @@ def test_a_card_that_no_arm_brought_cannot_be_a_foul():
 
 def test_a_hand_that_comes_empty_and_leaves_with_a_card_uncovers_one_that_was_never_seen():
     pile = SimpleNamespace(layers=[Layer(None), Layer(None, on_unknown=True)], card_px=100)
-    seen = replace(change(1, 1, 1.4), stay=SimpleNamespace(best=[]), old=SimpleNamespace(best=[]))
+    seen = replace(change(1.2, 1.2, 1.4), stay=SimpleNamespace(best=[]), old=SimpleNamespace(best=[]))
     assert visits.uncovered(seen, pile, [arm(0, 1.0, 1.3, came_laden=0.0, left_laden=1.0)])
     assert not visits.uncovered(seen, pile, [arm(0, 1.0, 1.3)])
 
