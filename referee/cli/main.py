@@ -27,8 +27,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # The matrices here are tiny: a pool of BLAS threads would only spin beside the decoder.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The matrices and crops here are tiny: pools of threads would only spin beside the decoder.
+    for pool in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(pool, "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
-import cv2
 import segno
 
 from referee.cli.options import reader_from, rules_from
@@ -50,8 +49,6 @@ def watch(options: argparse.Namespace) -> None:
         rules = replace(rules, players=len(options.names))
     phone = Phone() if options.phone else None
     feed = LiveFeed(phone, may_be_late=True) if phone else open_feed(options.source, chosen.camera)
-    # The pictures are small, and threads that wait on one another would only take a second core.
-    cv2.setNumThreads(1)
     reader, club = _reader(options, feed), Table()
     with ExitStack() as stack:
         stop = stack.enter_context(_stop_signal())

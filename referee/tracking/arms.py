@@ -123,20 +123,22 @@ class Arms:
     def __init__(self) -> None:
         self.reaches: deque[Reach] = deque()
         self._views: deque[tuple[float, np.ndarray, bool]] = deque(maxlen=8)
+        self._idle_until = -np.inf
 
     def update(self, t: float, view: np.ndarray) -> None:
         """`view` is the pile's `surroundings`."""
         near = view[SIDE // 2 - 13 : SIDE // 2 + 13, SIDE // 2 - 13 : SIDE // 2 + 13]
         stirred = cv2.countNonZero(cv2.inRange(near, (0, 108, 0), (255, 148, 45))) < 0.97 * near[..., 0].size
-        self._views.append((t, view, stirred))
+        self._views.append((t, np.array(cv2.split(view)), stirred))
         while self.reaches and t - self.reaches[0].times[-1] > _HISTORY_S:
             self.reaches.popleft()
         shown = [self._views[index] for index in three_moments([view[0] for view in self._views])]
         then, _, stirred = shown[1]
-        if not stirred:
+        if not stirred or t < self._idle_until:
             return
-        batch = np.concatenate([view for _, view, _ in shown], axis=2).transpose(2, 0, 1)[None]
+        batch = np.concatenate([view for _, view, _ in shown])[None]
         there, laden = networks.sigmoid(networks.run("arms", batch)[0][0])
+        self._idle_until = t + 0.05 if there.max() < 0.02 else t
         ring = np.concatenate([there[-2:], there, there[:2]])
         for index in np.flatnonzero(there > _PRESENT):
             if there[index] == ring[index : index + 5].max():

@@ -77,7 +77,7 @@ class PileWatch:
         self._looked_in, self._rest_px = bgr, look.symbols_px.mean(axis=0)
         self.pushed_at = -np.inf
         self._stays: list[Stay] = []
-        self._noise = _UNCHANGED[0]
+        self._noise, self._nothing_new = _UNCHANGED[0], False
         self._trail, self._covers = Trail(), list[_Cover]()
         self._held: tuple[Stay | None, np.ndarray, np.ndarray] | None = None
         self._before_top: Past | None = None
@@ -138,12 +138,16 @@ class PileWatch:
 
     def _hold(self, t: float, bgr: np.ndarray, looks: list[Look]) -> None:
         """While a hand rests on the pile, with or without a card in sight, looking again would show nothing new."""
+        latest = [stay.looks[-1].card for stay in self._stays if stay.times[-1] == t]
+        self._nothing_new = bool(looks) and self.clear_at < t and all(card.hidden > 0.3 for card in latest)
         self._held = None if looks else (None, self.top.quad, likeness.thumbnail(bgr, self.top.quad))
         for stay in self._stays:
             if stay.times[-1] == t and len(stay.looks) > 2 and stay.looks[-1].card.touched > 0.9:
                 self._held = stay, stay.quad, likeness.thumbnail(bgr, stay.quad)
 
     def _still_held(self, t: float, bgr: np.ndarray) -> bool:
+        if self._nothing_new and t - self._looked_at < 0.05:
+            return True
         if self._held is None or t - self._looked_at > 0.15:
             return False
         stay, quad, pattern = self._held

@@ -44,7 +44,7 @@ class Decoder:
         self._format, self._step_s = self._container.format.name, 1 / rate_of(self.stream)
         # Each thread holds frames of its own. A fixed number bounds the memory, and makes every machine alike.
         self.stream.thread_type = "AUTO"
-        self.stream.thread_count = 2 if self.stream.width * self.stream.height > LARGE_PIXELS else 4
+        self.stream.thread_count = 2
 
     def close(self) -> None:
         self._container.close()

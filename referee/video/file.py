@@ -17,7 +17,7 @@ from referee.video.picture import Developer
 
 _THINNED_GAP_S = 0.028
 """Keeps every frame of 30 a second, even with jitter, and every other one of 60."""
-_FRAMES_AHEAD = 4
+_FRAMES_AHEAD = 8
 _WORKING_SIDE_PX = 1920
 
 

@@ -31,7 +31,8 @@ class Developer:
         if is_hdr and width * height > _LARGEST_HDR_PIXELS:
             width, height = width // 2, height // 2
         method = _EXACT if is_hdr else Interpolation.AREA if width < frame.width else None
-        bgr: np.ndarray = self._reformatter.reformat(frame, width, height, "bgr24", interpolation=method).to_ndarray()
+        converted = self._reformatter.reformat(frame, width, height, "bgr24", interpolation=method, threads=1)
+        bgr: np.ndarray = converted.to_ndarray()
         if is_hdr:
             bgr = hdr.to_sdr(bgr, frame.color_trc)
         if (width, height) != self._size_px:

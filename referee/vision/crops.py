@@ -92,6 +92,4 @@ def with_past(image: np.ndarray, before: np.ndarray | None, white: np.ndarray | 
 
 def planes(image: np.ndarray, white: np.ndarray | float) -> np.ndarray:
     """A BGR picture as a network takes it: (3, height, width), with `white` at 1."""
-    return np.ascontiguousarray(image.transpose(2, 0, 1), np.float32) * (
-        1 / np.asarray(white, np.float32).reshape(-1, 1, 1)
-    )
+    return np.array(cv2.split(image), np.float32) * (1 / np.asarray(white, np.float32).reshape(-1, 1, 1))
