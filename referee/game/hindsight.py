@@ -53,7 +53,7 @@ def _may_settle(laid: Laid) -> bool:
     play, move = laid.event, laid.placement
     if not (isinstance(play, Play) and move and play.doubt in _READING_DOUBTS):
         return False
-    return not (move.after_gap or move.far_pile or move.caution)
+    return not (move.after_gap or move.far_pile) and move.caution in (None, "lookalike", *_READING_DOUBTS)
 
 
 def _better(game: History, laid: Laid, looks: Mapping[Laid, Sequence[Sighting]]) -> tuple[Sighting, str] | None:

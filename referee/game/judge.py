@@ -9,7 +9,7 @@ from referee.game.moves import Blackout, Gathering, Move, Notice, Opening, Place
 from referee.game.rules import Rules
 from referee.game.tally import Tally
 
-ACCUSE_ABOVE = 0.97
+ACCUSE_ABOVE = 0.985
 CLEAR_ABOVE = 0.8
 RACE_S = 0.7
 PAUSE_S = 2.0
@@ -199,7 +199,8 @@ class Judge:
             )
         if mismatch <= ACCUSE_ABOVE or move.caution or not (belief.card and top.card):
             weaker = "card-unread" if belief.confidence <= top.confidence else "beneath-unread"
-            return replace(play, doubt=move.caution or weaker)
+            misleading = move.caution == "lookalike" and mismatch <= ACCUSE_ABOVE
+            return replace(play, doubt=weaker if misleading else move.caution or weaker)
         margin = max(0.0, move.t - pile[-1].t)
         raced = margin < RACE_S and len(pile) > 1 and belief.chances(pile[-2].sighting.belief)[0] > 0.5
         return replace(play, verdict="illegal", reason="no-match", late=margin if raced else None)

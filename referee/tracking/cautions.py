@@ -16,7 +16,7 @@ def against_mismatch(layers: list[Layer], visit: Visit, change: Change) -> str |
         return None
     if likeness.too_alike_to_accuse(new.best, beneath.best):
         return "lookalike"
-    new_fit, beneath_fit = (max(look.card.is_card for look in stay.best) for stay in (new, beneath))
+    new_fit, beneath_fit = (max(look.card.is_card for look in stay.looks) for stay in (new, beneath))
     if new_fit < _SURELY_A_CARD or glimpses.counted_otherwise(change, beneath.best[0].count):
         return "card-unread"
     return "beneath-unread" if beneath_fit < _SURELY_A_CARD else None

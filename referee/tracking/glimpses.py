@@ -59,7 +59,14 @@ def flight(change: Change, pile: PileWatch) -> Reach | None:
     return Reach([change.aloft.times[-1]], [0.5], [0.5], way)
 
 
-def lay_flat(stay: Stay, pile: PileWatch) -> bool:
+def laid_down(held: list[Stay], pile: PileWatch) -> Stay | None:
+    """Of the glimpses of one hand's card, the one that shows it on the pile, if they all agree about its count."""
+    lying = max((stay for stay in held if _lay_flat(stay, pile)), key=lambda stay: len(stay.looks), default=None)
+    counts = {look.count for stay in held for look in stay.looks if look.card.hidden < 0.2 and look.counts.max() > 0.8}
+    return lying if len(counts) <= 1 else None
+
+
+def _lay_flat(stay: Stay, pile: PileWatch) -> bool:
     """A card held over the pile is nearer the camera, and so looks larger."""
     card = stay.best[0].card
     near = np.linalg.norm(stay.centre_px - pile.centre_px) < 0.5 * pile.card_px
@@ -86,7 +93,7 @@ def seen_leaving(change: Change, card_px: float) -> bool:
 def counted_otherwise(change: Change, count: int) -> bool:
     """Whether the new card was also glimpsed with `count` symbols, so that its last outline may be the false one."""
     glimpsed = (other.best for other in change.between if other.times[-1] > change.since)
-    return any(
+    return change.stay.best[0].count != count and any(
         seen[0].counts[count - 1] > 0.7 and seen[0].card.hidden < 0.15 and likeness.ink_gap(seen, change.stay.best) < 2
         for seen in glimpsed
     )

@@ -142,7 +142,7 @@ class PileWatch:
         self._nothing_new = bool(looks) and self.clear_at < t and all(card.hidden > 0.3 for card in latest)
         self._held = None if looks else (None, self.top.quad, likeness.thumbnail(bgr, self.top.quad))
         for stay in self._stays:
-            if stay.times[-1] == t and len(stay.looks) > 2 and stay.looks[-1].card.touched > 0.9:
+            if stay.times[-1] == t and len(stay.looks) > 2 and stay.looks[-1].card.hidden > 0.035:
                 self._held = stay, stay.quad, likeness.thumbnail(bgr, stay.quad)
 
     def _still_held(self, t: float, bgr: np.ndarray) -> bool:
@@ -249,15 +249,12 @@ class PileWatch:
         if settled or likeness.apart(look.quad, self.top.quad) < SAME_PLACE:
             self._saw_top(t)
         if settled:
-            if not self.top.coincides(look, 0.5):
+            if look.counts.max() > 0.95 and not self.top.coincides(look, 0):
                 self._before_top = None  # The pile has been pushed, so its older picture no longer fits.
                 self.top.add(t, look)
-            middle = look.symbols_px.mean(axis=0)
-            if (
-                look.count == self.top.best[0].count
-                and np.linalg.norm(middle - self._rest_px) > SAME_PLACE * self.card_px
-            ):
-                self.pushed_at, self._rest_px = t, middle
+                middle = look.symbols_px.mean(axis=0)
+                if np.linalg.norm(middle - self._rest_px) > SAME_PLACE * self.card_px:
+                    self.pushed_at, self._rest_px = t, middle
             self._remember(bgr)
 
     def _follow(self, t: float, look: Look) -> Stay:
@@ -272,7 +269,7 @@ class PileWatch:
     def _has_landed(self, stay: Stay) -> bool:
         """On the pile, still, and let go of."""
         near = np.linalg.norm(stay.centre_px - self.centre_px) < _ON_THE_PILE * self.card_px
-        return bool(near and len(stay.looks) > 1 and stay.free())
+        return bool(near and len(stay.looks) > 1 and (stay.free() or stay.being_let_go()))
 
     def _at_rest(self, stay: Stay, stirred: bool, holding: bool) -> bool:
         """A card that is hard to read, or looks like a foul, is given a few more frames."""

@@ -63,6 +63,14 @@ class Stay:
     def free(self, frames: int = 1) -> bool:
         return len(self.looks) >= frames and all(map(is_free, self.looks[-frames:]))
 
+    def being_let_go(self) -> bool:
+        """Whether a finger has all but slid off while the card stayed put, as a held card would not."""
+        last, before = self.looks[-1], self.looks[-4:-1]
+        if len(before) < 2 or last.card.hidden > 0.02 or last.card.is_card < 0.98:
+            return False
+        pressed = max(before, key=lambda look: look.card.hidden)
+        return pressed.card.hidden > 0.04 and likeness.apart(pressed.quad, last.quad) < _STILL
+
     def add(self, t: float, look: Look) -> None:
         if len(self.looks) >= 4 * ENOUGH_LOOKS:
             del self.times[ENOUGH_LOOKS], self.looks[ENOUGH_LOOKS]

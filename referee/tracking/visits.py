@@ -114,8 +114,8 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
         firm = other.strength > _FIRM and other.span[1] > change.glimpsed and other.passing < 0.3
         if not firm or other in feints or other.span[0] >= change.landed[1]:
             continue
-        lying = [stay for stay, holder in holders.items() if holder is other and glimpses.lay_flat(stay, pile)]
-        stay = max(lying, key=lambda stay: len(stay.looks), default=None) if other in players else None
+        held = [stay for stay, holder in holders.items() if holder is other]
+        stay = glimpses.laid_down(held, pile) if other in players else None
         gap |= stay is None and other.left_laden < 0.85
         if stay or _emptied(other, 0.88, 0.08):
             its_t = _landing_t(other, (change.since, max(change.since, t - 0.03)))

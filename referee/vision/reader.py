@@ -91,7 +91,7 @@ class Reader:
         # One frame with a hand or a shadow in it should not outvote the rest.
         every = np.array([look.counts for look in looks])
         counts = np.exp(np.log(every + 1e-4).mean(axis=0))
-        counts *= np.median(every.sum(axis=1)) / counts.sum()
+        counts *= every.sum(axis=1).max() / counts.sum()
         colors, shapes = self._colors(looks), self._shapes(looks)
         chances = counts[:, None, None] * colors[None, :, None] * shapes[None, None, :]
         found = sorted(np.argwhere(chances > 0.002).tolist(), key=lambda index: -chances[tuple(index)])[:12]

@@ -49,6 +49,7 @@ class Script:
             self.t = round(self.t + 0.1, 3)
             frame = Frame(self.t, picture(round(self.t * 10)))
             self.table.pictures.add(frame)
+            eventually(lambda: (latest := self.table.pictures.latest) and latest.t == self.t)
             if self.table.record:
                 self.table.recorder.add(frame)
                 time.sleep(0.002)

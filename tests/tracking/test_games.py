@@ -48,12 +48,13 @@ def test_a_recording_that_begins_mid_game_has_no_certain_result():
 
 def test_two_games_in_one_recording_and_no_call_while_the_cards_are_gathered():
     film = Film(*easy(3, deal=(7, 7), gather=True))
-    frames = list(film.frames())
-    said = list(referee.events(((t + n * film.seconds, bgr) for n in (0, 1) for t, bgr in frames), deal=(7, 7)))
+    game = [bgr for _, bgr in film.frames()]
+    dealing = game[:5] * 9
+    said = list(referee.events(((n / 15, bgr) for n, bgr in enumerate(game + dealing + game)), deal=(7, 7)))
     assert [event["result"] for event in said if event["event"] == "end"] == [film.truth()[-1]["result"]] * 2
     calls = [event for event in said if "verdict" in event or event["event"] == "stall"]
     assert len(calls) >= 12
-    assert [event for event in calls if event["t"] % film.seconds > film.script.end_t] == []
+    assert [event for event in calls if event["t"] % (len(game + dealing) / 15) > film.script.end_t] == []
 
 
 def test_an_unknown_edition_is_noticed_and_accuses_nobody():
