@@ -15,9 +15,10 @@ from referee.vision.symbols import Look, shapes_of
 
 MOST_HIDDEN = 0.2
 """A card that is more covered than this may have symbols out of sight, and is not named."""
-_STRANGE_SHAPE = 0.45
+_STRANGE_SHAPE = 0.52
 """A likeness below which a shape is more probably none of the deck's."""
 _SHAPE_SHARPNESS = 18
+_SURELY_A_CARD = 0.9
 _STRANGE_INK = 2e-5
 _UNCONFIRMED, _ABSENT = 0.05, 0.1
 _TEACHES_ABOVE = 0.9
@@ -92,6 +93,7 @@ class Reader:
         every = np.array([look.counts for look in looks])
         counts = np.exp(np.log(every + 1e-4).mean(axis=0))
         counts *= every.sum(axis=1).max() / counts.sum()
+        counts *= min(1.0, max(look.card.is_card for look in looks) / _SURELY_A_CARD) ** 2
         colors, shapes = self._colors(looks), self._shapes(looks)
         chances = counts[:, None, None] * colors[None, :, None] * shapes[None, None, :]
         found = sorted(np.argwhere(chances > 0.002).tolist(), key=lambda index: -chances[tuple(index)])[:12]
