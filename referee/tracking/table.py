@@ -139,7 +139,7 @@ class Table:
             return [self._removal(t, index, change)]
         landings = visits.explain(change, pile, reaches)
         for reach in reaches:
-            over = reach.span[0] < landings[-1].t - 0.2 or reach.span[1] < change.landed[1]
+            over = reach.span[0] < landings[-1].t - 0.2 or reach.span[1] < change.stay.plain_from
             reach.spent |= over or any(reach is visit.reach for visit in landings)
         return [self._placement(t, index, visit, change) for visit in landings]
 

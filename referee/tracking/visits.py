@@ -50,7 +50,7 @@ def _bringer(reaches: list[Reach], landed: tuple[float, float], flight: Reach | 
     if not merits or merits[0][0] < (0.08 if flight else 0.01):
         return flight, flight is not None
     (most, best), rest = merits[0], merits[1:]
-    rivals = [r for merit, r in rest if merit > 0.35 * most and r.strength > 0.55 and r.passing <= best.passing + 0.25]
+    rivals = [r for merit, r in rest if merit > 0.35 * most and r.strength > 0.55 and r.passing <= best.passing + 0.15]
     return max([best, *rivals], key=lambda r: r.let_go_t + r.span[1]), any(merit > 0.3 * most for merit, _ in rest)
 
 
