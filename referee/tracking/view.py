@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -49,6 +50,16 @@ def _edge_width(look: Look) -> float:
 
 def faults(looks: Sequence[Look], fps: float | None) -> list[str]:
     """What puts these cards beyond the limits, as advice."""
+    found = list(_picture_faults(tuple(looks)))
+    if fps is not None and fps < LOWEST_FPS:
+        found.append(
+            f"The camera gives only {fps:.0f} pictures a second. More light or a smaller picture size may help."
+        )
+    return found
+
+
+@lru_cache(maxsize=1)  # A live table asks about the same cards at every frame.
+def _picture_faults(looks: tuple[Look, ...]) -> tuple[str, ...]:
     found = []
     if np.median([look.card.card_px for look in looks]) < SMALLEST_CARD_PX:
         found.append("The cards are too small in the picture. Move the camera closer.")
@@ -58,8 +69,4 @@ def faults(looks: Sequence[Look], fps: float | None) -> list[str]:
         found.append("The table is too dark. Switch on another lamp.")
     elif np.median([_edge_width(look) for look in looks]) > _BLURRED_ABOVE:
         found.append("The cards are out of focus. Clean the lens or move the camera back a little.")
-    if fps is not None and fps < LOWEST_FPS:
-        found.append(
-            f"The camera gives only {fps:.0f} pictures a second. More light or a smaller picture size may help."
-        )
-    return found
+    return tuple(found)
