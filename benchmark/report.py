@@ -4,15 +4,11 @@ Each figure is of the whole command in a new process, start-up included.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
+from benchmark.speed import replay
 from fixtures.film import write_game
 from referee.video.encoding import Mp4Writer, resized
 from referee.video.file import VideoFile
@@ -20,26 +16,6 @@ from referee.video.file import VideoFile
 REPORT_MB, REPORT_S, MEMORY_MB = 15, 15, 400
 _SEED = 3
 _MINUTE_S, _LARGE_S = 60.0, 6.0
-
-
-class Cost(NamedTuple):
-    wall_s: float
-    cpu_s: float
-    peak_mb: float
-
-    def __str__(self) -> str:
-        return f"{self.wall_s:.1f} s ({self.cpu_s:.1f} s of processor), peak memory {self.peak_mb:.0f} MB"
-
-
-def replay(*arguments: object) -> Cost:
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "referee", "replay", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
 
 
 def rescale(source: Path, path: Path, size_px: tuple[int, int], seconds: float) -> None:
@@ -59,13 +35,10 @@ def main(argv: list[str] | None = None) -> int:
     source = parser.parse_args(argv).video
     with tempfile.TemporaryDirectory() as scratch:
         minute, large, page = (Path(scratch, name) for name in ("minute.mp4", "large.mp4", "report.html"))
-        # A child's peak memory starts from its parent's, so the videos are made in another process.
-        with ProcessPoolExecutor(1) as pool:
-            if source is None:
-                source = Path(scratch, "game.mp4")
-                pool.submit(write_game, source, _SEED, size_px=(1280, 720), fps=30).result()
-            pool.submit(rescale, source, minute, (1280, 720), _MINUTE_S).result()
-            pool.submit(rescale, source, large, (3840, 2160), _LARGE_S).result()
+        if source is None:
+            write_game(source := Path(scratch, "game.mp4"), _SEED, size_px=(1280, 720), fps=30)
+        rescale(source, minute, (1280, 720), _MINUTE_S)
+        rescale(source, large, (3840, 2160), _LARGE_S)
         print(f"one minute of 720p, calls only: {replay(minute, '--json')}", flush=True)
         report, report_mb = replay(minute, "--report", page), page.stat().st_size / 1e6
         clips = page.read_text(encoding="utf-8").count("<video")

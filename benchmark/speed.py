@@ -19,15 +19,18 @@ class Cost(NamedTuple):
     cpu_s: float
     peak_mb: float
 
+    def __str__(self) -> str:
+        return f"{self.wall_s:.1f} s ({self.cpu_s:.1f} s of processor), peak memory {self.peak_mb:.0f} MB"
 
-def replay(video: Path) -> Cost:
+
+def replay(*arguments: object) -> Cost:
     """A small launcher measures it, since a child inherits its parent's peak memory."""
     launcher = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
         "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
     began = time.perf_counter()
-    command = [sys.executable, "-c", launcher, sys.executable, "-m", "referee", "replay", str(video), "--json"]
+    command = [sys.executable, "-c", launcher, sys.executable, "-m", "referee", "replay", *map(str, arguments)]
     cpu_s, peak = map(float, subprocess.check_output(command).split())
     return Cost(time.perf_counter() - began, cpu_s, peak / (1e6 if sys.platform == "darwin" else 1e3))
 
@@ -62,8 +65,8 @@ def main() -> None:
         write_game(full, 1, size_px=(1920, 1080), fps=60, **room)
         write_game(plain, 1, size_px=(1280, 720), **room)
         print(f"{os.cpu_count()} cores")
-        print(f"1080p60: replay takes {replay(full).wall_s / decode(full)[0]:.2f} x decoding alone")
-        short, length_s = replay(plain), decode(plain)[1]
+        print(f"1080p60: replay takes {replay(full, '--json').wall_s / decode(full)[0]:.2f} x decoding alone")
+        short, length_s = replay(plain, "--json"), decode(plain)[1]
         print(f"720p30: {short.cpu_s / length_s:.0%} of one core at real pace, {short.peak_mb:.0f} MB")
-        long = replay(_repeated(plain, 10, length_s))
+        long = replay(_repeated(plain, 10, length_s), "--json")
         print(f"Ten times as long: {long.wall_s / short.wall_s:.1f} x the time, {long.peak_mb:.0f} MB")

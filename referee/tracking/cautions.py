@@ -1,7 +1,7 @@
 """Reasons not to call a foul, even though the two cards read as a mismatch."""
 
 from referee.tracking import glimpses, likeness
-from referee.tracking.pile import Change, Layer
+from referee.tracking.layers import Change, Layer
 from referee.tracking.visits import Visit
 
 _SURELY_A_CARD = 0.97

@@ -4,7 +4,8 @@ import numpy as np
 
 from referee.tracking import likeness
 from referee.tracking.arms import Reach, bearing_of, turn_between
-from referee.tracking.pile import Change, PileWatch
+from referee.tracking.layers import Change
+from referee.tracking.pile import PileWatch
 from referee.tracking.stay import Stay
 from referee.vision.symbols import Look
 

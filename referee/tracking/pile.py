@@ -1,13 +1,13 @@
 """Watches one pile, and says when another card has come to rest on top of it."""
 
 from collections import deque
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from referee.game.cards import Belief
 from referee.tracking import likeness
-from referee.tracking.arms import Presence, Reach
+from referee.tracking.arms import Presence
+from referee.tracking.layers import DEEPEST_TAKEBACK, Change, Cover, Layer, depth_of
 from referee.tracking.stay import ENOUGH_LOOKS, SAME_PLACE, Stay, is_free
 from referee.tracking.trail import Trail
 from referee.vision import crops, finder, pose, search
@@ -23,47 +23,6 @@ _STIRRED_S = 0.4
 _UNBIDDEN_S = 0.3
 """How long a card must lie there if nothing was seen to bring it."""
 _GLIMPSES_S = 4.0
-_DEEPEST_TAKEBACK = 3
-
-
-@dataclass
-class Layer:
-    """A card in the pile. One that was covered before it could be read has no `stay`."""
-
-    stay: Stay | None
-    belief: Belief = field(default_factory=Belief)
-    on_unknown: bool = False
-    """The card beneath it may never have been seen."""
-    reach: Reach | None = None
-    """The arm that brought it."""
-
-
-@dataclass(frozen=True)
-class Change:
-    """`stay` is now on top in place of `old`, and `between` is what was glimpsed meanwhile."""
-
-    stay: Stay
-    old: Stay
-    between: list[Stay]
-    since: float
-    """When the old top was last seen whole."""
-    glimpsed: float
-    """Until when each of its symbols was still seen, if not all at once."""
-    landed: tuple[float, float]
-    """The change happened after the first time and by the second."""
-    lifted: int
-    """How many cards must have been lifted off if this one was in the pile already, else 0."""
-    aloft: Stay | None = None
-    """The last glimpse of the new card on its way in."""
-
-
-@dataclass(frozen=True)
-class _Cover:
-    """How the places of two cards looked just before the upper one landed."""
-
-    lower: Stay
-    upper: Stay
-    patterns: list[np.ndarray]
 
 
 class PileWatch:
@@ -78,7 +37,7 @@ class PileWatch:
         self.pushed_at = -np.inf
         self._stays: list[Stay] = []
         self._noise, self._nothing_new = _UNCHANGED[0], False
-        self._trail, self._covers = Trail(), list[_Cover]()
+        self._trail, self._covers = Trail(), list[Cover]()
         self._held: tuple[Stay | None, np.ndarray, np.ndarray] | None = None
         self._before_top: Past | None = None
         self._remember(bgr)
@@ -161,10 +120,7 @@ class PileWatch:
             return None
         if not (depth := next((n for n, layer in enumerate(self.layers[::-1]) if layer.stay is cover.lower), 0)):
             return None
-        stays = zip((cover.lower, cover.upper), cover.patterns, strict=True)
-        if any(
-            likeness.change(likeness.thumbnail(bgr, stay.quad), pattern) > 1.4 * self._noise for stay, pattern in stays
-        ):
+        if cover.differs(bgr, 1.4 * self._noise):
             return None
         change = Change(cover.lower, self.top, [], self.clear_at, self.clear_at, (self.clear_at, t), depth)
         self._covers.pop()
@@ -228,18 +184,6 @@ class PileWatch:
         alike = likeness.ink_gap([look], known) < 1.2 and likeness.shape_likeness([look], known) > 0.8
         return alike and look.count == known[0].count
 
-    def _depth(self, stay: Stay) -> int:
-        """How deep in the pile this card was buried, or 0. It lies where it lay, unless the pile was disturbed."""
-        card = self._reader.name(stay.best).card
-        for depth, layer in enumerate(self.layers[-2 : -2 - _DEEPEST_TAKEBACK : -1], 1):
-            if layer.stay is None:
-                continue
-            look, named = stay.looks[-1], card is not None and card == layer.belief.card
-            in_place = layer.stay.coincides(look, 0.85) and likeness.same_symbols([look], layer.stay.best)
-            if in_place or (named and (depth == 1 or likeness.apart(stay.quad, layer.stay.quad) < SAME_PLACE)):
-                return depth
-        return 0
-
     def _saw_top(self, t: float) -> None:
         self.clear_at = self.card_seen_at = t
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < 0.15]
@@ -296,26 +240,22 @@ class PileWatch:
         return Change(stay, self.top, between, since, min(lasts), (max(after, *lasts), by), lifted, aloft)
 
     def _settle(self, stay: Stay, t: float, bgr: np.ndarray) -> Change | None:
-        lifted = self._depth(stay)
+        lifted = depth_of(stay, self._reader.name(stay.best).card, self.layers)
         if lifted and self.clear_at == t:
             self._stays.remove(stay)  # A lower card that sticks far out, beside a top that has not moved.
             return None
         change = self._timed(stay, bgr, lifted)
         self._stays = [other for other in self._stays if other.times[0] > t]
-        self._covers = [] if lifted else [*self._covers[1 - _DEEPEST_TAKEBACK :], *self._cover(stay, bgr)]
+        self._covers = [] if lifted else self._covers[1 - DEEPEST_TAKEBACK :]
+        # The going of a very faint card would not show.
+        if not lifted and (cover := Cover.of(self.top, stay, self._with_top)).differs(bgr, 2 * self._noise):
+            self._covers.append(cover)
         self.centre_px = self.centre_px + 0.3 * (stay.centre_px - self.centre_px)
         self._tables.append(pose.foreshortening(stay.quad))
         self.table = np.median(self._tables, axis=0)
         self.card_px = crops.card_length(pose.lay_flat(stay.quad, self.table))
         self._crown(stay, t, bgr, self._with_top)
         return change
-
-    def _cover(self, stay: Stay, bgr: np.ndarray) -> list[_Cover]:
-        """Nothing, if the new card is so faint that its going would not show."""
-        past, quads = self._with_top, (self.top.quad, stay.quad)
-        patterns = [likeness.thumbnail(past.bgr, crops.transform(past.from_now, quad)) for quad in quads]
-        shows = max(likeness.change(likeness.thumbnail(bgr, q), p) for q, p in zip(quads, patterns, strict=True))
-        return [_Cover(self.top, stay, patterns)] if shows > 2 * self._noise else []
 
     def _crown(self, stay: Stay, t: float, bgr: np.ndarray, before: Past | None) -> None:
         self.top, self._before_top, self._held, self._rest_px = stay, before, None, stay.symbols_px.mean(axis=0)

@@ -10,8 +10,9 @@ from referee.game.cards import Belief
 from referee.game.moves import Move, Notice, Placement, Removal, Sighting
 from referee.tracking import cautions, view, visits
 from referee.tracking.arms import Arms, Reach, bearing_of, heading, turn_between
+from referee.tracking.layers import Change, Layer
 from referee.tracking.movement import Movement
-from referee.tracking.pile import Change, Layer, PileWatch
+from referee.tracking.pile import PileWatch
 from referee.tracking.seats import Seats
 from referee.vision.reader import Reader
 from referee.vision.symbols import Look

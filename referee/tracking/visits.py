@@ -6,7 +6,8 @@ import numpy as np
 
 from referee.tracking import glimpses, likeness
 from referee.tracking.arms import Reach
-from referee.tracking.pile import Change, PileWatch
+from referee.tracking.layers import Change
+from referee.tracking.pile import PileWatch
 from referee.tracking.stay import Stay
 
 _FIRM, _FAINT = 0.7, 0.3

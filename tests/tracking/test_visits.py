@@ -8,7 +8,7 @@ import pytest
 
 from referee.tracking import visits
 from referee.tracking.arms import Reach, heading, three_moments
-from referee.tracking.pile import Change, Layer
+from referee.tracking.layers import Change, Layer
 from referee.tracking.seats import Seats
 
 
