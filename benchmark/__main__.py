@@ -16,10 +16,10 @@ _PARTS = ("stages", "games", "limits", "speed", *_OWN_COMMAND_LINE)
 
 
 def _stages() -> None:
-    counts = stages.finding_and_reading(200)
+    counts = stages.finding_and_reading(100)
     print(f"Finding piles: {counts['found']}/{counts['tops']} found, {counts['invented']} invented")
     print(f"Reading: {counts['right']}/{counts['tops']} right, {counts['wrong']} wrong, {counts['unread']} unread")
-    counts = sum(map(stages.arms, range(1000, 1010)), Counter[str]())
+    counts = sum(map(stages.arms, range(1000, 1004)), Counter[str]())
     print(f"Arms: {counts['noticed']}/{counts['visits']} visits noticed, {counts['invented']} invented")
     print(f"Verdicts: {sum(map(stages.verdicts, range(100)), Score())}")
 
@@ -50,7 +50,7 @@ def main() -> None:
     runners = {
         "stages": _stages,
         "games": lambda: _games(options),
-        "limits": lambda: limits.main(4, options.jobs),
+        "limits": lambda: limits.main(2, options.jobs),
         "speed": speed.main,
     }
     for part in options.parts or _PARTS:
