@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 
 import cv2
 import numpy as np
@@ -46,7 +47,8 @@ def play(game: Game) -> Score:
 
 
 def play_all(games: Iterable[Game], jobs: int) -> Iterable[Score]:
-    with ProcessPoolExecutor(jobs) as pool:
+    # A fork of a process that has run OpenCV's threads can hang.
+    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         yield from pool.map(play, games)
 
 

@@ -15,6 +15,6 @@ def referee_frames(frames: Iterable[Frame], reader: Reader, rules: Rules) -> Ite
     for frame in frames:
         for move in tracker.feed(frame.t, frame.bgr):
             yield from judge.feed(move)
-        yield from judge.tick(frame.t)
+        yield from judge.tick(tracker.quiet_until(frame.t))
     for move in tracker.finish():
         yield from judge.feed(move)

@@ -37,7 +37,7 @@ class Replay:
                 if damage := self.video.notices[told:]:
                     told += len(damage)
                     tracker.interrupt()
-                yield from rule([*damage, *tracker.feed(frame.t, frame.bgr)], frame.t)
+                yield from rule([*damage, *tracker.feed(frame.t, frame.bgr)], tracker.quiet_until(frame.t))
                 self.last_s = frame.t
                 progress(frame.t - self.video.start_s)
         yield from rule([*self.video.notices[told:], *tracker.finish()])

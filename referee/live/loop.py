@@ -83,7 +83,7 @@ class Loop:
         with table.lock:
             table.t = frame.t
             self._pass_on(moves)
-            table.tick(frame.t)
+            table.tick(frame.t, self._tracker.quiet_until(frame.t))
             health.count(frame.t)
             health.quads, health.card_px, health.advice = list(view.quads), view.card_px, list(view.advice)
             self._advise(frame.t)

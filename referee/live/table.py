@@ -94,10 +94,10 @@ class LiveTable:
         if isinstance(move, Gathering):
             self._put_away(game)
 
-    def tick(self, t: float) -> None:
+    def tick(self, t: float, quiet_until: float | None = None) -> None:
         self.t = t
         if (game := self.game) and not game.gathered:
-            if not self.paused and (events := game.log.tick(t)):
+            if not self.paused and (events := game.log.tick(t if quiet_until is None else quiet_until)):
                 self._follow(game, events)
             over_s = 0.0 if game.playing or game.ended_at is None else t - game.ended_at
             if over_s > _FILM_AFTER_END_S and self.recorder.filming == game.id:

@@ -110,11 +110,15 @@ class Reach:
 
 
 class Presence(NamedTuple):
-    """When a hand was last at a pile, whether one has a card in the air there now, and for how long one has stayed."""
+    """When a hand was last at a pile, whether one has a card in the air there now, and for how long one has stayed.
+
+    `offered_t` is the last sight of a hand that came with a card which is not yet accounted for.
+    """
 
     last_t: float
     holding: bool
     stayed_s: float
+    offered_t: float
 
 
 class Arms:
@@ -158,8 +162,10 @@ class Arms:
 
     def presence(self, t: float) -> Presence:
         here = [reach for reach in self.reaches if t - reach.times[-1] < 1.6 * STEP_S]
+        offers = (r for r in self.reaches if not r.spent and r.strength > 0.7 and max(r.laden) > 0.6)
         return Presence(
             max((reach.times[-1] for reach in self.reaches), default=-np.inf),
             any(reach.laden[-1] > 0.5 and reach.chances[-1] > 0.5 for reach in here),
             max((t - reach.times[0] for reach in here), default=0.0),
+            max((reach.times[-1] for reach in offers), default=-np.inf),
         )

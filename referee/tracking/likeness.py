@@ -56,4 +56,4 @@ def same_symbols(a: Sequence[Look], b: Sequence[Look]) -> bool:
 
 def too_alike_to_accuse(a: Sequence[Look], b: Sequence[Look]) -> bool:
     """Two names for one ink or one shape would make a legal play look like a foul."""
-    return ink_gap(a, b) < 2.2 or shape_likeness(a, b) > 0.6
+    return ink_gap(a, b) < 4.2 or shape_likeness(a, b) > 0.5

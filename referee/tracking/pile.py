@@ -20,6 +20,7 @@ _UNCHANGED = (0.09, 0.15)
 """The change in a thumbnail that is put down to noise: for a clean picture, and at the most."""
 _ON_THE_PILE = 0.75
 _STIRRED_S = 0.4
+_OFFERED_S = 0.1
 _UNBIDDEN_S = 0.3
 """How long a card must lie there if nothing was seen to bring it."""
 _GLIMPSES_S = 4.0
@@ -32,7 +33,7 @@ class PileWatch:
         self.layers = [Layer(self.top, reader.name([look]))]
         self.centre_px = look.card.centre_px
         self.measure_afresh(look)
-        self.clear_at = self.card_seen_at = self._looked_at = t
+        self.clear_at = self.card_seen_at = self._looked_at = self._intact_at = t
         self._looked_in, self._rest_px = bgr, look.symbols_px.mean(axis=0)
         self.pushed_at = -np.inf
         self._stays: list[Stay] = []
@@ -66,6 +67,7 @@ class PileWatch:
         top_change = likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern)
         if not waiting and top_change < self._noise:
             self._saw_top(t)
+            self._intact_at = t
             # A card can land beside the top and hide none of its symbols, so each hand that leaves is worth a look.
             if not self._looked_at < hands.last_t + 0.17 <= t:
                 self._second_look(t, bgr, stirred)
@@ -79,12 +81,12 @@ class PileWatch:
         looks = self._looks(t, bgr, rivals_px)
         for look in looks:
             self.card_seen_at = t
-            if self._is_top(look, top_change, stirred):
+            if self._is_top(look, top_change, stirred, hands.offered_t > self._intact_at - _OFFERED_S):
                 self._found_top(t, look, bgr)
                 if not stirred and is_free(look) and top_change < _UNCHANGED[1]:
                     self._noise = min(_UNCHANGED[1], max(self._noise, 0.7 * self._noise + 0.36 * top_change))
-            elif top_change < 1.5 * self._noise and search.overlap(look.quad, self.top.quad) > 0.4:
-                continue  # It would have changed the top's pixels, so it is a false outline.
+            elif self._false_outline(look, top_change, stirred):
+                continue
             elif self._at_rest(stay := self._follow(t, look), stirred, hands.holding):
                 settled = settled or stay
         self._hold(t, bgr, looks)
@@ -162,10 +164,14 @@ class PileWatch:
                 looks.append(look)
         return looks
 
-    def _is_top(self, look: Look, top_change: float, stirred: bool) -> bool:
-        """No card occurs twice, so one that reads the same is the same, wherever it has been pushed."""
+    def _is_top(self, look: Look, top_change: float, stirred: bool, offered: bool) -> bool:
+        """No card occurs twice, so one that reads the same is the same, wherever it has been pushed.
+
+        A card that lands squarely on a similar one changes few pixels, so less is asked once a hand has offered one.
+        """
         known, belief, top = self.top.best, self._reader.name([look]), self.layers[-1].belief
-        if is_free(look) and top_change > 2 * self._noise and _plainly_another(belief, top):
+        changed = top_change > (1.2 if offered else 2) * self._noise
+        if is_free(look) and changed and _plainly_another(belief, top, offered and look.card.is_card > 0.99):
             return False
         if likeness.same_symbols([look], known) and self.top.coincides(look, 0.5):
             hindered = look.card.hidden > MOST_HIDDEN or look.card.touched > 0.5
@@ -184,6 +190,17 @@ class PileWatch:
         alike = likeness.ink_gap([look], known) < 1.2 and likeness.shape_likeness([look], known) > 0.8
         return alike and look.count == known[0].count
 
+    def _false_outline(self, look: Look, top_change: float, stirred: bool) -> bool:
+        """A card there would have changed the top's pixels, if only a little."""
+        least = 1.1 if stirred and is_free(look) and self._novel([look]) else 1.5
+        return top_change < least * self._noise and search.overlap(look.quad, self.top.quad) > 0.4
+
+    def _novel(self, looks: list[Look]) -> bool:
+        """Plainly a card that the pile does not hold."""
+        belief = self._reader.name(looks)
+        plain = belief.confidence > 0.95 and looks[0].card.is_card > 0.99
+        return plain and all(belief.card != layer.belief.card for layer in self.layers)
+
     def _saw_top(self, t: float) -> None:
         self.clear_at = self.card_seen_at = t
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < 0.15]
@@ -199,12 +216,13 @@ class PileWatch:
                 middle = look.symbols_px.mean(axis=0)
                 if np.linalg.norm(middle - self._rest_px) > SAME_PLACE * self.card_px:
                     self.pushed_at, self._rest_px = t, middle
+            self._intact_at = t
             self._remember(bgr)
 
     def _follow(self, t: float, look: Look) -> Stay:
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < _GLIMPSES_S]
         for stay in reversed(self._stays):
-            if stay.times[-1] < t and stay.continues(look):
+            if stay.times[-1] < t and stay.continues(t, look):
                 stay.add(t, look)
                 return stay
         self._stays.append(Stay.of(t, look))
@@ -218,13 +236,14 @@ class PileWatch:
     def _at_rest(self, stay: Stay, stirred: bool, holding: bool) -> bool:
         """A card that is hard to read, or looks like a foul, is given a few more frames."""
         brought = stirred or stay.times[-1] - stay.times[0] > _UNBIDDEN_S or stay.last_aloft(self._stays)
-        if not (self._has_landed(stay) and brought):
+        if not (self._has_landed(stay) and (brought or (stay.free(3) and self._novel(stay.best)))):
             return False
         belief = self._reader.name(stay.best)
         if self.clear_at == stay.times[-1] and not (stirred and belief.confidence > 0.95):
             return False  # The top has not changed, so this is more likely a lower card that sticks far out.
         plain = belief.confidence > 0.9 and belief.chances(self.layers[-1].belief)[0] > 0.9
-        if holding and not plain and stay.times[-1] - stay.plain_from < _UNBIDDEN_S:
+        recounted = holding and likeness.same_symbols(stay.best, self.top.best)  # A card in the air may hide some.
+        if holding and (recounted or not plain) and stay.times[-1] - stay.plain_from < _UNBIDDEN_S:
             return False  # Fingers under a card do not show on it.
         return plain or (stay.free(2) and belief.confidence > 0.98) or stay.free(3)
 
@@ -240,7 +259,11 @@ class PileWatch:
         return Change(stay, self.top, between, since, min(lasts), (max(after, *lasts), by), lifted, aloft)
 
     def _settle(self, stay: Stay, t: float, bgr: np.ndarray) -> Change | None:
-        lifted = depth_of(stay, self._reader.name(stay.best).card, self.layers)
+        card = self._reader.name(stay.best).card
+        if card and card == self.layers[-1].belief.card:  # The top itself, pushed aside with a finger still on it.
+            self._stays.remove(stay)
+            return None
+        lifted = depth_of(stay, card, self.layers)
         if lifted and self.clear_at == t:
             self._stays.remove(stay)  # A lower card that sticks far out, beside a top that has not moved.
             return None
@@ -260,12 +283,14 @@ class PileWatch:
     def _crown(self, stay: Stay, t: float, bgr: np.ndarray, before: Past | None) -> None:
         self.top, self._before_top, self._held, self._rest_px = stay, before, None, stay.symbols_px.mean(axis=0)
         self._noise += 0.15 * (_UNCHANGED[0] - self._noise)
+        self._intact_at = t
         self._saw_top(t)
         self._remember(bgr)
 
 
-def _plainly_another(a: Belief, b: Belief) -> bool:
-    """In colour or shape. A count is too easily spoilt by what lies over or under a card."""
-    if not (a.card and b.card and min(a.confidence, b.confidence) > 0.8):
+def _plainly_another(a: Belief, b: Belief, by_count: bool) -> bool:
+    """In colour or shape, and in count only if asked: that is easily spoilt by what lies over or under a card."""
+    if not (a.card and a.confidence > 0.8 and b.confidence > (0.4 if by_count else 0.8)):
         return False
-    return (a.card.color, a.card.shape) != (b.card.color, b.card.shape)
+    needed = {"color", "shape", "count"} if by_count else {"color", "shape"}
+    return sum(chance for card, chance in b.candidates if needed <= set(card.shared(a.card))) < 0.1

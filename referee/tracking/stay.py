@@ -12,6 +12,7 @@ ENOUGH_LOOKS = 4
 SAME_PLACE = 0.12
 _STILL = 0.02
 """The most that a card at rest seems to move between two frames, in card lengths."""
+_LAPSE_S = 0.25
 
 
 def is_free(look: Look) -> bool:
@@ -102,9 +103,10 @@ class Stay:
         recent = [other for other in away if 0 < self.times[0] - other.times[-1] < 0.25]
         return max(recent, key=lambda other: other.times[-1], default=None)
 
-    def continues(self, look: Look) -> bool:
+    def continues(self, t: float, look: Look) -> bool:
+        """A hindered look is taken on trust, unless there was time for another card to land in the same place."""
         if likeness.apart(look.quad, self.quad) > 2 * SAME_PLACE or not self.coincides(look, 0.5):
             return False
         last = self.looks[-1]
         hindered = max(look.card.touched, last.card.touched, look.card.moving, last.card.moving) > 0.5
-        return hindered or likeness.same_symbols([look], [last])
+        return (hindered and t - self.times[-1] < _LAPSE_S) or likeness.same_symbols([look], self.best)

@@ -37,6 +37,8 @@ class Table:
         self.piles = [PileWatch(reader, t, look, bgr) for look in looks]
         self.recent_looks = deque(looks, maxlen=7)
         self.poor_view = False
+        self.calm_at = t
+        """When a pile was last in sight, with none being pushed about."""
         self._seats = Seats(len(looks))
         self._held: list[Move] = []
         """Changes seen while the cards may be being gathered. They count only if the piles come to rest again."""
@@ -88,6 +90,8 @@ class Table:
         if self._held and in_place and all(hands.stayed_s < _SWEPT_S for hands in presences):
             moves += [replace(move, decided=t) for move in self._held]
             self._held = []
+        if not self._held and all(t - pile.pushed_at > _CALM_S for pile in self.piles):
+            self.calm_at = max(pile.clear_at for pile in self.piles)
         return moves
 
     def _follow_camera(self, t: float, shift: np.ndarray | None) -> list[Move]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.game.moves import Blackout, Gathering, Move, Notice, Opening
 from referee.tracking import likeness, opening, view
+from referee.tracking.stay import is_free
 from referee.tracking.table import Table, sighting
 from referee.vision import search
 from referee.vision.reader import Reader
@@ -16,6 +17,8 @@ _FRAME_S = 1 / 40
 """Frames that come sooner than this after the last are skipped."""
 _SEARCH_S = 0.19
 _IDLE_SEARCH_S = 2.0
+_THIRD_S = (1.2, 2.4, 4.0)
+"""When to look for a third pile, counted from the first two."""
 _MISSING_S = 1.2
 _GONE_S = 3.0
 _BURIED_S = 10.0
@@ -32,7 +35,8 @@ class Tracker:
         self._times: deque[float] = deque(maxlen=20)
         self._shape: tuple[int, ...] = ()
         self._found: list[Look] = []
-        self._searched_at = self._opened_at = -np.inf
+        self._searched_at = -np.inf
+        self._recounts: list[float] = []
         self._searched_pattern: np.ndarray | None = None
         self._saw_no_game = self._interrupted = False
         self._warned: dict[str, float] = {}
@@ -45,6 +49,10 @@ class Tracker:
         quads = [pile.top.quad for pile in self._table.piles] if self._table else [look.quad for look in looks]
         card_px = float(np.median([look.card.card_px for look in looks]))
         return view.TableView([view.as_quad(quad) for quad in quads], card_px, view.faults(looks, self._fps))
+
+    def quiet_until(self, t: float) -> float:
+        """The time for the judge's clock. It waits while the cards are hidden or being gathered, which is no stall."""
+        return min(t, self._table.calm_at + _MISSING_S) if self._table else t
 
     @property
     def _fps(self) -> float | None:
@@ -68,7 +76,10 @@ class Tracker:
             moves.append(Blackout(t, t))
         moves += self._table.update(t, bgr)
         if moves:
+            self._recounts = []
             moves += self._warnings(t, self._table)
+        elif trio := self._late_third(t, bgr):
+            return self._open(t, bgr, trio)
         return self._once(moves + self._check_piles(t, bgr, self._table))
 
     def finish(self) -> list[Move]:
@@ -96,7 +107,20 @@ class Tracker:
         if looks is None:
             self._saw_no_game |= len(self._found) < 2
             return []
-        return self._open(t, bgr, looks)
+        awaited = len(looks) == 2 and not self._piles and self._trio(self._found, bgr)
+        return [] if awaited and t - self._lobby.first_seen(looks) < _THIRD_S[0] else self._open(t, bgr, looks)
+
+    def _trio(self, looks: list[Look], bgr: np.ndarray) -> list[Look] | None:
+        found = opening.centre_piles(looks, None, (bgr.shape[1], bgr.shape[0]))
+        return found if found and len(found) == 3 else None
+
+    def _late_third(self, t: float, bgr: np.ndarray) -> list[Look] | None:
+        """A third player may flip their card after the other two, but before anyone plays."""
+        if not self._recounts or t < self._recounts[0]:
+            return None
+        del self._recounts[0]
+        self._search(t, bgr, 0)
+        return self._trio([look for look in self._found if is_free(look) and self._plainly_a_card(look)], bgr)
 
     def _plainly_a_card(self, look: Look) -> bool:
         """One that cannot be named may be from an unknown edition, but it needs better evidence."""
@@ -106,7 +130,8 @@ class Tracker:
         return look.counts.max() > 0.7 and look.card.is_card > 0.99 and view.tilt_degrees(look) < view.STEEPEST_DEGREES
 
     def _open(self, t: float, bgr: np.ndarray, looks: list[Look]) -> list[Move]:
-        self._table, self._opened_at = Table(self._reader, t, bgr, looks), t
+        self._table = Table(self._reader, t, bgr, looks)
+        self._recounts = [t + wait_s for wait_s in _THIRD_S] if len(looks) == 2 and not self._piles else []
         self._warned.clear()
         tops = tuple(sighting(pile.layers[0]) for pile in self._table.piles)
         start = Opening(self._lobby.first_seen(looks), t, tops, self._saw_no_game)

@@ -44,6 +44,12 @@ class Look:
         return crops.transform(crops.window_to_image(self.card.cut_quad), (np.array(self.places) @ middle)[:, :2])
 
     @property
+    def symbol_px(self) -> float:
+        """The side of a symbol's patch in the picture."""
+        scale = np.linalg.norm(self.places[0][:, 0]) * self.card.card_px / crops.card_length(crops.CARD_QUAD)
+        return float(crops.SYMBOL_SIDE * scale)
+
+    @property
     def count(self) -> int:
         return int(self.counts.argmax()) + 1
 
