@@ -16,6 +16,7 @@ DOUBTS = {
     "poor-view": "the picture is too small, dark, steep or slow to call a foul",
     "unfamiliar-deck": "the deck is not one that the referee knows",
     "maybe-reset": "it may have been one of the cards that restart a stalled game",
+    "maybe-over": "by the count a player was out of cards, so the game may have been over",
 }
 """Why a play is `unverified`."""
 

@@ -179,6 +179,11 @@ class Judge:
         self.tally.shed(play.seat, illegal=play.verdict == "illegal")
         return play
 
+    def _may_be_over(self) -> bool:
+        """Gathering turns up cards that nobody played. After a pause, a count that is nearly run out is enough."""
+        nearly = self._restart is not None and self.tally.outcome(stalled=False, gathered=False)[0] == "win"
+        return nearly or self.tally.winner is not None
+
     def _rule(self, move: Placement) -> Play:
         pile, belief = self._piles[move.pile], move.sighting.belief
         top = pile[-1].sighting.belief
@@ -187,7 +192,8 @@ class Judge:
             on=top.card, verdict="unverified", confidence=belief.confidence,
         )  # fmt: skip
         match, mismatch = belief.chances(top)
-        if move.far_pile and belief.card:
+        caution = move.caution or ("maybe-over" if self._may_be_over() else None)
+        if move.far_pile and belief.card and not self._may_be_over():
             return replace(play, verdict="illegal", reason="wrong-pile")
         if not belief.candidates:
             return replace(play, doubt="card-unread")
@@ -197,10 +203,10 @@ class Judge:
             return replace(
                 play, verdict="legal", matched=belief.card.shared(top.card) if belief.card and top.card else ()
             )
-        if mismatch <= ACCUSE_ABOVE or move.caution or not (belief.card and top.card):
+        if mismatch <= ACCUSE_ABOVE or caution or not (belief.card and top.card):
             weaker = "card-unread" if belief.confidence <= top.confidence else "beneath-unread"
             misleading = move.caution == "lookalike" and mismatch <= ACCUSE_ABOVE
-            return replace(play, doubt=weaker if misleading else move.caution or weaker)
+            return replace(play, doubt=weaker if misleading else caution or weaker)
         margin = max(0.0, move.t - pile[-1].t)
         raced = margin < RACE_S and len(pile) > 1 and belief.chances(pile[-2].sighting.belief)[0] > 0.5
         return replace(play, verdict="illegal", reason="no-match", late=margin if raced else None)

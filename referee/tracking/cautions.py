@@ -2,9 +2,11 @@
 
 from referee.tracking import glimpses, likeness
 from referee.tracking.layers import Change, Layer
+from referee.tracking.stay import Stay
 from referee.tracking.visits import Visit
 
 _SURELY_A_CARD = 0.97
+_LOOSE_OUTLINE_PX = 4.5
 
 
 def against_mismatch(layers: list[Layer], visit: Visit, change: Change) -> str | None:
@@ -16,10 +18,20 @@ def against_mismatch(layers: list[Layer], visit: Visit, change: Change) -> str |
         return None
     if likeness.too_alike_to_accuse(new.best, beneath.best):
         return "lookalike"
-    new_fit, beneath_fit = (max(look.card.is_card for look in stay.looks) for stay in (new, beneath))
-    if new_fit < _SURELY_A_CARD or glimpses.counted_otherwise(change, beneath.best[0].count):
+    if _may_be_miscounted(new, beneath) or glimpses.counted_otherwise(change, beneath.best[0].count):
         return "card-unread"
-    return "beneath-unread" if beneath_fit < _SURELY_A_CARD else None
+    return "beneath-unread" if _may_be_miscounted(beneath, new) else None
+
+
+def _may_be_miscounted(stay: Stay, other: Stay) -> bool:
+    """Whether it may have the other card's count. A poor outline leaves symbols out."""
+    cards, count = [look.card for look in stay.looks], other.best[0].count
+    if max(card.is_card for card in cards) < _SURELY_A_CARD:
+        return True
+    if count > stay.best[0].count and min(card.misfit_px for card in cards) > _LOOSE_OUTLINE_PX:
+        return True
+    plain = (look for look in stay.looks if look.card.hidden < 0.1 and look.card.is_card > _SURELY_A_CARD)
+    return any(look.counts[count - 1] > 0.7 for look in plain)
 
 
 def _may_lie_on_the_one_below(layers: list[Layer], t: float) -> bool:
@@ -29,7 +41,7 @@ def _may_lie_on_the_one_below(layers: list[Layer], t: float) -> bool:
     below, doubted, new = layers[-3:]
     if doubted.reach and doubted.reach.strength > 0.6 and doubted.reach.left_laden < 0.5:
         return False
-    lasted = doubted.stay and t - doubted.stay.plain_from > 0.4
+    lasted = doubted.reach and doubted.stay and t - doubted.stay.plain_from > 0.4
     if lasted and doubted.stay and below.stay and not likeness.same_symbols(doubted.stay.best, below.stay.best):
         return False
     return new.belief.chances(below.belief)[1] < 0.9

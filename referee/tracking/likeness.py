@@ -9,6 +9,7 @@ from referee.vision import crops, inks
 from referee.vision.reader import mean_ink, mean_shape
 from referee.vision.symbols import Look
 
+_TRUE_INK_PX = 28
 _THUMB = (20, 30)
 _THUMB_QUAD = np.array([(0, 0), (_THUMB[0] - 1, 0), np.array(_THUMB) - 1, (0, _THUMB[1] - 1)], np.float32)
 
@@ -55,5 +56,9 @@ def same_symbols(a: Sequence[Look], b: Sequence[Look]) -> bool:
 
 
 def too_alike_to_accuse(a: Sequence[Look], b: Sequence[Look]) -> bool:
-    """Two names for one ink or one shape would make a legal play look like a foul."""
-    return ink_gap(a, b) < 4.2 or shape_likeness(a, b) > 0.5
+    """Two names for one ink or one shape would make a legal play look like a foul.
+
+    The ink of a small symbol runs into its outline and the paper, so it must differ by more.
+    """
+    smallness = max(1.0, _TRUE_INK_PX / min(a[0].symbol_px, b[0].symbol_px))
+    return ink_gap(a, b) < 4.2 * smallness or shape_likeness(a, b) > 0.5

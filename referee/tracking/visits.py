@@ -64,12 +64,17 @@ def _emptied(reach: Reach, least_strength: float, most_laden: float) -> bool:
     return reach.strength > least_strength and reach.came_laden > 0.6 and reach.left_laden < most_laden
 
 
+def _still_holding(change: Change, reach: Reach) -> bool:
+    """A card that pauses over one pile may go on to the other."""
+    return _withdrew(reach, change.landed) > 0.5 and min(look.card.touched for look in change.stay.looks) > 0.1
+
+
 def _surely_brought(change: Change, pile: PileWatch, reach: Reach | None) -> bool:
     """Lifting a card off one that was never seen looks much like playing that one."""
-    if reach is None or reach.spent or reach.strength < 0.45:
+    if reach is None or reach.spent or reach.strength < 0.45 or _still_holding(change, reach):
         return False
     if pile.layers[-1].on_unknown and not change.aloft:
-        return reach.came_laden > 0.6 and reach.left_laden < 0.6
+        return reach.came_laden > 0.6 and reach.left_laden < 0.6 and len(reach.times) > 1
     return bool(change.aloft) or not (reach.came_laden < 0.15 or reach.left_laden > 0.5 > reach.came_laden)
 
 
@@ -78,8 +83,10 @@ def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
     (arrived, left), seen_t = reach.span, change.stay.plain_from
     if arrived - change.glimpsed > 0.4 or change.landed[1] - left > 0.25 or seen_t - change.since > 1.2:
         return True
+    if change.aloft and change.aloft.times[-1] - max(arrived, reach.let_go_t) > 0.25:
+        return True  # The card was still on its way in long after this hand had let go of one.
     for other in (r for r in reaches if r is not reach and not r.spent and r.passing < 1 and r.strength > _FAINT):
-        meanwhile = other.span[1] > change.since and other.span[0] < seen_t
+        meanwhile = other.span[1] > change.since and other.span[0] < seen_t + 0.04 * (other.strength > 0.5)
         # It may have left a card so like the top as to be taken for it.
         if meanwhile or (other.span[0] < seen_t and _emptied(other, 0.8, 0.15) and other.passing < 0.3):
             return True
