@@ -1,6 +1,6 @@
 """Explains a change of a pile's top card: who put it there, when, and whether another card came first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -93,6 +93,14 @@ def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
     return False
 
 
+def _plainly_laid(visit: Visit, change: Change) -> bool:
+    """Whether a card that was never free of fingers still accounts for all the time between the old top and the new."""
+    if not (visit.stay and visit.reach and _emptied(visit.reach, 0.8, 0.08)):
+        return False
+    brief = change.landed[1] - visit.stay.times[-1] < 0.3 and change.stay.plain_from - change.since < 0.8
+    return brief and len(visit.stay.looks) > 2
+
+
 def uncovered(change: Change, pile: PileWatch, reaches: list[Reach]) -> bool:
     """Whether a card that the pile was not known to hold was there all along, under one that has been taken back."""
     fresh = [r for r in reaches if not r.spent and r.strength > 0.5 and r.times[-1] > change.since]
@@ -128,4 +136,6 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
         if stay or _emptied(other, 0.88, 0.08):
             its_t = _landing_t(other, (change.since, max(change.since, t - 0.03)))
             earlier.append(Visit(its_t, stay, other, suspect_gap=True))
+    if len(earlier) == len(others) == 1 and brought and _plainly_laid(earlier[0], change):
+        earlier, suspect = [replace(earlier[0], suspect_gap=False)], False
     return [*earlier, Visit(t, change.stay, reach, contested, gap, suspect, brought)]
