@@ -71,7 +71,9 @@ def _still_holding(change: Change, reach: Reach) -> bool:
 
 def _surely_brought(change: Change, pile: PileWatch, reach: Reach | None) -> bool:
     """Lifting a card off one that was never seen looks much like playing that one."""
-    if reach is None or reach.spent or reach.strength < 0.45 or _still_holding(change, reach):
+    if reach is None or reach.spent or _still_holding(change, reach):
+        return False
+    if reach.strength < 0.45 and not change.aloft:
         return False
     if pile.layers[-1].on_unknown and not change.aloft:
         return reach.came_laden > 0.6 and reach.left_laden < 0.6 and len(reach.times) > 1
