@@ -180,9 +180,8 @@ class Judge:
         return play
 
     def _may_be_over(self) -> bool:
-        """Gathering turns up cards that nobody played. After a pause, a count that is nearly run out is enough."""
-        nearly = self._restart is not None and self.tally.outcome(stalled=False, gathered=False)[0] == "win"
-        return nearly or self.tally.winner is not None
+        """Gathering turns up cards that nobody played. After a pause, a count that may have run out is enough."""
+        return self.tally.winner is not None or (self._restart is not None and self.tally.last_may_be_out)
 
     def _rule(self, move: Placement) -> Play:
         pile, belief = self._piles[move.pile], move.sighting.belief

@@ -32,6 +32,11 @@ class Tally:
     def winner(self) -> str | None:
         return next((seat for seat in self._out if self.left[seat] <= 0), None)
 
+    @property
+    def last_may_be_out(self) -> bool:
+        """Whether the latest card was its player's last, if the count is as far off as it may be."""
+        return self._last is not None and self.left[self._last] <= min(self.slack, _UNNOTICED)
+
     def shed(self, seat: str | None, illegal: bool = False) -> None:
         self._last = None if illegal else seat
         if seat is None:

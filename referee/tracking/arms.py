@@ -83,6 +83,11 @@ class Reach:
         return self._laden_at(self.span[0])
 
     @property
+    def surely_came_laden(self) -> float:
+        """From the first plain sight of it. The faint ones before may be of another hand that was leaving."""
+        return next(laden for p, laden in zip(self.chances, self.laden, strict=True) if p >= 0.8 * self.strength)
+
+    @property
     def left_laden(self) -> float:
         """For a hand that is still there, whether it still has a card in the air."""
         return self._laden_at(self.span[1]) if len(self.times) > 1 else 0.0

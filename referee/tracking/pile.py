@@ -206,7 +206,8 @@ class PileWatch:
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < 0.15]
 
     def _found_top(self, t: float, look: Look, bgr: np.ndarray) -> None:
-        settled = is_free(look) and look.card.moving < 0.5
+        """With symbols missing, it may lie partly under a new card, so the pile's picture is kept as it was."""
+        settled = is_free(look) and look.card.moving < 0.5 and look.count >= self.top.best[0].count
         if settled or likeness.apart(look.quad, self.top.quad) < SAME_PLACE:
             self._saw_top(t)
         if settled:

@@ -111,7 +111,7 @@ def uncovered(change: Change, pile: PileWatch, reaches: list[Reach]) -> bool:
     hand, lower = fresh[0], pile.layers[-2].stay
     expected = pile.layers[-1].on_unknown or lower is None or likeness.same_symbols(change.stay.best, lower.best)
     handled = (change.since - hand.span[0] > 0.12) + glimpses.seen_leaving(change, pile.card_px)
-    came_empty = (hand.came_laden < 0.3) - (hand.came_laden > 0.7)
+    came_empty = (hand.came_laden < 0.3 and hand.surely_came_laden < 0.7) - (hand.came_laden > 0.7)
     return handled > 0 and handled + came_empty + (hand.left_laden > 0.5) + expected >= 3
 
 
