@@ -81,6 +81,17 @@ def test_doubt_forbids_an_accusation(extra, doubt):
     assert (play.verdict, play.doubt) == ("unverified", doubt)
 
 
+def test_a_card_turned_up_after_the_winning_one_is_no_foul():
+    events, _ = game("1 bottom 0 2 red bolt", "1.5 top 1 1 blue star", deal=(2, 9))
+    assert (events[1].verdict, events[1].doubt) == ("unverified", "maybe-over")
+
+
+@pytest.mark.parametrize("count_in_doubt, verdict", [(True, "unverified"), (False, "illegal")])
+def test_a_mismatch_after_a_pause_is_no_foul_if_a_missed_card_could_have_ended_the_game(count_in_doubt, verdict):
+    first = put("1 bottom 0 2 red bolt", seat_sure=not count_in_doubt)
+    assert calls(first, "3.5 top 1 1 blue star", deal=(3, 9), until=6.5) == ["legal", verdict]
+
+
 @pytest.mark.parametrize("rival, verdict", [("3 brown drop", "illegal"), ("3 green drop", "unverified")])
 def test_a_rival_reading_matters_only_if_it_would_match(rival, verdict):
     torn = Sighting(Belief(((Card.parse("3 red drop"), 0.9), (Card.parse(rival), 0.1))))

@@ -2,8 +2,10 @@
 
 import json
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -55,6 +57,18 @@ def test_two_games_in_one_recording_and_no_call_while_the_cards_are_gathered():
     calls = [event for event in said if "verdict" in event or event["event"] == "stall"]
     assert len(calls) >= 12
     assert [event for event in calls if event["t"] % (len(game + dealing) / 15) > film.script.end_t] == []
+
+
+@pytest.mark.parametrize("late_s", [0, 1])
+def test_three_piles_are_noticed_without_being_told_though_one_is_flipped_late(late_s):
+    film = Film(*easy(5, deal=(6, 6, 6), card_px=70))
+    pictures = [bgr for t, bgr in takewhile(lambda frame: frame[0] < 2, film.frames())]
+    face_down, face_up = pictures[0], pictures[-1]
+    third = cv2.fillConvexPoly(np.zeros_like(face_up), film.quad_px(film.piles[2][0]).astype(np.int32), (1, 1, 1))
+    two_up = np.where(cv2.dilate(third, np.ones((7, 7))), face_down, face_up)
+    frames = [face_down] * 10 + [two_up] * 15 * late_s + [face_up] * 45
+    said = list(referee.events((n / 15, bgr) for n, bgr in enumerate(frames)))
+    assert len([event for event in said if event["event"] == "start"][-1]["piles"]) == 3
 
 
 def test_an_unknown_edition_is_noticed_and_accuses_nobody():

@@ -18,8 +18,9 @@ def arm(degrees, arrives, leaves, came_laden=1.0, left_laden=0.0, **extra):
     return Reach(times, [0.95] * len(times), laden, heading(np.radians(degrees)), **extra)
 
 
-def change(since, after, by):
-    return Change(SimpleNamespace(times=[by], plain_from=by), None, [], since, since, (after, by), 0)
+def change(since, after, by, touched=0.0):
+    look = SimpleNamespace(card=SimpleNamespace(touched=touched))
+    return Change(SimpleNamespace(times=[by], plain_from=by, looks=[look]), None, [], since, since, (after, by), 0)
 
 
 def explain(seen, *arms):
@@ -72,6 +73,24 @@ def test_a_hand_that_comes_empty_and_leaves_with_a_card_uncovers_one_that_was_ne
     seen = replace(change(1.2, 1.2, 1.4), stay=SimpleNamespace(best=[]), old=SimpleNamespace(best=[]))
     assert visits.uncovered(seen, pile, [arm(0, 1.0, 1.3, came_laden=0.0, left_laden=1.0)])
     assert not visits.uncovered(seen, pile, [arm(0, 1.0, 1.3)])
+
+
+def test_a_toss_is_no_takeback_though_its_first_faint_sight_is_of_an_empty_hand():
+    pile = SimpleNamespace(layers=[Layer(None), Layer(None, on_unknown=True)], card_px=100)
+    seen = replace(change(1.2, 1.2, 1.4), stay=SimpleNamespace(best=[]), old=SimpleNamespace(best=[]))
+    toss = Reach([1.0, 1.1, 1.2, 1.3], [0.55, 0.4, 0.8, 0.9], [0.1, 0.9, 0.9, 0.4], heading(0))
+    assert not visits.uncovered(seen, pile, [toss])
+
+
+@pytest.mark.parametrize("touched, suspect", [(0.2, True), (0.0, False)])
+def test_a_card_that_may_still_be_in_the_fingers_cannot_be_a_foul(touched, suspect):
+    (visit,) = explain(change(0.95, 0.95, 1.1, touched), arm(0, 1.0, 1.3, left_laden=0.7))
+    assert visit.suspect_gap == suspect
+
+
+def test_a_second_hand_that_arrives_with_the_card_forbids_an_accusation():
+    (visit,) = explain(change(0.95, 0.95, 1.5), arm(0, 1.0, 1.5), arm(180, 1.52, 1.8, left_laden=1.0))
+    assert (visit.after_gap, visit.suspect_gap) == (False, True)
 
 
 def test_a_hand_that_hovers_between_two_cards_makes_two_visits():

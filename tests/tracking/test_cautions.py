@@ -1,0 +1,54 @@
+"""When two cards that read as a mismatch are still no foul, from described looks and no pictures."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from referee.tracking import cautions
+from referee.tracking.layers import Change, Layer
+from referee.tracking.stay import Stay
+from referee.tracking.visits import Visit
+from referee.vision import inks
+
+RED, BROWN, BLUE = "#d2423d", "#8a5634", "#3468b0"
+
+
+def look(count, ink, shape, symbol_px=40, **card):
+    facts = {"hidden": 0.0, "moving": 0.0, "touched": 0.0, "misfit_px": 1.0, "is_card": 1.0} | card
+    return SimpleNamespace(
+        card=SimpleNamespace(**facts),
+        count=count,
+        counts=np.eye(5)[count - 1],
+        ink_lab=inks.to_lab(inks.from_hex(ink))[0],
+        shape=np.eye(2)[shape],
+        symbol_px=symbol_px,
+    )
+
+
+def caution(new, *beneath):
+    lower, upper = Stay([0.0] * len(beneath), list(beneath), None), Stay([1.0], [new], None)
+    change = Change(upper, lower, [], 0.8, 0.8, (0.8, 1.0), 0)
+    return cautions.against_mismatch([Layer(lower), Layer(upper)], Visit(1.0, upper, None), change)
+
+
+def test_two_plain_and_unlike_cards_need_no_caution():
+    assert caution(look(3, RED, 0), look(2, BLUE, 1)) is None
+
+
+def test_one_shape_under_two_names_is_a_lookalike():
+    assert caution(look(3, RED, 0), look(2, BLUE, 0)) == "lookalike"
+
+
+@pytest.mark.parametrize("symbol_px, expected", [(40, None), (14, "lookalike")])
+def test_small_symbols_must_differ_more_in_ink(symbol_px, expected):
+    assert caution(look(3, RED, 0), look(2, BROWN, 1, symbol_px)) == expected
+
+
+def test_a_card_once_counted_as_the_other_is_in_doubt():
+    assert caution(look(3, RED, 0), look(3, BLUE, 1, hidden=0.05, touched=1), look(2, BLUE, 1)) == "beneath-unread"
+
+
+@pytest.mark.parametrize("count, expected", [(3, "beneath-unread"), (1, None)])
+def test_a_loose_outline_may_have_left_symbols_out_but_adds_none(count, expected):
+    assert caution(look(count, RED, 0), look(2, BLUE, 1, misfit_px=11)) == expected
