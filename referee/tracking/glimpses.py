@@ -91,6 +91,28 @@ def seen_leaving(change: Change, card_px: float) -> bool:
     )
 
 
+def lifted(change: Change) -> bool:
+    """Whether the old top was plainly seen in motion, so that the new one may have lain under it."""
+    return any(seen.best[0].card.moving > 0.5 for seen in _plain_glimpses(change, change.old))
+
+
+def outlasted(stay: Stay, change: Change) -> bool:
+    """Whether a glimpsed card was still whole once the new one had come in. Then it was above, and never landed."""
+    first_t = min(seen.times[0] for seen in (change.stay, *_plain_glimpses(change, change.stay)))
+    return any(seen.times[-1] > first_t + 0.05 for seen in _plain_glimpses(change, stay))
+
+
+def _plain_glimpses(change: Change, known: Stay) -> list[Stay]:
+    return [
+        other
+        for other in change.between
+        if other.times[-1] > change.since
+        and other.best[0].card.hidden < 0.1
+        and other.best[0].count == known.best[0].count
+        and likeness.same_symbols(other.best, known.best)
+    ]
+
+
 def counted_otherwise(change: Change, count: int) -> bool:
     """Whether the new card was also glimpsed with `count` symbols, so that its last outline may be the false one."""
     glimpsed = (other.best for other in change.between if other.times[-1] > change.since)

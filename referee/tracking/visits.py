@@ -73,7 +73,7 @@ def _surely_brought(change: Change, pile: PileWatch, reach: Reach | None) -> boo
     """Lifting a card off one that was never seen looks much like playing that one."""
     if reach is None or reach.spent or _still_holding(change, reach):
         return False
-    if reach.strength < 0.45 and not change.aloft:
+    if not change.aloft and (reach.strength < 0.45 or glimpses.lifted(change)):
         return False
     if pile.layers[-1].on_unknown and not change.aloft:
         return reach.came_laden > 0.6 and reach.left_laden < 0.6 and len(reach.times) > 1
@@ -87,7 +87,12 @@ def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
         return True
     if change.aloft and change.aloft.times[-1] - max(arrived, reach.let_go_t) > 0.25:
         return True  # The card was still on its way in long after this hand had let go of one.
-    for other in (r for r in reaches if r is not reach and not r.spent and r.passing < 1 and r.strength > _FAINT):
+    for other in (r for r in reaches if r is not reach and not r.spent and r.passing < 1):
+        if other.strength <= _FAINT:
+            # A toss from afar is faint, and can land in the moment after a slap is lifted.
+            if other.came_laden > 0.8 and left < other.span[0] <= seen_t:
+                return True
+            continue
         meanwhile = other.span[1] > change.since and other.span[0] < seen_t + 0.04 * (other.strength > 0.5)
         # It may have left a card so like the top as to be taken for it.
         if meanwhile or (other.span[0] < seen_t and _emptied(other, 0.8, 0.15) and other.passing < 0.3):
@@ -100,7 +105,7 @@ def _plainly_laid(visit: Visit, change: Change) -> bool:
     if not (visit.stay and visit.reach and _emptied(visit.reach, 0.8, 0.08)):
         return False
     brief = change.landed[1] - visit.stay.times[-1] < 0.3 and change.stay.plain_from - change.since < 0.8
-    return brief and len(visit.stay.looks) > 2
+    return brief and len(visit.stay.looks) > 2 and not glimpses.outlasted(visit.stay, change)
 
 
 def uncovered(change: Change, pile: PileWatch, reaches: list[Reach]) -> bool:

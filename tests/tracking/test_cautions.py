@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from referee.tracking import cautions
+from referee.tracking import cautions, glimpses
 from referee.tracking.layers import Change, Layer
 from referee.tracking.stay import Stay
 from referee.tracking.visits import Visit
@@ -52,3 +52,21 @@ def test_a_card_once_counted_as_the_other_is_in_doubt():
 @pytest.mark.parametrize("count, expected", [(3, "beneath-unread"), (1, None)])
 def test_a_loose_outline_may_have_left_symbols_out_but_adds_none(count, expected):
     assert caution(look(count, RED, 0), look(2, BLUE, 1, misfit_px=11)) == expected
+
+
+def glimpsed(*sights):
+    """A change from two blue symbols to three red, with these (time, look) in between."""
+    old, new = Stay([0.0], [look(2, BLUE, 1)], None), Stay([1.4], [look(3, RED, 0)], None)
+    return Change(new, old, [Stay([t], [seen], None) for t, seen in sights], 0.8, 0.8, (0.8, 1.4), 0)
+
+
+@pytest.mark.parametrize("moving, lifted", [(0.9, True), (0.0, False)])
+def test_an_old_top_seen_in_motion_was_lifted(moving, lifted):
+    assert glimpses.lifted(glimpsed((1.0, look(2, BLUE, 1, moving=moving)))) == lifted
+
+
+@pytest.mark.parametrize("last_seen, feint", [(1.3, True), (1.1, False)])
+def test_a_card_still_whole_after_the_next_came_in_never_landed(last_seen, feint):
+    third = look(5, BROWN, 1)
+    change = glimpsed((1.0, third), (1.2, look(3, RED, 0)), (last_seen, third))
+    assert glimpses.outlasted(change.between[0], change) == feint

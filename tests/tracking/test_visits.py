@@ -93,6 +93,12 @@ def test_a_second_hand_that_arrives_with_the_card_forbids_an_accusation():
     assert (visit.after_gap, visit.suspect_gap) == (False, True)
 
 
+def test_a_faint_toss_just_after_a_slap_forbids_an_accusation():
+    toss = Reach([1.55], [0.25], [0.9], heading(np.pi))
+    (visit,) = explain(change(0.95, 0.95, 1.55), arm(0, 1.0, 1.5), toss)
+    assert (visit.after_gap, visit.suspect_gap) == (False, True)
+
+
 def test_a_hand_that_hovers_between_two_cards_makes_two_visits():
     hovering = Reach([1.0, 1.1, 1.2, 1.3], [0.9, 0.95, 0.4, 0.3], [1, 0, 0, 0.5], heading(0))
     assert hovering.begins_again(0.9, 1.0)
