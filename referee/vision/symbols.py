@@ -13,6 +13,7 @@ from referee.vision.past import Past
 
 _LEAST_PIXELS = 12
 _ANOTHER_INK, _ANOTHER_SHAPE = 4.0, 0.25
+_ONE_SHAPE, _GREY_CHROMA = 0.9, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +127,16 @@ def _describe(bgr: np.ndarray, card: Inspection) -> tuple[Look | None, list[list
     shapes, colors = networks.run("describer", np.stack(patches))
     places = tuple(crops.symbol_to_window(*circle) for circle in circles)
     look = Look(card, counts, np.clip(np.median(colors, axis=0), 0, 1.1), _unit(shapes.sum(axis=0)), places)
-    return look, [] if hindered else _kinds(blobs, shapes[: len(blobs)], colors[: len(blobs)])
+    if hindered or _smeared(card, shapes, colors):
+        return look, []
+    return look, _kinds(blobs, shapes[: len(blobs)], colors[: len(blobs)])
+
+
+def _smeared(card: Inspection, shapes: np.ndarray, colors: np.ndarray) -> bool:
+    """A video codec can leave the covered card's colour on a grey symbol, but it keeps the shape and the layout."""
+    if card.is_card < 0.998 or card.counts.max() < 0.98 or (shapes @ shapes.T).min() < _ONE_SHAPE:
+        return False
+    return bool(np.hypot(*inks.to_lab(colors)[:, 1:].T).min() < _GREY_CHROMA)
 
 
 def _kinds(blobs: list[np.ndarray], shapes: np.ndarray, colors: np.ndarray) -> list[list[np.ndarray]]:

@@ -47,6 +47,17 @@ def test_like_symbols_of_a_lower_card_are_not_counted():
     assert names(table.photograph(133, harshness=0.2).bgr) == ["2 red star"]
 
 
+def test_a_grey_symbol_that_the_codec_left_coloured_is_still_counted():
+    table = stage()
+    table.lay((3, "gray", "star"), pose((0, 0)))
+    bgr = table.photograph(133, harshness=0.2).bgr
+    (reading,) = Reader.open().read(bgr)
+    spot = cv2.circle(np.zeros(bgr.shape[:2], np.uint8), reading.look.symbols_px[0].astype(int).tolist(), 16, 1, -1)
+    lab = cv2.cvtColor(bgr, cv2.COLOR_BGR2Lab)
+    lab[(spot > 0) & (lab[..., 0] < 0.85 * lab[spot > 0][:, 0].max()), 1:] = (103, 145)
+    assert names(cv2.cvtColor(lab, cv2.COLOR_Lab2BGR)) == ["3 gray star"]
+
+
 @pytest.mark.parametrize("surface", ["wood", "confetti", "white"])
 def test_backs_and_clutter_are_not_cards(surface):
     table = stage(surface=surface)
