@@ -165,11 +165,19 @@ class Table:
             self.recent_looks.append(visit.stay.best[0])
         pile.layers.append(layer)
         caution, far_pile = self._caution_for_all(t, pile), False
-        if seat and sure and visit.brought and len(self.piles) == 3 and not (lost or caution):
+        if seat and sure and visit.brought and self._surely_three_piles() and not (lost or caution):
             far_pile = self._seats.far_pile(seat, [bearing_of(offset) for offset in self._offsets_mm()]) == index
         caution = caution or cautions.against_mismatch(pile.layers, visit, change)
         gap = visit.after_gap or lost
         return Placement(visit.t, t, index, seat, sighting(layer), sure, far_pile, gap, caution, beneath.belief)
+
+    def _surely_three_piles(self) -> bool:
+        """With one false pile among them, a near one would seem to be the far one."""
+        if len(self.piles) != 3 or not all(pile.layers[0].belief.card for pile in self.piles):
+            return False
+        offsets = self._offsets_mm()
+        sides = np.linalg.norm(offsets - np.roll(offsets, 1, axis=0), axis=1)
+        return bool(sides.max() < 1.8 * sides.min())
 
     def _caution_for_all(self, t: float, pile: PileWatch) -> str | None:
         """What forbids an accusation of any kind."""

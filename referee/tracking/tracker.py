@@ -19,6 +19,7 @@ _SEARCH_S = 0.19
 _IDLE_SEARCH_S = 2.0
 _THIRD_S = (1.2, 2.4, 4.0)
 """When to look for a third pile, counted from the first two."""
+_BRIGHTEST_INK = 1.04
 _MISSING_S = 1.2
 _GONE_S = 3.0
 _BURIED_S = 10.0
@@ -126,6 +127,8 @@ class Tracker:
         """One that cannot be named may be from an unknown edition, but it needs better evidence."""
         if self._reader.name([look]).confidence > 0.9:
             return look.card.is_card > 0.96
+        if look.ink_bgr.max() > _BRIGHTEST_INK:  # No ink outshines white paper, but a badge on a card's back does.
+            return False
         # Any strip of lettering looks like a card seen from very low down.
         return look.counts.max() > 0.7 and look.card.is_card > 0.99 and view.tilt_degrees(look) < view.STEEPEST_DEGREES
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import astuple
 from itertools import takewhile
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 
 import referee
 from benchmark import baseline
-from benchmark.games import easy, play
+from benchmark.games import easy, mixed, play
 from benchmark.scoring import FAULTS, SHARES, score_game
 from fixtures import demo
 from fixtures.film import Film
@@ -69,6 +70,14 @@ def test_three_piles_are_noticed_without_being_told_though_one_is_flipped_late(l
     frames = [face_down] * 10 + [two_up] * 15 * late_s + [face_up] * 45
     said = list(referee.events((n / 15, bgr) for n, bgr in enumerate(frames)))
     assert len([event for event in said if event["event"] == "start"][-1]["piles"]) == 3
+
+
+def test_backs_with_a_bright_badge_are_not_the_opening_cards():
+    film = Film(*mixed(2055))
+    film.optics.quality = 80
+    said = referee.events(takewhile(lambda frame: frame[0] < 2.3, film.frames()), deal=film.setup.deal)
+    piles = next(said)["piles"]
+    assert {tuple(pile["card"].values()) for pile in piles} == {astuple(card) for card in film.script.opening}
 
 
 def test_an_unknown_edition_is_noticed_and_accuses_nobody():
