@@ -1,20 +1,29 @@
-"""The one way through: frames to moves to events. Live and replay differ only in where the frames come from."""
+"""The way through for anything but a live table, which has corrections to take as well: frames to moves to events."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from referee.game.events import Event
 from referee.game.judge import Judge
+from referee.game.moves import Move, Notice
 from referee.game.rules import Rules
 from referee.tracking.tracker import Tracker
 from referee.video.frame import Frame
 from referee.vision.reader import Reader
 
 
-def referee_frames(frames: Iterable[Frame], reader: Reader, rules: Rules) -> Iterator[Event]:
+def referee_frames(
+    frames: Iterable[Frame | Notice], reader: Reader, rules: Rules, noted: Callable[[Move], Move] = lambda move: move
+) -> Iterator[Event]:
+    """A notice among the frames stands for a break in them. Each move passes through `noted` on its way to the judge."""
     tracker, judge = Tracker(reader, rules.piles), Judge(rules)
+
+    def rule(moves: list[Move]) -> list[Event]:
+        return [event for move in moves for event in judge.feed(noted(move))]
+
     for frame in frames:
-        for move in tracker.feed(frame.t, frame.bgr):
-            yield from judge.feed(move)
-        yield from judge.tick(tracker.quiet_until(frame.t))
-    for move in tracker.finish():
-        yield from judge.feed(move)
+        if isinstance(frame, Notice):
+            tracker.interrupt()
+            yield from rule([frame])
+        else:
+            yield from rule(tracker.feed(frame.t, frame.bgr)) + judge.tick(tracker.quiet_until(frame.t))
+    yield from rule(tracker.finish())

@@ -1,15 +1,15 @@
 """Referees a recording, and keeps what was seen so that it can be looked at again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from referee.game.events import Event
-from referee.game.judge import Judge
-from referee.game.moves import Move, Opening, Placement, Quad
+from referee.game.moves import Move, Notice, Opening, Placement, Quad
 from referee.game.rules import Rules
-from referee.tracking.tracker import Tracker
+from referee.pipeline import referee_frames
 from referee.video.file import VideoFile
+from referee.video.frame import Frame
 from referee.vision.reader import Reader
 
 
@@ -23,24 +23,25 @@ class Replay:
         self.last_s = video.start_s
 
     def run(self, progress: Callable[[float], None] = lambda done_s: None) -> Iterator[Event]:
-        tracker, judge, told = Tracker(self.reader, self.rules.piles), Judge(self.rules), 0
+        with closing(self._frames(progress)) as frames:
+            for event in referee_frames(frames, self.reader, self.rules, self._note):
+                self.events.append(event)
+                yield event
 
-        def rule(moves: list[Move], t: float | None = None) -> list[Event]:
-            moves = [_enlarged(move, self.video.shrink) for move in moves]
-            events = [event for move in moves for event in judge.feed(move)] + ([] if t is None else judge.tick(t))
-            self.moves += moves
-            self.events += events
-            return events
-
+    def _frames(self, progress: Callable[[float], None]) -> Generator[Frame | Notice, None, None]:
+        told = 0
         with closing(self.video.reduced()) as frames:
             for frame in frames:
-                if damage := self.video.notices[told:]:
-                    told += len(damage)
-                    tracker.interrupt()
-                yield from rule([*damage, *tracker.feed(frame.t, frame.bgr)], tracker.quiet_until(frame.t))
+                yield from (damage := self.video.notices[told:])
+                told += len(damage)
+                yield frame
                 self.last_s = frame.t
                 progress(frame.t - self.video.start_s)
-        yield from rule([*self.video.notices[told:], *tracker.finish()])
+        yield from self.video.notices[told:]
+
+    def _note(self, move: Move) -> Move:
+        self.moves.append(_enlarged(move, self.video.shrink))
+        return self.moves[-1]
 
 
 def scaled(quad: Quad, factor: float) -> Quad:

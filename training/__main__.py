@@ -1,21 +1,22 @@
-"""Renders a pool of pictures, trains the four networks on it, and writes them and the built-in decks."""
+"""Renders a pool of pictures, trains the five networks on it, and writes them and the built-in decks."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
+from multiprocessing import get_context
 from pathlib import Path
 
 from referee.vision import finder
-from training import arms, editions, fit, pool
+from training import arms, comparer, editions, fit, pool
 
 DATA = Path(__file__).parents[1] / "referee" / "data"
-STEPS = {"finder": 18_000, "describer": 18_000, "inspector": 40_000, "arms": 20_000}
+STEPS = {"finder": 18_000, "describer": 18_000, "inspector": 40_000, "arms": 20_000, "comparer": 10_000}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument(
-        "--pool", type=Path, default=Path("build/pool"), help="keeps 15 GB of pictures, and checkpoints"
+        "--pool", type=Path, default=Path("build/pool"), help="keeps 25 GB of pictures, and checkpoints"
     )
     parser.add_argument("--out", type=Path, default=DATA, help="where the networks go")
     parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")
@@ -26,9 +27,11 @@ def main() -> None:
     def job(name: str) -> tuple[str, Path, int, Path]:
         return name, options.pool, max(1, round(STEPS[name] * options.effort)), options.out / f"{name}.onnx"
 
-    with ProcessPoolExecutor(2) as workers:
+    # A fork of a process that has run OpenCV's threads can hang.
+    with ProcessPoolExecutor(2, get_context("spawn")) as workers:
         list(workers.map(pool.render_shard, repeat(options.pool), range(len(pool.SCENES))))
         list(workers.map(arms.render_shard, repeat(options.pool), range(arms.SHARDS)))
+        list(workers.map(comparer.render_shard, repeat(options.pool), range(comparer.SHARDS)))
         finding = workers.submit(fit.fit, *job("finder"))
         others = [workers.submit(fit.fit, *job(name)) for name in ("describer", "arms")]
         finding.result()
@@ -36,6 +39,7 @@ def main() -> None:
         pool.mine(options.pool, lambda bgr: [guess.quad for guess in finder.anywhere(bgr, 300, 60)])
         for training in (workers.submit(fit.fit, *job("inspector")), *others):
             training.result()
+        workers.submit(fit.fit, *job("comparer")).result()  # It starts from the inspector.
     editions.write()
 
 

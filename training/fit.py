@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,23 @@ import cv2
 import numpy as np
 import torch
 
-from training import arms, describer, finder, inspector, pool
+from training import arms, comparer, describer, finder, inspector, pool
+from training.borrow import borrow
 
-Lesson = finder.Lesson | inspector.Lesson | describer.Lesson | arms.Lesson
+Lesson = finder.Lesson | inspector.Lesson | describer.Lesson | arms.Lesson | comparer.Lesson
 LESSONS: dict[str, type[Lesson]] = {
     "finder": finder.Lesson,
     "inspector": inspector.Lesson,
     "describer": describer.Lesson,
     "arms": arms.Lesson,
+    "comparer": comparer.Lesson,
+}
+_INPUTS = {
+    "finder": (6, 96, 96),
+    "inspector": (6, 104, 72),
+    "describer": (3, 32, 32),
+    "arms": (9, 56, 56),
+    "comparer": (6, 120, 88),
 }
 _REPORT_STEPS = 500
 _FAST_HALVES = torch.cpu._is_avx512_bf16_supported()
@@ -47,7 +57,8 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     rng, lesson = np.random.default_rng(steps), LESSONS[name]()
-    stills: list[Any] = arms.load(folder) if name == "arms" else pool.load(folder)
+    loaders: dict[str, Callable[[Path], list[Any]]] = {"arms": arms.load, "comparer": comparer.load}
+    stills = loaders.get(name, pool.load)(folder)
     checkpoint = folder / f"{name}.pt"
     if isinstance(lesson, inspector.Lesson):
         lesson.false_guesses = pool.false_guesses(folder, stills)
@@ -55,11 +66,16 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
         stills += stills[-pool.SHARD_STILLS :] * 8  # The last shard has the most drawings.
     if checkpoint.exists():
         lesson.load_state_dict(torch.load(checkpoint), strict=False)
+    elif isinstance(lesson, comparer.Lesson):
+        example = torch.cat([_batch(lesson, stills, rng)[0] for _ in range(8)])
+        borrow(lesson.network, out.with_stem("inspector"), example, ("at",))
     for parameter in (p for p in lesson.parameters() if p.ndim == 4):
         parameter.data = parameter.data.contiguous(memory_format=torch.channels_last)
     # The wide hidden layers have widths that are multiples of eight; no output layer has.
     hidden = {
-        p: torch.zeros_like(p) for p in lesson.network.parameters() if p.ndim > 1 and len(p) % 8 == 0 and len(p) > 16
+        p: torch.zeros_like(p)
+        for p in lesson.network.parameters()
+        if p.ndim in (2, 4) and len(p) % 8 == 0 and len(p) > 16
     }
     adam = torch.optim.AdamW([p for p in lesson.parameters() if p not in hidden], weight_decay=0, fused=True)
     totals: Counter[str] = Counter()
@@ -87,10 +103,9 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
 
 
 def _export(name: str, network: torch.nn.Module, out: Path) -> None:
-    shape = {"finder": (6, 96, 96), "inspector": (6, 104, 72), "describer": (3, 32, 32), "arms": (9, 56, 56)}[name]
     axes = {0: "batch", 2: "height", 3: "width"} if name == "finder" else {0: "batch"}
     draft = out.with_suffix(".draft")
-    example = (torch.zeros(1, *shape),)
+    example = (torch.zeros(1, *_INPUTS[name]),)
     torch.onnx.export(
         network, example, draft, input_names=["x"], dynamic_axes={"x": axes}, opset_version=17, dynamo=False
     )

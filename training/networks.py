@@ -1,4 +1,4 @@
-"""The four networks. None of them knows a deck's colours, and none names a shape."""
+"""The five networks. None of them knows a deck's colours, and none names a shape."""
 
 import torch
 from torch import Tensor, nn
@@ -92,6 +92,30 @@ class Inspector(nn.Module):
         up = at4 + F.interpolate(self.up8(up), scale_factor=2.0)
         up = at2 + F.interpolate(self.up4(up), scale_factor=2.0)
         return self.facts(self.whole(at16)), F.pixel_shuffle(self.mask(up), 2), maps
+
+
+class Comparer(nn.Module):
+    """For a card and its surroundings, now and earlier: the log odds that nothing but that card has come or gone.
+
+    The second output has, for each 4 x 4 cell, that some other card has. Its first layers start as the inspector's.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.at2 = _Stem(16)
+        self.at4 = nn.Sequential(_conv(16, 32, 2), _Residual(32))
+        self.at8 = nn.Sequential(_conv(32, 56, 2), _Residual(56))
+        self.at16 = nn.Sequential(_conv(56, 80, 2), _Residual(80), _Residual(80))
+        self.place = nn.Parameter(torch.zeros(32, 30, 22))
+        self.up16, self.up8 = _conv(80, 56, kernel=1), _conv(56, 48)
+        self.strays = nn.Conv2d(48, 4, 1)
+        self.verdict = nn.Sequential(nn.Linear(2 * 48, 60), nn.ReLU(), nn.Linear(60, 1))
+
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        at8 = self.at8(self.at4(self.at2(x)) + self.place)
+        up = self.up8(at8 + F.interpolate(self.up16(self.at16(at8)), scale_factor=2.0)[:, :, :15, :11])
+        pooled = torch.cat([up.amax(dim=(2, 3)) / 3, up.mean(dim=(2, 3))], dim=1)
+        return self.verdict(pooled)[:, 0], F.pixel_shuffle(self.strays(up), 2)[:, 0] - 3
 
 
 class Describer(nn.Module):

@@ -30,6 +30,8 @@ class Hearing:
     def __init__(self, video: VideoFile, reader: Reader, rules: Rules, span: Span) -> None:
         self.reader, self._replay = reader, Replay(video, reader, rules)
         self.case = Case(video, reader.deck, rules, self._replay.events, self._replay.moves, span)
+        self.follower: Callable[[float], None] = lambda t: None
+        """Is told each moment of the video that the referee reaches."""
 
     @classmethod
     def asked(cls, options: argparse.Namespace, span: Span) -> "Hearing":
@@ -55,7 +57,12 @@ class Hearing:
 
     def calls(self, progress: Callable[[float], None] = lambda done_s: None) -> Iterator[Event]:
         case = self.case
-        yield from case.span.select(case.called if case.from_log else self._replay.run(progress), case.moves)
+
+        def reached(done_s: float) -> None:
+            progress(done_s)
+            self.follower(self._replay.last_s)
+
+        yield from case.span.select(case.called if case.from_log else self._replay.run(reached), case.moves)
         if case.from_log:
             case.length_s = case.video.duration_s or max((event.decided for event in case.called), default=0.0)
             return

@@ -191,8 +191,9 @@ class Judge:
             on=top.card, verdict="unverified", confidence=belief.confidence,
         )  # fmt: skip
         match, mismatch = belief.chances(top)
-        caution = move.caution or ("maybe-over" if self._may_be_over() else None)
-        if move.far_pile and belief.card and not self._may_be_over():
+        over = self._may_be_over()
+        caution = move.caution or ("maybe-over" if over else None)
+        if move.far_pile and belief.card and not over:
             return replace(play, verdict="illegal", reason="wrong-pile")
         if not belief.candidates:
             return replace(play, doubt="card-unread")

@@ -1,18 +1,17 @@
-"""Pictures and clips cut from the recording, all in one more pass over it."""
+"""The kinds of picture and clip that are cut from the recording."""
 
 import base64
 import io
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from statistics import median
+from typing import Any, TypeVar, cast
 
 import cv2
 import numpy as np
 
 from referee.game.moves import Quad
 from referee.video.encoding import Mp4Writer, fitted, resized
-from referee.video.file import VideoFile
 from referee.video.frame import Frame
 from referee.vision import crops
 
@@ -44,7 +43,7 @@ class Exhibit:
     """Is shown every frame from `from_s` to `to_s`, then finished. Its quads are in pixels of reduced frames."""
 
     def __init__(self, from_s: float, to_s: float) -> None:
-        self.from_s, self.to_s = max(0.0, from_s), to_s
+        self.from_s, self.to_s, self.done = max(0.0, from_s), to_s, False
 
     def take(self, frame: Frame) -> None:
         raise NotImplementedError
@@ -149,26 +148,16 @@ class Clip(Exhibit):
             self._writer, self.uri = None, _data_uri("video/mp4", self._bytes.getvalue())
 
 
-def cut(video: VideoFile, exhibits: Iterable[Exhibit], progress: Callable[[float], None]) -> None:
-    """Fills the exhibits. Only those of the moment are open at once, so memory does not grow with the video."""
-    waiting = sorted(exhibits, key=lambda exhibit: exhibit.from_s, reverse=True)
-    if not waiting:
-        return
-    from_s, to_s = waiting[-1].from_s, max(exhibit.to_s for exhibit in waiting)
-    current: list[Exhibit] = []
+_Kind = TypeVar("_Kind", bound=Exhibit)
 
-    def finish_before(t: float) -> None:
-        for exhibit in [exhibit for exhibit in current if exhibit.to_s < t]:
-            exhibit.finish()
-            current.remove(exhibit)
 
-    try:
-        for frame in VideoFile(video.path, from_s, to_s, every_frame=True).reduced():
-            while waiting and waiting[-1].from_s <= frame.t:
-                current.append(waiting.pop())
-            finish_before(frame.t)
-            for exhibit in current:
-                exhibit.take(frame)
-            progress((frame.t - from_s) / (to_s - from_s))
-    finally:
-        finish_before(math.inf)
+class Stock:
+    """Gives one exhibit for one order, however often it is placed."""
+
+    def __init__(self) -> None:
+        self._exhibits: dict[Hashable, Exhibit] = {}
+
+    def order(self, kind: type[_Kind], *details: Any) -> _Kind:
+        if (kind, details) not in self._exhibits:
+            self._exhibits[kind, details] = kind(*details)
+        return cast(_Kind, self._exhibits[kind, details])

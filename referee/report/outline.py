@@ -10,11 +10,11 @@ from referee.game.history import History, Laid
 from referee.game.moves import Quad
 from referee.replay import scaled
 from referee.report.case import Case
-from referee.report.exhibits import Clip, Crop, Exhibit, Strip
+from referee.report.exhibits import Clip, Crop, Exhibit, Stock, Strip
 
 _BEFORE_S, _AFTER_S = 1.2, 0.9
-_CLIP_SIDES_PX = ((12, 800), (30, 560))
-"""Up to so many clips, each is at most so large."""
+_CLIP_SIDES_PX = ((90, 640), (400, 512))
+"""For up to so many seconds of video, each clip is at most so large."""
 _SMALLEST_CLIP_PX = 400
 
 
@@ -68,13 +68,14 @@ class Chapter:
 
 
 class Outline:
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, stock: Stock) -> None:
+        self._stock = stock
         self._case, self._settled, events = case, case.settled, case.events
         self.exhibits: list[Exhibit] = []
         self.crops: dict[Laid, Crop] = {}
         self.warnings = [event for event in events if isinstance(event, Alert)]
-        disputed = sum(isinstance(event, Play) and event.verdict != "legal" for event in events)
-        self._clip_px = next((side for most, side in _CLIP_SIDES_PX if disputed <= most), _SMALLEST_CLIP_PX)
+        shown_s = min(case.span.to_s, case.video.duration_s or _CLIP_SIDES_PX[-1][0]) - case.span.from_s
+        self._clip_px = next((side for most_s, side in _CLIP_SIDES_PX if shown_s <= most_s), _SMALLEST_CLIP_PX)
         games = zip(case.games_shown(), split_games(events), strict=True)
         self.chapters = [self._chapter(number, *game) for number, game in enumerate(games, 1)]
 
@@ -103,13 +104,18 @@ class Outline:
         return entry
 
     def _film(self, entry: Entry, laid: Laid, game: History, race: races.Race | None) -> None:
-        quads = [self._place(card) for card in (laid, *game.tops(laid.t))]
+        quads = tuple(self._place(card) for card in (laid, *game.tops(laid.t)))
         from_s = (race.first.t if race else laid.t) - _BEFORE_S
-        entry.clip = Clip(from_s, laid.t + _AFTER_S, laid.t, quads, self._case.video.fps, self._clip_px)
+        entry.clip = self._stock.order(
+            Clip, from_s, laid.t + _AFTER_S, laid.t, quads, self._case.video.fps, self._clip_px
+        )
         self.exhibits.append(entry.clip)
         if race:
             pair = (race.first, race.second)
-            first, second = (Strip(card.t, [self._place(c) for c in pair if c.pile == card.pile]) for card in pair)
+            first, second = (
+                self._stock.order(Strip, card.t, tuple(self._place(c) for c in pair if c.pile == card.pile))
+                for card in pair
+            )
             entry.finish = PhotoFinish(race, (first, second))
             self.exhibits += (first, second)
 
@@ -119,5 +125,6 @@ class Outline:
     def _picture(self, *cards: Laid | None) -> None:
         for laid in cards:
             if laid and laid not in self.crops:
-                self.crops[laid] = Crop(laid.sighting.seen_at if laid.sighting.quad else laid.t, self._place(laid))
+                t = laid.sighting.seen_at if laid.sighting.quad else laid.t
+                self.crops[laid] = self._stock.order(Crop, t, self._place(laid))
                 self.exhibits.append(self.crops[laid])

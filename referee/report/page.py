@@ -1,6 +1,7 @@
 """The report: one page that holds all its pictures and clips, and opens offline."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 import jinja2
@@ -9,14 +10,16 @@ from referee.game import words
 from referee.game.cards import FEATURES
 from referee.report import findings
 from referee.report.case import Case
-from referee.report.exhibits import cut
-from referee.report.outline import Outline
+from referee.report.studio import Studio
 from referee.version import __version__
 
 
-def write_report(case: Case, path: Path, progress: Callable[[float], None] = lambda share: None) -> None:
-    outline = Outline(case)
-    cut(case.video, outline.exhibits, progress)
+def write_report(
+    case: Case, path: Path, progress: Callable[[float], None] = lambda share: None, studio: Studio | None = None
+) -> None:
+    """`studio` is one that has been following the case."""
+    with closing(studio or Studio(case)) as studio:
+        outline = studio.finish(progress)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("referee.report"),
         autoescape=True,

@@ -32,14 +32,17 @@ def heading(bearing: float) -> np.ndarray:
     return np.array([-np.sin(bearing), np.cos(bearing)])
 
 
+_HEADINGS = np.array([heading(bearing) for bearing in BEARINGS])
+
+
 def turn_between(a: np.ndarray | float, b: float) -> np.ndarray:
     return np.abs((a - b + np.pi) % (2 * np.pi) - np.pi)
 
 
 def surroundings(planes: np.ndarray, centre: np.ndarray, table: np.ndarray, side: int = SIDE) -> np.ndarray:
     """The table around `centre` as from above. `table` goes from millimetres to the cells of `planes`."""
-    step = table * MM_PER_CELL
-    to_planes = np.column_stack([step, centre - step @ np.full(2, (side - 1) / 2)])
+    rows = zip((table * MM_PER_CELL).tolist(), centre.tolist(), strict=True)
+    to_planes = np.array([(across, down, middle - (across + down) * (side - 1) / 2) for (across, down), middle in rows])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(planes, to_planes, (side, side), flags=flags, borderValue=EMPTY)
 
@@ -148,12 +151,13 @@ class Arms:
         batch = np.concatenate([view for _, view, _ in shown])[None]
         there, laden = networks.sigmoid(networks.run("arms", batch)[0][0])
         self._idle_until = t + 0.05 if there.max() < 0.02 else t
-        ring = np.concatenate([there[-2:], there, there[:2]])
-        for index in np.flatnonzero(there > _PRESENT):
-            if there[index] == ring[index : index + 5].max():
+        chances = there.tolist()
+        ring = chances[-2:] + chances + chances[:2]
+        for index, chance in enumerate(chances):
+            if chance > _PRESENT and chance == max(ring[index : index + 5]):
                 around = np.arange(index - 1, index + 2) % len(BEARINGS)
-                direction = there[around] @ np.array([heading(bearing) for bearing in BEARINGS[around]])
-                self._follow(then, float(there[index]), float(laden[index]), direction)
+                direction = there[around] @ _HEADINGS[around]
+                self._follow(then, chance, float(laden[index]), direction)
 
     def _follow(self, t: float, chance: float, laden: float, direction: np.ndarray) -> None:
         recent = (reach for reach in reversed(self.reaches) if t - reach.times[-1] < _LAPSE_S + STEP_S)

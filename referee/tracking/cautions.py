@@ -7,6 +7,8 @@ from referee.tracking.visits import Visit
 
 _SURELY_A_CARD = 0.97
 _LOOSE_OUTLINE_PX = 4.5
+_SHORT_OUTLINE = 0.94
+"""Two cards on one pile are of one size, so an outline much shorter than the other has cut part of its card off."""
 
 
 def against_mismatch(layers: list[Layer], visit: Visit, change: Change) -> str | None:
@@ -28,7 +30,9 @@ def _may_be_miscounted(stay: Stay, other: Stay) -> bool:
     cards, count = [look.card for look in stay.looks], other.best[0].count
     if max(card.is_card for card in cards) < _SURELY_A_CARD:
         return True
-    if count > stay.best[0].count and min(card.misfit_px for card in cards) > _LOOSE_OUTLINE_PX:
+    loose = min(card.misfit_px for card in cards) > _LOOSE_OUTLINE_PX
+    short = stay.best[0].card.card_px < _SHORT_OUTLINE * other.best[0].card.card_px
+    if count > stay.best[0].count and (loose or short):
         return True
     plain = (look for look in stay.looks if look.card.hidden < 0.1 and look.card.is_card > _SURELY_A_CARD)
     return any(look.counts[count - 1] > 0.7 for look in plain)

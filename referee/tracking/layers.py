@@ -27,6 +27,15 @@ class Layer:
 
 
 @dataclass(frozen=True)
+class Middle:
+    """A glimpsed card, and the log odds that it lay directly on the old top and directly under the new."""
+
+    stay: Stay
+    on_old: float
+    under_new: float
+
+
+@dataclass(frozen=True)
 class Change:
     """`stay` is now on top in place of `old`, and `between` is what was glimpsed meanwhile."""
 
@@ -43,6 +52,9 @@ class Change:
     """How many cards must have been lifted off if this one was in the pile already, else 0."""
     aloft: Stay | None = None
     """The last glimpse of the new card on its way in."""
+    alone: float = 0.0
+    """The log odds, from the pile's pictures, that the new card lies directly on the old."""
+    middle: Middle | None = None
 
 
 @dataclass(frozen=True)

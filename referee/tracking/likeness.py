@@ -1,6 +1,8 @@
 """Whether two views are of the same thing, judged by their pixels and not by names."""
 
+import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -10,15 +12,50 @@ from referee.vision.reader import mean_ink, mean_shape
 from referee.vision.symbols import Look
 
 _TRUE_INK_PX = 28
+_LOGS = np.log(np.arange(256, dtype=np.float32) + 30)
 _THUMB = (20, 30)
 _THUMB_QUAD = np.array([(0, 0), (_THUMB[0] - 1, 0), np.array(_THUMB) - 1, (0, _THUMB[1] - 1)], np.float32)
+_INSET = 0.93 * np.eye(4) + 0.07 / 4
+"""Draws a quad in a little: the card's own edge would show every tremor of the camera."""
+_MOST_SLIP_PX, _NO_SLIP_ABOVE = 0.8, 0.5
 
 
 def thumbnail(bgr: np.ndarray, quad: np.ndarray) -> np.ndarray:
     """The pattern within a quad, with the light and soft shadows taken out."""
-    inner = 0.93 * quad + 0.07 * quad.mean(axis=0)  # The card's own edge would show every tremor of the camera.
-    to_image = cv2.getPerspectiveTransform(_THUMB_QUAD, inner.astype(np.float32))
-    return _pattern(crops.sample(bgr, to_image, _THUMB, 3))
+    return _pattern(crops.sample(bgr, _thumb_to_image(quad), _THUMB, 3))
+
+
+def _thumb_to_image(quad: np.ndarray) -> np.ndarray:
+    return cv2.getPerspectiveTransform(_THUMB_QUAD, (_INSET @ quad).astype(np.float32))
+
+
+class Imprint:
+    """How a card's place looked, to tell cheaply whether it still does."""
+
+    def __init__(self, bgr: np.ndarray, quad: np.ndarray) -> None:
+        self._pattern = thumbnail(bgr, quad)
+        self._slip = np.zeros(2)
+
+    @cached_property
+    def _to_slip(self) -> np.ndarray:
+        """From a difference in the pattern to the shift that best explains it."""
+        slopes = np.array([cv2.Sobel(self._pattern, -1, dx, 1 - dx, ksize=1, scale=0.5).ravel() for dx in (1, 0)])
+        return np.linalg.solve(slopes @ slopes.T + 1e-3 * np.eye(2), slopes)
+
+    def change(self, bgr: np.ndarray, quad: np.ndarray, noise: float) -> float:
+        """The `change` since then. A hand-held camera is followed only roughly, so a slight slip is not counted."""
+        to_image, slip, least = _thumb_to_image(quad), self._slip, np.inf
+        for _ in range(2):
+            now = _pattern(crops.sample(bgr, to_image @ crops.scaling(1, tuple(slip)), _THUMB, 3))
+            least = min(least, changed := change(now, self._pattern))
+            if changed < noise:
+                self._slip = slip
+            if changed < noise or changed > _NO_SLIP_ABOVE:
+                break
+            step = self._to_slip @ (now - self._pattern).ravel()
+            if np.abs(step).max() < 0.04 or np.abs(slip := slip - step).max() > _MOST_SLIP_PX:
+                break
+        return least
 
 
 def overview(bgr: np.ndarray) -> np.ndarray:
@@ -27,7 +64,7 @@ def overview(bgr: np.ndarray) -> np.ndarray:
 
 
 def _pattern(small: np.ndarray) -> np.ndarray:
-    logs = cv2.log(small.astype(np.float32) + 30)
+    logs = cv2.LUT(small, _LOGS)
     return cv2.blur(logs, (2, 2)) - cv2.blur(logs, (9, 9))
 
 
@@ -38,8 +75,9 @@ def change(a: np.ndarray, b: np.ndarray) -> float:
 
 def apart(a: np.ndarray, b: np.ndarray) -> float:
     """The mean distance between the corners of two quads, in card lengths, whichever end they start from."""
-    corners = np.abs((a @ (1, 1j))[:, None] - (b @ (1, 1j))[None]).min(axis=1)
-    return float(corners.mean()) / max(1.0, crops.card_length(a))
+    others = b.tolist()
+    gaps = [min([math.dist(corner, other) for other in others]) for corner in a.tolist()]
+    return sum(gaps) / 4 / max(1.0, crops.card_length(a))
 
 
 def ink_gap(a: Sequence[Look], b: Sequence[Look]) -> float:

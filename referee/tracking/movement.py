@@ -16,47 +16,54 @@ _ABSORB_S = 0.7
 """Whatever lies still for this long becomes part of the table."""
 _OPPONENTS = np.array([(0.25, 0.5, 0.25), (-1, 0, 1), (-0.5, 1, -0.5)], np.float32)
 _LEAST_SHIFT = 0.3
+_SURVEY_S = 0.15
+_AROUND = np.ones((3, 3), np.uint8)
 
 
 class Movement:
     def __init__(self, bgr: np.ndarray, card_px: float, t: float) -> None:
         self.shrink = card_px / CARD_CELLS
         self._size = tuple(max(8, round(length / self.shrink)) for length in bgr.shape[1::-1])
-        self._t, self._black = t, 4 + 0.09 * crops.brightest(bgr[::3, ::3])
+        self._t, black = t, 4 + 0.09 * crops.brightest(bgr[::3, ::3])
+        self._logs = np.log(np.arange(256, dtype=np.float32) + black)
         self._table, self._previous = self._tiny(bgr), self._tiny(bgr)
         self._still_s = np.zeros(self._size[::-1], np.float32)
         self._landmarks: np.ndarray | None = None
         self._landmarks_t = self._shifted_t = -np.inf
         self._unsteady = False
-        self._latest = self._planes(self._table)
+        self._latest = _planes(self._table, np.zeros_like(self._table))
+        self._survey()
 
     def _tiny(self, bgr: np.ndarray) -> np.ndarray:
         width, height = self._size
         double = cv2.resize(bgr, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
-        return cv2.log(
-            cv2.resize(cv2.blur(double, (3, 3)), (width, height), interpolation=cv2.INTER_AREA).astype(np.float32)
-            + self._black
-        )
+        return cv2.LUT(cv2.resize(cv2.blur(double, (3, 3)), (width, height), interpolation=cv2.INTER_AREA), self._logs)
+
+    def _survey(self) -> None:
+        """Along the table's own edges, a slip of a fraction of a cell looks like change."""
+        edges = _strongest(cv2.morphologyEx(self._table, cv2.MORPH_GRADIENT, _AROUND))
+        self._allowance, self._surveyed_t = 0.12 * edges, self._t
+        self._sharpest = np.flatnonzero(edges > 0.5 * edges.max())
 
     def update(self, t: float, bgr: np.ndarray) -> np.ndarray | None:
         """Returns how the picture has shifted, as a 2 x 3 matrix on full-size pixels, if it has."""
         tiny, step_s, self._t = self._tiny(bgr), t - self._t, t
         shift = self._follow_camera(tiny) if self._unsteady else None
-        tiny = tiny - self._light_change(tiny)
-        difference = _strongest(cv2.absdiff(tiny, self._table))
-        # Along the table's own edges, a slip of a fraction of a cell looks like change.
-        edges = _strongest(cv2.morphologyEx(self._table, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
-        threshold = max(_LEAST_CHANGE, 3.5 * float(_middle(difference[::3, ::3].ravel()))) + 0.12 * edges
-        covered = cv2.morphologyEx((difference > threshold).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        if shift is not None or t - self._surveyed_t > _SURVEY_S:
+            self._survey()
+        tiny -= self._light_change(tiny)
+        change = tiny - self._table
+        difference = _strongest(np.abs(change))
+        threshold = max(_LEAST_CHANGE, 3.5 * float(_middle(difference[::3, ::3].ravel()))) + self._allowance
+        covered = cv2.morphologyEx((difference > threshold).view(np.uint8), cv2.MORPH_OPEN, _AROUND[:2, :2])
         stirred = _strongest(cv2.absdiff(tiny, self._previous)) > threshold
         # Arms hide some of the table's edges, but only a moving camera disturbs most of them.
-        landmarks = edges > 0.5 * edges.max()
-        self._unsteady = np.count_nonzero(landmarks & (difference > 0.12 * edges)) > 0.3 * landmarks.sum()
-        self._unsteady |= t - self._shifted_t < 2
+        disturbed = np.count_nonzero((difference > self._allowance).take(self._sharpest))
+        self._unsteady = bool(disturbed > 0.3 * len(self._sharpest)) or t - self._shifted_t < 2
         self._still_s += step_s
-        self._still_s[cv2.dilate(stirred.view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
-        self._latest = self._planes(tiny)
-        cv2.accumulateWeighted(tiny, self._table, min(1.0, 3 * step_s), (covered == 0).view(np.uint8))
+        self._still_s *= cv2.dilate(stirred.view(np.uint8), _AROUND) == 0
+        self._latest = _planes(tiny, change)
+        cv2.accumulateWeighted(tiny, self._table, min(1.0, 3 * step_s), 1 - covered)
         cv2.copyTo(tiny, covered * (self._still_s > _ABSORB_S), self._table)
         self._previous = tiny
         return shift
@@ -65,26 +72,14 @@ class Movement:
         """The latest frame as the arms network takes it, near a place of that `pose.foreshortening`."""
         return arms.surroundings(self._latest, (centre_px + 0.5) / self.shrink - 0.5, table / self.shrink, side)
 
-    def _planes(self, tiny: np.ndarray) -> np.ndarray:
-        """Brightness, how much brighter than the table, and how different from it in tint, in 8 bits."""
-        brighter, redder, greener = cv2.split(cv2.transform(tiny - self._table, _OPPONENTS))
-        brightness = cv2.extractChannel(tiny, 1)
-        brightness = 60 * (brightness - brightness.max()) + 250
-        # Square roots keep a pale sleeve on a pale table in sight.
-        brighter = 128 + 100 * np.copysign(cv2.sqrt(np.abs(brighter) + 0.01) - 0.1, brighter)
-        tint = 250 * (cv2.sqrt(cv2.magnitude(redder, greener) + 0.01) - 0.1)
-        return cv2.convertScaleAbs(cv2.max(cv2.merge([brightness, brighter, tint]), 0.0))
-
     def _light_change(self, tiny: np.ndarray) -> np.ndarray:
         """Exposure and white balance move the whole picture, and flicker moves whole rows or columns of it."""
         change = tiny - self._table
         overall = _middle(change[::4, ::4].reshape(-1, 3))
-        green = np.clip(change[..., 1] - overall[1], -0.2, 0.2)
-        rows = np.sort(green[:, ::3], axis=1)
-        columns = np.sort(green[::3], axis=0)
+        green = cv2.extractChannel(change, 1) - overall[1]
         # An arm can fill most of a row, so a band counts only if nearly all of the row agrees on it.
-        bands = _agreed(rows.T)[:, None] + _agreed(columns)[None, :]
-        return cv2.merge([bands.astype(np.float32) + level for level in overall])
+        bands = _agreed(green[:, ::3])[:, None] + _agreed(green[::3].T)
+        return cv2.merge([bands + level for level in overall])
 
     def _follow_camera(self, tiny: np.ndarray) -> np.ndarray | None:
         before, after = (_gray(image) for image in (self._table, tiny))
@@ -120,10 +115,23 @@ def _middle(values: np.ndarray) -> np.ndarray:
     return np.sort(values, axis=0)[len(values) // 2]
 
 
-def _agreed(ordered: np.ndarray) -> np.ndarray:
-    """For each column of sorted values, the one nearest zero of its middle three fifths."""
-    low, high = ordered[len(ordered) // 5], ordered[-1 - len(ordered) // 5]
-    return np.where(high - low < 0.06, ordered[len(ordered) // 2], np.clip(0, low, high))
+def _agreed(changes: np.ndarray) -> np.ndarray:
+    """For each row, its median if the middle three fifths of it agree, and else the one of those nearest zero."""
+    length = changes.shape[1]
+    ranked = np.sort(changes, axis=1)[:, [length // 5, length // 2, -1 - length // 5]]
+    low, middle, high = np.minimum(np.maximum(ranked, -0.2), 0.2).T
+    return np.where(high - low < 0.06, middle, np.minimum(np.maximum(low, 0), high))
+
+
+def _planes(tiny: np.ndarray, change: np.ndarray) -> np.ndarray:
+    """Brightness, how much brighter than the table, and how different from it in tint, in 8 bits."""
+    brighter, redder, greener = cv2.split(cv2.transform(change, _OPPONENTS))
+    brightness = cv2.extractChannel(tiny, 1)
+    brightness = np.maximum(60 * brightness + (250 - 60 * brightness.max()), 0)
+    # Square roots keep a pale sleeve on a pale table in sight.
+    brighter = np.maximum(128 + np.copysign(100 * np.sqrt(np.abs(brighter) + 0.01) - 10, brighter), 0)
+    tint = cv2.convertScaleAbs(np.sqrt(cv2.magnitude(redder, greener) + 0.01), alpha=250, beta=-25)
+    return cv2.merge([cv2.convertScaleAbs(brightness), cv2.convertScaleAbs(brighter), tint])
 
 
 def _gray(log_bgr: np.ndarray) -> np.ndarray:

@@ -45,6 +45,12 @@ def _together(group: tuple[Look, ...], strictly: bool) -> bool:
     return max(gaps) < _NEIGHBOURS and max(sizes) < 1.35 * min(sizes) and even and one_table
 
 
+def is_triangle(centres_mm: np.ndarray) -> bool:
+    """Whether piles lie as three players lay them. This is looser than finding them, since they drift in play."""
+    sides = np.linalg.norm(centres_mm - np.roll(centres_mm, 1, axis=0), axis=1)
+    return len(sides) == 3 and bool(sides.max() < 1.8 * sides.min())
+
+
 def _looseness(group: tuple[Look, ...], size_px: tuple[int, int]) -> float:
     return sum(float(np.linalg.norm(look.card.centre_px - np.array(size_px) / 2)) for look in group)
 

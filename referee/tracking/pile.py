@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from referee.game.cards import Belief
-from referee.tracking import likeness
+from referee.tracking import likeness, order
 from referee.tracking.arms import Presence
 from referee.tracking.layers import DEEPEST_TAKEBACK, Change, Cover, Layer, depth_of
 from referee.tracking.stay import ENOUGH_LOOKS, SAME_PLACE, Stay, is_free
@@ -41,6 +41,7 @@ class PileWatch:
         self._trail, self._covers = Trail(), list[Cover]()
         self._held: tuple[Stay | None, np.ndarray, np.ndarray] | None = None
         self._before_top: Past | None = None
+        self.top.picture = Past(bgr).near(look.quad)
         self._remember(bgr)
 
     def measure_afresh(self, look: Look) -> None:
@@ -48,7 +49,7 @@ class PileWatch:
         self.table, self.card_px = self._tables[0], look.card.card_px
 
     def _remember(self, bgr: np.ndarray) -> None:
-        self._top_pattern = likeness.thumbnail(bgr, self.top.quad)
+        self._imprint = likeness.Imprint(bgr, self.top.quad)
         self._with_top = Past(bgr)
 
     def shift(self, matrix: np.ndarray) -> None:
@@ -59,12 +60,13 @@ class PileWatch:
         self._before_top = self._before_top and self._before_top.shifted(matrix)
         for stay in {*self._stays, *(layer.stay for layer in self.layers if layer.stay)}:
             stay.quad = stay.quad @ matrix[:, :2].T + matrix[:, 2]
+            stay.picture = stay.picture and stay.picture.shifted(matrix)
 
     def update(self, t: float, bgr: np.ndarray, rivals_px: np.ndarray, hands: Presence) -> Change | None:
         """`rivals_px` are the other piles' centres."""
         stirred = t - hands.last_t < _STIRRED_S
         waiting = next((stay for stay in self._stays if stay.times[-1] == self._looked_at and stay.free()), None)
-        top_change = likeness.change(likeness.thumbnail(bgr, self.top.quad), self._top_pattern)
+        top_change = self._imprint.change(bgr, self.top.quad, self._noise)
         if not waiting and top_change < self._noise:
             self._saw_top(t)
             self._intact_at = t
@@ -87,7 +89,7 @@ class PileWatch:
                     self._noise = min(_UNCHANGED[1], max(self._noise, 0.7 * self._noise + 0.36 * top_change))
             elif self._false_outline(look, top_change, stirred):
                 continue
-            elif self._at_rest(stay := self._follow(t, look), stirred, hands.holding):
+            elif self._at_rest(stay := self._follow(t, look, bgr), stirred, hands.holding):
                 settled = settled or stay
         self._hold(t, bgr, looks)
         if waiting and waiting.times[-1] < t and self.clear_at < t and self._has_landed(waiting):
@@ -147,8 +149,8 @@ class PileWatch:
         self._trail.add(t, view)
         looks: list[Look] = []
         fitted = [self.top, *(stay for stay in self._stays[-2:] if stay.looks[-1].card.hidden < 0.15)]
-        for guess in finder.around(view)[:3]:
-            centre = guess.quad.mean(axis=0)
+        for guess in finder.around(view):
+            centre = crops.centre_of(guess.quad)
             sure = any(look.card.is_card > 0.9 for look in looks)
             reach_px = min(1.1 * self.card_px, np.linalg.norm(rivals_px - centre, axis=1).min())
             if np.linalg.norm(centre - self.centre_px) > reach_px or (sure and guess.score < 0.3):
@@ -192,8 +194,9 @@ class PileWatch:
 
     def _false_outline(self, look: Look, top_change: float, stirred: bool) -> bool:
         """A card there would have changed the top's pixels, if only a little."""
-        least = 1.1 if stirred and is_free(look) and self._novel([look]) else 1.5
-        return top_change < least * self._noise and search.overlap(look.quad, self.top.quad) > 0.4
+        if top_change >= 1.5 * self._noise or search.overlap(look.quad, self.top.quad) <= 0.4:
+            return False
+        return top_change < 1.1 * self._noise or not (stirred and is_free(look) and self._novel([look]))
 
     def _novel(self, looks: list[Look]) -> bool:
         """Plainly a card that the pile does not hold."""
@@ -214,20 +217,21 @@ class PileWatch:
             if look.counts.max() > 0.95 and not self.top.coincides(look, 0):
                 self._before_top = None  # The pile has been pushed, so its older picture no longer fits.
                 self.top.add(t, look)
+                self.top.picture = Past(bgr).near(look.quad)
                 middle = look.symbols_px.mean(axis=0)
                 if np.linalg.norm(middle - self._rest_px) > SAME_PLACE * self.card_px:
                     self.pushed_at, self._rest_px = t, middle
             self._intact_at = t
             self._remember(bgr)
 
-    def _follow(self, t: float, look: Look) -> Stay:
+    def _follow(self, t: float, look: Look, bgr: np.ndarray) -> Stay:
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < _GLIMPSES_S]
-        for stay in reversed(self._stays):
-            if stay.times[-1] < t and stay.continues(t, look):
-                stay.add(t, look)
-                return stay
-        self._stays.append(Stay.of(t, look))
-        return self._stays[-1]
+        if stay := next((s for s in reversed(self._stays) if s.times[-1] < t and s.continues(t, look)), None):
+            stay.add(t, look)
+        else:
+            self._stays.append(stay := Stay.of(t, look))
+        stay.keep_picture(bgr)
+        return stay
 
     def _has_landed(self, stay: Stay) -> bool:
         """On the pile, still, and let go of."""
@@ -269,6 +273,13 @@ class PileWatch:
             self._stays.remove(stay)  # A lower card that sticks far out, beside a top that has not moved.
             return None
         change = self._timed(stay, bgr, lifted)
+        # A card that a takeback uncovers keeps its first picture, which will show if it has not been uncovered at all.
+        known = self.layers[-1 - lifted].stay if lifted else None
+        stay.picture = (known and known.picture) or Past(bgr).near(stay.quad)
+        change = change if lifted else order.compared(change, self._reader)
+        for layer in self.layers[: -DEEPEST_TAKEBACK - 1]:
+            if layer.stay:
+                layer.stay.picture = None
         self._stays = [other for other in self._stays if other.times[0] > t]
         self._covers = [] if lifted else self._covers[1 - DEEPEST_TAKEBACK :]
         # The going of a very faint card would not show.

@@ -1,10 +1,13 @@
 """A card seen in one place over several frames."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from referee.tracking import likeness
+from referee.vision import crops
+from referee.vision.past import Past
 from referee.vision.reader import MOST_HIDDEN
 from referee.vision.symbols import Look
 
@@ -32,6 +35,8 @@ class Stay:
     times: list[float]
     looks: list[Look]
     quad: np.ndarray
+    picture: Past | None = None
+    """The pile with this card on it: when it came to rest there or was last pushed, or else at its best glimpse."""
 
     @classmethod
     def of(cls, t: float, look: Look) -> "Stay":
@@ -42,6 +47,10 @@ class Stay:
         """The least hindered looks."""
         ranked = sorted(self.looks, key=_hindrance)[:ENOUGH_LOOKS]
         return [look for look in ranked if _hindrance(look) < _hindrance(ranked[0]) + 0.06]
+
+    @property
+    def hindrance(self) -> float:
+        return min(map(_hindrance, self.looks))
 
     @property
     def seen_at(self) -> float:
@@ -55,11 +64,17 @@ class Stay:
 
     @property
     def centre_px(self) -> np.ndarray:
-        return self.quad.mean(axis=0)
+        return crops.centre_of(self.quad)
 
     @property
     def symbols_px(self) -> np.ndarray:
-        return self.looks[-1].symbols_px + (self.quad - self.looks[-1].quad).mean(axis=0)
+        return self.looks[-1].symbols_px + crops.centre_of(self.quad - self.looks[-1].quad)
+
+    def keep_picture(self, bgr: np.ndarray) -> None:
+        """Of the frame of the latest look, if that is the plainest so far and may show the card lying down."""
+        card = self.looks[-1].card
+        if card.hidden < MOST_HIDDEN and card.is_card > 0.9 and _hindrance(self.looks[-1]) <= self.hindrance:
+            self.picture = Past(bgr).near(self.quad)
 
     def free(self, frames: int = 1) -> bool:
         return len(self.looks) >= frames and all(map(is_free, self.looks[-frames:]))
@@ -81,8 +96,9 @@ class Stay:
 
     def coincides(self, look: Look, share: float) -> bool:
         """Whether that share of the symbols lie in the same places. They mark a card more exactly than its corners."""
-        gaps = np.linalg.norm(look.symbols_px[:, None] - self.symbols_px[None], axis=2) / look.card.card_px
-        return bool((gaps.min(axis=1) < _STILL).sum() >= max(1, share * max(gaps.shape) - 0.5))
+        seen, known, near_px = look.symbols_px.tolist(), self.symbols_px.tolist(), _STILL * look.card.card_px
+        in_place = sum(any(math.dist(symbol, other) < near_px for other in known) for symbol in seen)
+        return in_place >= max(1, share * max(len(seen), len(known)) - 0.5)
 
     def last_aloft(self, earlier: list["Stay"]) -> "Stay | None":
         """The last glimpse of this card on its way in. A blur shows no shape, so a lookalike nearby spoils it."""

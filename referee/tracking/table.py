@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.game.cards import Belief
 from referee.game.moves import Move, Notice, Placement, Removal, Sighting
-from referee.tracking import cautions, view, visits
+from referee.tracking import cautions, opening, view, visits
 from referee.tracking.arms import Arms, Reach, bearing_of, heading, turn_between
 from referee.tracking.layers import Change, Layer
 from referee.tracking.movement import Movement
@@ -76,9 +76,9 @@ class Table:
 
     def update(self, t: float, bgr: np.ndarray) -> list[Move]:
         moves = self._follow_camera(t, self._movement.update(t, bgr))
-        centres = self.centres_px
         for pile, arms in zip(self.piles, self._arms, strict=True):
             arms.update(t, self._movement.around(pile.centre_px, pile.table))
+        centres = self.centres_px
         presences = [arms.presence(t) for arms in self._arms]
         for index, (pile, hands) in enumerate(zip(self.piles, presences, strict=True)):
             if change := pile.update(t, bgr, np.delete(centres, index, axis=0), hands):
@@ -173,11 +173,8 @@ class Table:
 
     def _surely_three_piles(self) -> bool:
         """With one false pile among them, a near one would seem to be the far one."""
-        if len(self.piles) != 3 or not all(pile.layers[0].belief.card for pile in self.piles):
-            return False
-        offsets = self._offsets_mm()
-        sides = np.linalg.norm(offsets - np.roll(offsets, 1, axis=0), axis=1)
-        return bool(sides.max() < 1.8 * sides.min())
+        named = all(pile.layers[0].belief.card for pile in self.piles)
+        return named and opening.is_triangle(self._offsets_mm())
 
     def _caution_for_all(self, t: float, pile: PileWatch) -> str | None:
         """What forbids an accusation of any kind."""

@@ -31,6 +31,7 @@ def as_quad(quad: np.ndarray) -> Quad:
     return tuple((round(x, 1), round(y, 1)) for x, y in quad.tolist())
 
 
+@lru_cache(maxsize=16)
 def tilt_degrees(look: Look) -> float:
     across, along = (
         (look.quad[[1, 2]] - look.quad[[0, 3]]).mean(axis=0),
@@ -40,6 +41,7 @@ def tilt_degrees(look: Look) -> float:
     return float(np.degrees(np.arccos(shorter / longer)))
 
 
+@lru_cache(maxsize=16)
 def _edge_width(look: Look) -> float:
     """How far a symbol's edge is smeared, in card lengths: its contrast over its steepest slope."""
     plane = look.card.window[..., int(look.ink_bgr.argmin())].astype(np.float32)

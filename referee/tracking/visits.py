@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from referee.tracking import glimpses, likeness
+from referee.tracking import glimpses, likeness, order
 from referee.tracking.arms import Reach
 from referee.tracking.layers import Change
 from referee.tracking.pile import PileWatch
@@ -141,8 +141,38 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
         stay = glimpses.laid_down(held, pile) if other in players else None
         gap |= stay is None and other.left_laden < 0.85
         if stay or _emptied(other, 0.88, 0.08):
-            its_t = _landing_t(other, (change.since, max(change.since, t - 0.03)))
-            earlier.append(Visit(its_t, stay, other, suspect_gap=True))
-    if len(earlier) == len(others) == 1 and brought and _plainly_laid(earlier[0], change):
-        earlier, suspect = [replace(earlier[0], suspect_gap=False)], False
-    return [*earlier, Visit(t, change.stay, reach, contested, gap, suspect, brought)]
+            earlier.append(Visit(_time_before(other, change, t), stay, other, suspect_gap=True))
+    suspect |= change.alone < (order.UNLIKELY if _no_room(change, reach, reaches) else order.DOUBTFUL)
+    return _by_the_pictures(earlier, Visit(t, change.stay, reach, contested, gap, suspect, brought), change, others)
+
+
+def _no_room(change: Change, reach: Reach | None, reaches: list[Reach]) -> bool:
+    """Whether there was hardly the time or the hand for a second card. Cards that slip can then look like one."""
+    others = (r for r in reaches if r is not reach and not r.spent and r.passing < 1 and r.strength > 0.5)
+    return change.stay.plain_from - change.since < 0.35 and all(r.span[1] < change.old.times[0] for r in others)
+
+
+def _time_before(reach: Reach | None, change: Change, t: float) -> float:
+    return _landing_t(reach, (change.since, max(change.since, t - 0.03)))
+
+
+def _by_the_pictures(earlier: list[Visit], top: Visit, change: Change, others: list[Reach]) -> list[Visit]:
+    """Checks the arms' account against how the pile has changed. An accusation needs both, or very plain pictures."""
+    middle, glimpsed = change.middle, any(visit.stay for visit in earlier)
+    if middle and (glimpsed or change.alone < order.DOUBTFUL):
+        reach = earlier[-1].reach if earlier else max(others, key=lambda other: other.strength, default=None)
+        t = earlier[-1].t if earlier else _time_before(reach, change, min(top.t, middle.stay.times[0] + 0.03))
+        under = Visit(t, middle.stay, reach, after_gap=len(earlier) > 1, suspect_gap=True)
+        plain = len(earlier) == len(others) == 1 and top.brought and _plainly_laid(under, change)
+        under = replace(under, suspect_gap=not (plain and middle.on_old > order.DOUBTFUL))
+        top = replace(top, after_gap=False, suspect_gap=not (plain and middle.under_new > order.LIKELY))
+        return [*earlier[:-1], under, top]
+    if change.alone > order.LIKELY and not glimpsed:
+        cleared = change.alone > order.SURELY and top.brought and not top.after_gap
+        return [replace(top, after_gap=False, suspect_gap=(top.suspect_gap or top.after_gap) and not cleared)]
+    gap = top.after_gap
+    if change.alone < order.SURELY_NOT and not earlier:
+        gap |= any(other.strength > 0.5 for other in others)
+        hands = [other for other in others if _emptied(other, _FIRM, 0.5) and other.span[0] < change.landed[1]]
+        earlier = [Visit(_time_before(hand, change, top.t), None, hand, suspect_gap=True) for hand in hands[:1]]
+    return [*earlier, replace(top, after_gap=gap, suspect_gap=top.suspect_gap or bool(earlier))]

@@ -18,6 +18,7 @@ _HOLE_FRAMES = 3.5
 _JUMP_BACK_S, _JUMP_ON_S = 1.0, 60.0
 """Clocks jump where recordings were joined end to end."""
 _FAST_FPS = 48
+_SMALL_PX_PER_S = 30e6
 _WIDEST_SKIP_S = 0.036
 LARGE_PIXELS = 4_000_000
 """Few frames above this size are held at once."""
@@ -44,7 +45,8 @@ class Decoder:
         self._format, self._step_s = self._container.format.name, 1 / rate_of(self.stream)
         # Each thread holds frames of its own. A fixed number bounds the memory, and makes every machine alike.
         self.stream.thread_type = "AUTO"
-        self.stream.thread_count = 2
+        # Sharing the work costs a quarter more of it, which small pictures have no need to pay.
+        self.stream.thread_count = 1 if self.stream.width * self.stream.height < _SMALL_PX_PER_S * self._step_s else 2
 
     def close(self) -> None:
         self._container.close()

@@ -36,6 +36,8 @@ class Mp4Writer:
         self.container = av.open(name, "w", "mp4", options={"movflags": "+faststart"} if on_disk else {})
         self.size_px = size_px
         options = {"crf": str(crf), "preset": "veryfast" if on_disk else "superfast", "g": "30", "bf": "0"}
+        if not on_disk:  # A report's clips are cut beside the referee, where time counts for more than size.
+            options |= {"threads": "1", "x264-params": "subme=0:partitions=none:aq-mode=0:weightp=0:scenecut=0"}
         self._stream = self.container.add_stream("libx264", Fraction(fps).limit_denominator(1001), options)
         self._stream.width, self._stream.height = size_px
         self._stream.pix_fmt = "yuv420p"
@@ -47,7 +49,7 @@ class Mp4Writer:
     def write(self, t: float, bgr: np.ndarray) -> None:
         """`bgr` has the writer's size."""
         yuv: np.ndarray = cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_I420)
-        frame = VideoFrame.from_ndarray(yuv, format="yuv420p")
+        frame = VideoFrame.from_numpy_buffer(yuv, format="yuv420p")
         frame.pts = self._last_pts = max(self._last_pts + 1, round(t / _TICK))
         frame.time_base = _TICK
         self._mux(frame)

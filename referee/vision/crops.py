@@ -19,6 +19,11 @@ SYMBOL_FILL = 0.8
 FINDER_STRIDE = 8
 FINDER_CARD_PX = 38
 """The card length that the finder likes best. It copes with 0.65 to 1.5 times that."""
+_ONES = np.ones(3, np.float32)
+
+
+def centre_of(quad: np.ndarray) -> np.ndarray:
+    return np.add.reduce(quad) / 4
 
 
 def card_length(quad: np.ndarray) -> float:
@@ -40,15 +45,18 @@ def scaling(factor: float, offset: tuple[float, float] = (0, 0)) -> np.ndarray:
     return np.array([[factor, 0, offset[0] + shift], [0, factor, offset[1] + shift], [0, 0, 1]])
 
 
+_FINER = {over: scaling(1 / over) for over in (2, 4)}
+_BACKWARDS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+
+
 def sample(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int], shrink: float) -> np.ndarray:
     """Cuts a window of `size` out of an image, averaging over the `shrink` pixels that each new one spans."""
     over = 1 if shrink < 1.2 else 2 if shrink < 4.2 else 4
-    large = cv2.warpPerspective(
-        image,
-        to_image @ scaling(1 / over),
-        (size[0] * over, size[1] * over),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-    )
+    matrix, large_size = to_image if over == 1 else to_image @ _FINER[over], (size[0] * over, size[1] * over)
+    if abs(matrix[2, 0]) + abs(matrix[2, 1]) < 1e-7:
+        large = cv2.warpAffine(image, matrix[:2] / matrix[2, 2], large_size, flags=_BACKWARDS)
+    else:
+        large = cv2.warpPerspective(image, matrix, large_size, flags=_BACKWARDS)
     return large if over == 1 else cv2.resize(large, size, interpolation=cv2.INTER_AREA)
 
 
@@ -58,9 +66,10 @@ def card_window(image: np.ndarray, quad: np.ndarray) -> np.ndarray:
 
 def paper_of(window: np.ndarray) -> np.ndarray:
     """The colour of the brighter pixels on a straightened card, which are its paper."""
-    pixels = window[16:88:3, 14:58:3].reshape(-1, 3).astype(np.float32)
-    order = np.argsort(pixels.sum(axis=1))
-    return np.maximum(pixels[order[len(order) * 6 // 10 : len(order) * 9 // 10]].mean(axis=0), 8)
+    pixels = window[16:88:3, 14:58:3].astype(np.float32).reshape(-1, 3)
+    order = (pixels @ _ONES).argsort()
+    brighter = pixels.take(order[len(order) * 6 // 10 : len(order) * 9 // 10], axis=0)
+    return np.maximum(np.add.reduce(brighter) / len(brighter), 8)
 
 
 def symbol_to_window(centre: np.ndarray, diameter: float, angle: float = 0) -> np.ndarray:
@@ -86,8 +95,9 @@ def brightest(image: np.ndarray) -> float:
 
 def with_past(image: np.ndarray, before: np.ndarray | None, white: np.ndarray | float) -> np.ndarray:
     """The planes of a picture and of the same place earlier. With no earlier picture, nothing has changed."""
-    now = planes(image, white)
-    return np.concatenate([now, now if before is None else planes(before, white)])
+    both = np.array(cv2.split(image) + cv2.split(image if before is None else before), np.float32)
+    both.reshape(2, 3, -1)[:] *= 1 / np.asarray(white, np.float32).reshape(-1, 1)
+    return both
 
 
 def planes(image: np.ndarray, white: np.ndarray | float) -> np.ndarray:

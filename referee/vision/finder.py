@@ -19,15 +19,15 @@ class Guess:
     score: float
 
 
-def _guesses(small: np.ndarray, to_image: np.ndarray, before: np.ndarray | None = None) -> list[Guess]:
+def _guesses(small: np.ndarray, to_image: np.ndarray, before: np.ndarray | None = None, most: int = 400) -> list[Guess]:
     out = networks.run("finder", crops.with_past(small, before, crops.brightest(small))[None])[0][0]
     heat = networks.sigmoid(out[0] - 3)
-    guesses = []
-    for row, column in np.argwhere((heat > _LEAST_SCORE) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8)))):
+    guesses, peaks = [], np.nonzero((heat > _LEAST_SCORE) & (heat == cv2.dilate(heat, np.ones((3, 3), np.uint8))))
+    for row, column in sorted(zip(*peaks, strict=True), key=lambda peak: -heat[peak])[:most]:
         centre = (np.array([column, row]) + out[2:4, row, column]) * crops.FINDER_STRIDE + 3.5
         quad = pose.decode(centre, out[4:, row, column])
         guesses.append(Guess(crops.transform(to_image, quad), float(heat[row, column])))
-    return sorted(guesses, key=lambda guess: -guess.score)
+    return guesses
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class Neighbourhood:
 
 
 def around(view: Neighbourhood) -> list[Guess]:
-    """Best first."""
-    return _guesses(view.now, view.to_image, view.before)
+    """The best three, in order."""
+    return _guesses(view.now, view.to_image, view.before, 3)
 
 
 def anywhere(bgr: np.ndarray, finest_side: int, coarsest_side: int) -> list[Guess]:

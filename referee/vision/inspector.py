@@ -11,6 +11,7 @@ from referee.vision.past import Past
 
 _SETTLED_PX = 2.5
 _HOPELESS = 0.1
+_CELLS = np.vstack([crops.CELL_CENTRES.T, np.ones(len(crops.CELL_CENTRES))])
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Inspection:
 
     @cached_property
     def centre_px(self) -> np.ndarray:
-        return self.quad.mean(axis=0)
+        return crops.centre_of(self.quad)
 
     @cached_property
     def card_px(self) -> float:
@@ -58,10 +59,10 @@ class Inspection:
 
 def _fitted_shift(maps: np.ndarray) -> np.ndarray:
     """How far each corner must move, by the affine map that best fits what the card's cells say of their places."""
-    weights = networks.sigmoid(maps[0]).reshape(-1, 1) ** 2 + 1e-3
-    on_card = np.column_stack([crops.CELL_CENTRES + 8 * maps[2:].reshape(2, -1).T, np.ones(len(weights))])
-    weighted = (on_card * weights).T
-    to_window = np.linalg.solve(weighted @ on_card, weighted @ crops.CELL_CENTRES)
+    on_card = _CELLS.copy()
+    on_card[:2] += 8 * maps[2:].reshape(2, -1)
+    weighted = on_card * (networks.sigmoid(maps[0]).ravel() ** 2 + 1e-3)
+    to_window = cv2.solve(weighted @ on_card.T, weighted @ crops.CELL_CENTRES)[1]
     return crops.CARD_QUAD @ to_window[:2] + to_window[2] - crops.CARD_QUAD
 
 
@@ -78,7 +79,7 @@ def _once(bgr: np.ndarray, quad: np.ndarray, past: Past | None, erased_px: np.nd
     is_card, touched, hidden, moving, across = networks.sigmoid(facts[[0, 6, 7, 8, 9]]).tolist()
     shift = (facts[10:].reshape(4, 2) * 8 + _fitted_shift(maps)) / 2
     fitted = crops.transform(crops.window_to_image(quad), crops.CARD_QUAD + shift)
-    misfit = float(np.linalg.norm(shift, axis=1).mean())
+    misfit = float(np.hypot(*shift.T).sum()) / 4
     if across > 0.5:
         fitted, misfit = np.roll(fitted, 1, axis=0), misfit + 2 * _SETTLED_PX
     counts = networks.softmax(facts[1:6])

@@ -18,6 +18,14 @@ class Past:
         """After the picture has moved by a 2 x 3 matrix."""
         return Past(self.bgr, self.from_now @ np.linalg.inv(np.vstack([matrix, (0, 0, 1)])))
 
+    def near(self, quad: np.ndarray) -> "Past":
+        """A copy of only what lies near a quad in the present frame."""
+        middle, reach_px = crops.centre_of(crops.transform(self.from_now, quad)), 1.4 * np.ptp(quad, axis=0).max()
+        size = np.array(self.bgr.shape[1::-1])
+        left, top = np.clip(middle - reach_px, 0, size - 1).astype(int).tolist()
+        right, bottom = np.clip(middle + reach_px, (left + 1, top + 1), size).astype(int).tolist()
+        return Past(self.bgr[top:bottom, left:right].copy(), crops.scaling(1, (-left, -top)) @ self.from_now)
+
     def sample(self, to_image: np.ndarray, size: tuple[int, int], shrink: float) -> np.ndarray:
         return crops.sample(self.bgr, self.from_now @ to_image, size, shrink)
 

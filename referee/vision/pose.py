@@ -5,12 +5,16 @@ The half-axes of a card form a matrix S R: a symmetric stretch S after a turn R.
 which of them are long, which a steep camera can make hard to tell.
 """
 
+import math
+
+import cv2
 import numpy as np
 
-from referee.vision.crops import FINDER_CARD_PX
+from referee.vision.crops import FINDER_CARD_PX, centre_of
 
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
 _HALF_CARD_MM = np.array([28.5, 44.5])
+_CORNERS_MM = _SQUARE * _HALF_CARD_MM
 _UNIT = np.log(FINDER_CARD_PX * 0.4)
 _TURNS = np.linspace(0, np.pi, 180, endpoint=False)
 _WAVES = np.stack([np.cos(2 * _TURNS), np.sin(2 * _TURNS), np.cos(4 * _TURNS), np.sin(4 * _TURNS)], axis=1)
@@ -29,11 +33,17 @@ def encode(quad: np.ndarray) -> np.ndarray:
 
 
 def decode(centre: np.ndarray, code: np.ndarray) -> np.ndarray:
-    size, skew, shear = code[:3] / 3
-    logs, basis = np.linalg.eigh(np.array([[size + skew, shear], [shear, size - skew]], float))
-    angle = _TURNS[np.argmax(_WAVES @ code[3:])]
-    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    return centre + _SQUARE @ (basis * np.exp(logs + _UNIT) @ basis.T @ turn).T
+    size, skew, shear = (code[:3] / 3).tolist()
+    spread = math.hypot(skew, shear) + 1e-9
+    even, odd = math.cosh(spread), math.sinh(spread) / spread
+    stretch = np.array([(even + odd * skew, odd * shear), (odd * shear, even - odd * skew)]) * math.exp(size + _UNIT)
+    angle = _TURNS[(_WAVES @ code[3:]).argmax()]
+    return centre + _SQUARE @ (stretch @ _rotation(angle)).T
+
+
+def _rotation(angle: float) -> np.ndarray:
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array([(cos, -sin), (sin, cos)])
 
 
 def foreshortening(quad: np.ndarray) -> np.ndarray:
@@ -51,5 +61,7 @@ def lay_flat(quad: np.ndarray, table: np.ndarray | None) -> np.ndarray:
     """The nearest outline that a real card can have on a table of that `foreshortening`, if it is known."""
     if table is None:
         return quad
-    left, _, right = np.linalg.svd(np.linalg.solve(table, quad.T @ _SQUARE) * _HALF_CARD_MM)
-    return quad.mean(axis=0) + (_SQUARE * _HALF_CARD_MM) @ (table @ left @ right).T
+    (a, b), (c, d) = (cv2.invert(table)[1] @ quad.T @ _CORNERS_MM).tolist()
+    # The nearest turn to that matrix, which is mirrored if the corners go round the other way.
+    turn = _rotation(math.atan2(c - b, a + d)) if a * d > b * c else _rotation(math.atan2(c + b, a - d)) * (1, -1)
+    return centre_of(quad) + _CORNERS_MM @ (table @ turn).T

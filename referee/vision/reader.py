@@ -18,6 +18,7 @@ MOST_HIDDEN = 0.2
 _STRANGE_SHAPE = 0.52
 """A likeness below which a shape is more probably none of the deck's."""
 _SHAPE_SHARPNESS = 18
+_MET_BEFORE = 0.85
 _SURELY_A_CARD = 0.9
 _STRANGE_INK = 2e-5
 _UNCONFIRMED, _ABSENT = 0.05, 0.1
@@ -31,12 +32,22 @@ class Reading:
     belief: Belief
 
 
-def _densities(lab: np.ndarray, samples: Sequence[Sequence[np.ndarray] | np.ndarray], spread: float) -> np.ndarray:
-    """For each group of samples: bell-shaped near them and heavy-tailed far off, since light does odd things."""
-    sizes = [len(group) for group in samples]
-    distances = inks.distance(lab, np.array([sample for group in samples for sample in group]).reshape(-1, 3))
-    each = (1 + (distances / spread) ** 2 / 9) ** -6 / spread**3
-    return np.bincount(np.repeat(range(len(sizes)), sizes), each, len(sizes)) / np.maximum(sizes, 1)
+class _Swatches:
+    """Samples of each of a deck's inks: those `printed` in its file, and those `seen` in this light."""
+
+    def __init__(self, printed: Sequence[np.ndarray], seen: Sequence[Sequence[np.ndarray]]) -> None:
+        rows = []
+        for color, (from_file, from_table) in enumerate(zip(printed, seen, strict=True)):
+            trust = 0.9 * len(from_table) / (len(from_table) + 1)
+            rows += [(color, lab, 1.0, (1 - trust) / len(from_file)) for lab in from_file]
+            rows += [(color, lab, 0.7, trust / len(from_table)) for lab in from_table]
+        self._colors, self._labs, self._spreads, shares = map(np.array, zip(*rows, strict=True))
+        self._weights = shares / self._spreads**3
+
+    def densities(self, lab: np.ndarray) -> np.ndarray:
+        """For each ink: bell-shaped near its samples and heavy-tailed far off, since light does odd things."""
+        each = (1 + (inks.distance(lab, self._labs) / self._spreads) ** 2 / 9) ** -6
+        return np.bincount(self._colors, each * self._weights)
 
 
 class Reader:
@@ -46,8 +57,11 @@ class Reader:
         self.deck, self.profile = merge(editions), profile
         self._editions = editions
         self._printed = [inks.to_lab(samples) for samples in self.deck.inks.values()]
-        self._drawn = {name: shapes_of(outlines) for name, outlines in self.deck.outlines.items()}
+        drawn = [shapes_of(outlines) for outlines in self.deck.outlines.values()]
+        self._drawn, self._first_drawn = np.concatenate(drawn), np.cumsum([0, *map(len, drawn[:-1])])
         self._seen: dict[str, deque[np.ndarray]] = {name: deque(maxlen=_REMEMBERED) for name in self.deck.colors}
+        self._met: list[deque[np.ndarray]] = [deque(maxlen=4) for _ in self.deck.shapes]
+        self._swatches: _Swatches | None = None
         self._named: deque[Card] = deque(maxlen=24)
         self._strange: deque[bool] = deque(maxlen=16)
         self._last: tuple[tuple[Look, ...], Belief] = (), Belief()
@@ -108,8 +122,10 @@ class Reader:
         color, shape = self.deck.colors[colors.argmax()], self.deck.shapes[shapes.argmax()]
         if colors.max() > _TEACHES_ABOVE:
             self._seen[color].append(mean_ink(looks))
+            self._swatches = None
             if shapes.max() > _TEACHES_ABOVE:
                 self._named.append(Card(looks[0].count, color, shape))
+                self._met[shapes.argmax()].append(mean_shape(looks))
                 self._weigh_editions()
 
     def _weigh_editions(self) -> None:
@@ -126,26 +142,32 @@ class Reader:
         self._shape_prior = np.array([max(w * prior(d, d.shapes, n) for w, d in pairs) for n in self.deck.shapes])
 
     def _colors(self, looks: Sequence[Look]) -> np.ndarray:
-        lab = mean_ink(looks)
         calibrated = self.profile.inks_under(looks[-1].card.paper_bgr) if self.profile else {}
-        seen = [[*self._seen[name], *calibrated.get(name, ())] for name in self.deck.colors]
-        trust = np.array([0.9 * len(samples) / (len(samples) + 1) for samples in seen])
-        densities = (1 - trust) * _densities(lab, self._printed, 1.0) + trust * _densities(lab, seen, 0.7)
-        weights = densities * self._color_prior
+        if calibrated or self._swatches is None:
+            seen = [[*self._seen[name], *calibrated.get(name, ())] for name in self.deck.colors]
+            swatches = _Swatches(self._printed, seen)
+            self._swatches = None if calibrated else swatches
+        else:
+            swatches = self._swatches
+        weights = swatches.densities(mean_ink(looks)) * self._color_prior
         return weights / (weights.sum() + _STRANGE_INK * self._wariness)
 
     def _shapes(self, looks: Sequence[Look]) -> np.ndarray:
         shape = mean_shape(looks)
-        likeness = np.array([(drawn @ shape).max() for drawn in self._drawn.values()])
+        likeness = np.maximum.reduceat(self._drawn @ shape, self._first_drawn)
         weights = np.exp(_SHAPE_SHARPNESS * (likeness - _STRANGE_SHAPE)) * self._shape_prior
+        # This printing may draw a shape otherwise than the deck does, so one that was met before keeps its name.
+        weights *= [1 + 2 * sum(float(seen @ shape) > _MET_BEFORE for seen in met) for met in self._met]
         return weights / (weights.sum() + self._wariness)
 
 
 def mean_ink(looks: Sequence[Look]) -> np.ndarray:
     """In CIELAB."""
-    return np.add.reduce([look.ink_lab for look in looks]) / len(looks)
+    return looks[0].ink_lab if len(looks) == 1 else np.add.reduce([look.ink_lab for look in looks]) / len(looks)
 
 
 def mean_shape(looks: Sequence[Look]) -> np.ndarray:
+    if len(looks) == 1:
+        return looks[0].shape
     total = np.add.reduce([look.shape for look in looks])
     return total / np.linalg.norm(total)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 
 import cv2
 import numpy as np
@@ -57,8 +58,8 @@ class Look:
 
 def _blobs(ink: np.ndarray) -> list[np.ndarray]:
     """The pixels of each symbol. Scraps much smaller than the largest are dropped."""
-    total, labels, stats, _ = cv2.connectedComponentsWithStats((ink > 0.5).view(np.uint8), connectivity=4)
-    areas = stats[1:, cv2.CC_STAT_AREA]
+    total, labels = cv2.connectedComponents((ink > 0.5).view(np.uint8), connectivity=4)
+    areas = np.bincount(labels.ravel())[1:]
     least = max(_LEAST_PIXELS, 0.3 * areas.max(initial=0))
     kept = (label for label in range(1, total) if areas[label - 1] >= least)
     return [cv2.findNonZero((labels == label).view(np.uint8)).reshape(-1, 2).astype(np.float32) for label in kept]
@@ -68,8 +69,11 @@ def _split(blobs: list[np.ndarray], count: int) -> list[np.ndarray]:
     """Parts symbols that touch, cutting each oversized blob across its length."""
     each, parts = sum(map(len, blobs)) / count, []
     for blob in blobs:
-        along = np.linalg.eigh(np.cov(blob.T))[1][:, 1]
-        parts += np.array_split(blob[np.argsort(blob @ along)], max(1, round(len(blob) / each)))
+        if (symbols := round(len(blob) / each)) > 1:
+            along = np.linalg.eigh(np.cov(blob.T))[1][:, 1]
+            parts += np.array_split(blob[np.argsort(blob @ along)], symbols)
+        else:
+            parts.append(blob)
     return parts
 
 
@@ -112,7 +116,10 @@ def _describe(bgr: np.ndarray, card: Inspection) -> tuple[Look | None, list[list
     if not blobs:
         return None, []
     counts = card.counts * np.where(np.arange(1, 6) == len(blobs), 1.0, 0.15)
-    counts /= counts.sum() + 0.004 * (len(blobs) != count)
+    if len(blobs) != count:  # Symbols that touch run together, and thin ones break up, without fooling the count.
+        counts /= counts.sum() + (0.0008 if card.counts.max() > 0.995 else 0.004)
+    else:
+        counts /= counts.sum()
     if len(blobs) < (count := int(counts.argmax()) + 1):
         blobs = _split(blobs, count)
     typical = sorted(map(len, blobs))[len(blobs) // 2]
@@ -126,7 +133,8 @@ def _describe(bgr: np.ndarray, card: Inspection) -> tuple[Look | None, list[list
     patches = [crops.planes(crops.symbol_patch(bgr, card.cut_quad, view), card.paper_bgr) for view in views]
     shapes, colors = networks.run("describer", np.stack(patches))
     places = tuple(crops.symbol_to_window(*circle) for circle in circles)
-    look = Look(card, counts, np.clip(np.median(colors, axis=0), 0, 1.1), _unit(shapes.sum(axis=0)), places)
+    ink_bgr = np.array([min(1.1, max(0, median(channel))) for channel in colors.T.tolist()], np.float32)
+    look = Look(card, counts, ink_bgr, _unit(shapes.sum(axis=0)), places)
     if hindered or _smeared(card, shapes, colors):
         return look, []
     return look, _kinds(blobs, shapes[: len(blobs)], colors[: len(blobs)])

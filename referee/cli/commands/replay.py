@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,9 @@ from referee.cli.outputs import check_outputs, drafting
 from referee.cli.times import add_times, span_from
 
 if TYPE_CHECKING:
+    from referee.cli.hearing import Hearing
     from referee.report.case import Case
+    from referee.report.studio import Studio
 
 _SUFFIXES = {"csv": (".csv",), "report": (".html", ".htm"), "annotate": (".mp4", ".m4v", ".mov")}
 
@@ -36,33 +39,43 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from referee.cli.hearing import Hearing
-    from referee.cli.replaying import hear_aloud, no_game
-    from referee.cli.speech import print_json
     from referee.report.moment import AROUND_S
-    from referee.report.second_look import look_ahead
+    from referee.report.studio import Studio
 
     hearing = Hearing.asked(options, span_from(options, AROUND_S, AROUND_S))
     case, outputs = hearing.case, {kind: path for kind in _SUFFIXES if (path := getattr(options, kind))}
     check_outputs(
         ((path, _SUFFIXES[kind]) for kind, path in outputs.items()), (case.video.path, *case.settings.values())
     )
-    if options.json:
-        for event in hearing.calls():
-            print_json(event)
-        for remark in case.remarks:
-            print(f"Corrected at {remark.t:.1f} s: {remark.text}", file=sys.stderr)
-        if not case.games:
-            print(no_game(case.video), file=sys.stderr)
+    with closing(Studio(case)) as studio:
+        if options.report:
+            hearing.follower = studio.follow
+        _hear(hearing, options, bool(outputs))
         if outputs:
-            look_ahead(case, hearing.reader)
-    else:
-        hear_aloud(hearing, options.at)
-    if outputs:
-        _write(case, outputs, aside=options.json)
+            _write(case, outputs, studio, aside=options.json)
     return 0
 
 
-def _write(case: Case, outputs: dict[str, Path], aside: bool) -> None:
+def _hear(hearing: Hearing, options: argparse.Namespace, for_evidence: bool) -> None:
+    from referee.cli.replaying import hear_aloud, no_game
+    from referee.cli.speech import print_json
+    from referee.report.second_look import look_ahead
+
+    if not options.json:
+        hear_aloud(hearing, options.at)
+        return
+    case = hearing.case
+    for event in hearing.calls():
+        print_json(event)
+    for remark in case.remarks:
+        print(f"Corrected at {remark.t:.1f} s: {remark.text}", file=sys.stderr)
+    if not case.games:
+        print(no_game(case.video), file=sys.stderr)
+    if for_evidence:
+        look_ahead(case, hearing.reader)
+
+
+def _write(case: Case, outputs: dict[str, Path], studio: Studio, aside: bool) -> None:
     from referee.cli.speech import Speaker
     from referee.report.annotate import write_annotated
     from referee.report.page import write_report
@@ -73,6 +86,8 @@ def _write(case: Case, outputs: dict[str, Path], aside: bool) -> None:
         with drafting(path) as draft, speaker.progress(f"Writing {path.name}", 1) as advance:
             if kind == "csv":
                 write_csv(case, draft)
+            elif kind == "report":
+                write_report(case, draft, advance, studio)
             else:
-                (write_report if kind == "report" else write_annotated)(case, draft, advance)
+                write_annotated(case, draft, advance)
         speaker.line(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)." if kind != "csv" else f"Wrote {path}.")
