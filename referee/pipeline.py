@@ -14,7 +14,7 @@ from referee.vision.reader import Reader
 def referee_frames(
     frames: Iterable[Frame | Notice], reader: Reader, rules: Rules, noted: Callable[[Move], Move] = lambda move: move
 ) -> Iterator[Event]:
-    """A notice among the frames stands for a break in them. Each move passes through `noted` on its way to the judge."""
+    """A notice among the frames stands for a break in them. Each move goes through `noted` to the judge."""
     tracker, judge = Tracker(reader, rules.piles), Judge(rules)
 
     def rule(moves: list[Move]) -> list[Event]:

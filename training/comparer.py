@@ -86,9 +86,8 @@ class Lesson(nn.Module):
             across = np.add.outer(*(np.arange(side) * rng.normal(0, 0.04) for side in comparer.WINDOW[::-1]))
             image[3:] *= 1 + rng.uniform(0, 0.12) * np.sin(across + rng.uniform(0, 7), dtype=np.float32)
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        is_now, was = (
-            cv2.warpPerspective(story.owners[i], to_image, comparer.WINDOW, flags=flags) for i in (last, first)
-        )
+        owners = [cv2.warpPerspective(story.owners[i], to_image, comparer.WINDOW, flags=flags) for i in (last, first)]
+        is_now, was = np.array(owners, np.uint8)
         came, gone = np.zeros((2, 256), bool)
         came[list(set(stack) - set(earlier))], gone[list(set(earlier) - set(stack))] = True, True
         came[stack[-1]] = stack[-1] in earlier  # The top is a stray only if it is not new.

@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import Any, TypeVar, cast
@@ -155,7 +155,7 @@ class Stock:
     """Gives one exhibit for one order, however often it is placed."""
 
     def __init__(self) -> None:
-        self._exhibits: dict[Hashable, Exhibit] = {}
+        self._exhibits: dict[tuple[type, tuple[Any, ...]], Exhibit] = {}
 
     def order(self, kind: type[_Kind], *details: Any) -> _Kind:
         if (kind, details) not in self._exhibits:

@@ -46,7 +46,7 @@ class Imprint:
         """The `change` since then. A hand-held camera is followed only roughly, so a slight slip is not counted."""
         to_image, slip, least = _thumb_to_image(quad), self._slip, np.inf
         for _ in range(2):
-            now = _pattern(crops.sample(bgr, to_image @ crops.scaling(1, tuple(slip)), _THUMB, 3))
+            now = _pattern(crops.sample(bgr, to_image @ crops.scaling(1, (slip[0], slip[1])), _THUMB, 3))
             least = min(least, changed := change(now, self._pattern))
             if changed < noise:
                 self._slip = slip

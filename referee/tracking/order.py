@@ -1,4 +1,4 @@
-"""What lies on what, from pictures of the pile alone. The arms tell the same from other evidence, so each checks the other.
+"""What lies on what, from pictures of the pile alone. The arms tell it from other evidence, so each checks the other.
 
 The bounds are log odds from `referee.vision.comparer`.
 """

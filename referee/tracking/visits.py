@@ -163,7 +163,8 @@ def _by_the_pictures(earlier: list[Visit], top: Visit, change: Change, others: l
         reach = earlier[-1].reach if earlier else max(others, key=lambda other: other.strength, default=None)
         t = earlier[-1].t if earlier else _time_before(reach, change, min(top.t, middle.stay.times[0] + 0.03))
         under = Visit(t, middle.stay, reach, after_gap=len(earlier) > 1, suspect_gap=True)
-        plain = len(earlier) == len(others) == 1 and top.brought and _plainly_laid(under, change)
+        agreed = len(earlier) == len(others) == 1 and earlier[0].stay is middle.stay
+        plain = agreed and top.brought and _plainly_laid(under, change)
         under = replace(under, suspect_gap=not (plain and middle.on_old > order.DOUBTFUL))
         top = replace(top, after_gap=False, suspect_gap=not (plain and middle.under_new > order.LIKELY))
         return [*earlier[:-1], under, top]

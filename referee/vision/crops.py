@@ -95,7 +95,7 @@ def brightest(image: np.ndarray) -> float:
 
 def with_past(image: np.ndarray, before: np.ndarray | None, white: np.ndarray | float) -> np.ndarray:
     """The planes of a picture and of the same place earlier. With no earlier picture, nothing has changed."""
-    both = np.array(cv2.split(image) + cv2.split(image if before is None else before), np.float32)
+    both = np.array([*cv2.split(image), *cv2.split(image if before is None else before)], np.float32)
     both.reshape(2, 3, -1)[:] *= 1 / np.asarray(white, np.float32).reshape(-1, 1)
     return both
 
