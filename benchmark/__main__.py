@@ -21,6 +21,11 @@ def _stages() -> None:
     print(f"Reading: {counts['right']}/{counts['tops']} right, {counts['wrong']} wrong, {counts['unread']} unread")
     counts = sum(map(stages.arms, range(1000, 1004)), Counter[str]())
     print(f"Arms: {counts['noticed']}/{counts['visits']} visits noticed, {counts['invented']} invented")
+    counts = stages.order(60)
+    print(
+        f"Order: {counts['indirect doubted']}/{counts['indirect']} unseen cards and takebacks noticed,"
+        f" {counts['direct doubted']}/{counts['direct']} plain plays doubted"
+    )
     print(f"Verdicts: {sum(map(stages.verdicts, range(100)), Score())}")
 
 

@@ -1,7 +1,7 @@
 """Each stage alone, given the truth of the stages before it, so that the weakest is plain."""
 
 from collections import Counter
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from benchmark.scoring import Score, score_game
 from fixtures.art import CORNERS_MM, Art
 from fixtures.canvas import project
 from fixtures.film import Film
+from fixtures.heaps import pile_story
 from fixtures.script import FLIP_S
 from fixtures.stills import Stage, Still, random_view
 from referee.game.cards import Belief, Card
@@ -18,9 +19,12 @@ from referee.game.moves import Gathering, Move, Opening, Placement, Removal, Sig
 from referee.game.rules import SEATS, Rules
 from referee.tracking.arms import Arms, Reach, bearing_of, turn_between
 from referee.tracking.movement import Movement
+from referee.tracking.order import DOUBTFUL
 from referee.vision import search
+from referee.vision.comparer import alone_since
 from referee.vision.crops import card_length
 from referee.vision.inspector import inspect
+from referee.vision.past import Past
 from referee.vision.pose import foreshortening
 from referee.vision.reader import Reader
 from referee.vision.symbols import describe
@@ -83,6 +87,17 @@ def arms(seed: int) -> Counter[str]:
         counts.update(visits=1, noticed=bool(matching))
         unexplained -= set(list(matching)[:1])
     return counts + Counter(invented=len(unexplained))
+
+
+def order(stories: int) -> Counter[str]:
+    """Given the top's outline in two pictures of a pile: is it told whether another card came between them?"""
+    counts: Counter[str] = Counter()
+    for story in map(pile_story, range(stories)):
+        for before, now in (*pairwise(story), *zip(story, story[2:], strict=False)):
+            kind = "direct" if now.stack[:-1] == before.stack else "indirect"
+            doubted = alone_since(Past(now.bgr), now.quad_px, Past(before.bgr)) < DOUBTFUL
+            counts.update({kind: 1, f"{kind} doubted": doubted})
+    return counts
 
 
 def verdicts(seed: int) -> Score:

@@ -12,6 +12,7 @@ import torch
 
 from training import arms, comparer, describer, finder, inspector, pool
 from training.borrow import borrow
+from training.streamline import streamline
 
 Lesson = finder.Lesson | inspector.Lesson | describer.Lesson | arms.Lesson | comparer.Lesson
 LESSONS: dict[str, type[Lesson]] = {
@@ -109,4 +110,5 @@ def _export(name: str, network: torch.nn.Module, out: Path) -> None:
     torch.onnx.export(
         network, example, draft, input_names=["x"], dynamic_axes={"x": axes}, opset_version=17, dynamo=False
     )
+    streamline(draft)
     draft.replace(out)

@@ -12,12 +12,12 @@ from referee.vision.symbols import Look
 
 def strangers(change: Change, pile: PileWatch) -> list[Stay]:
     """Cards that were seen well enough over the pile, and are neither the old top nor the new."""
-    return [other for other in change.between if _is_stranger(other, change, pile)]
+    return [other for other in change.glimpses if _is_stranger(other, change, pile)]
 
 
 def _is_stranger(other: Stay, change: Change, pile: PileWatch) -> bool:
     best, card = other.best, other.best[0].card
-    if other.times[-1] <= change.since or card.is_card < 0.9 or card.hidden > 0.45 or card.moving > 0.4:
+    if card.is_card < 0.9 or card.hidden > 0.45 or card.moving > 0.4:
         return False
     if np.linalg.norm(other.centre_px - pile.centre_px) > 0.7 * pile.card_px:
         return False
@@ -105,9 +105,8 @@ def outlasted(stay: Stay, change: Change) -> bool:
 def _plain_glimpses(change: Change, known: Stay) -> list[Stay]:
     return [
         other
-        for other in change.between
-        if other.times[-1] > change.since
-        and other.best[0].card.hidden < 0.1
+        for other in change.glimpses
+        if other.best[0].card.hidden < 0.1
         and other.best[0].count == known.best[0].count
         and likeness.same_symbols(other.best, known.best)
     ]
@@ -115,7 +114,7 @@ def _plain_glimpses(change: Change, known: Stay) -> list[Stay]:
 
 def counted_otherwise(change: Change, count: int) -> bool:
     """Whether the new card was also glimpsed with `count` symbols, so that its last outline may be the false one."""
-    glimpsed = (other.best for other in change.between if other.times[-1] > change.since)
+    glimpsed = (other.best for other in change.glimpses)
     return change.stay.best[0].count != count and any(
         seen[0].counts[count - 1] > 0.7 and seen[0].card.hidden < 0.15 and likeness.ink_gap(seen, change.stay.best) < 2
         for seen in glimpsed

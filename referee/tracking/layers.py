@@ -56,6 +56,11 @@ class Change:
     """The log odds, from the pile's pictures, that the new card lies directly on the old."""
     middle: Middle | None = None
 
+    @property
+    def glimpses(self) -> list[Stay]:
+        """Those of `between` that were still in sight after the old top was last seen whole."""
+        return [stay for stay in self.between if stay.times[-1] > self.since]
+
 
 @dataclass(frozen=True)
 class Cover:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from referee.tracking import likeness
 from referee.tracking.layers import Change, Middle
-from referee.tracking.stay import Stay
+from referee.tracking.stay import AT_REST, Stay
 from referee.vision.comparer import alone_since
 from referee.vision.reader import Reader
 
@@ -24,13 +24,13 @@ def compared(change: Change, reader: Reader) -> Change:
 
     def may_have_lain(stay: Stay) -> bool:
         card = stay.best[0].card
-        flat = card.moving < 0.3 and card.card_px < 1.1 * new.best[0].card.card_px
-        if not (stay.picture and flat and stay.times[-1] > change.since):
+        flat = card.moving < AT_REST and card.card_px < 1.1 * new.best[0].card.card_px
+        if not (stay.picture and flat):
             return False
         belief = reader.name(stay.best)
         return belief.confidence > 0.9 and belief.card not in known and not _recounted(stay, change.between)
 
-    plainest = sorted(filter(may_have_lain, change.between), key=lambda stay: stay.hindrance)[:_MOST_TRIED]
+    plainest = sorted(filter(may_have_lain, change.glimpses), key=lambda stay: stay.hindrance)[:_MOST_TRIED]
     middles = (Middle(stay, _on(stay, old), _on(new, stay)) for stay in plainest)
     fitting = (middle for middle in middles if middle.on_old > UNLIKELY and middle.under_new > 0)
     return replace(change, alone=alone, middle=max(fitting, key=lambda middle: middle.under_new, default=None))

@@ -24,6 +24,8 @@ _OFFERED_S = 0.1
 _UNBIDDEN_S = 0.3
 """How long a card must lie there if nothing was seen to bring it."""
 _GLIMPSES_S = 4.0
+_PICTURED = 8
+"""How many glimpses keep a picture. Gathering the cards makes hundreds."""
 
 
 class PileWatch:
@@ -231,6 +233,8 @@ class PileWatch:
         else:
             self._stays.append(stay := Stay.of(t, look))
         stay.keep_picture(bgr)
+        for other in sorted((s for s in self._stays if s.picture), key=lambda s: s.hindrance)[_PICTURED:]:
+            other.picture = None
         return stay
 
     def _has_landed(self, stay: Stay) -> bool:

@@ -13,6 +13,8 @@ from referee.vision.symbols import Look
 
 ENOUGH_LOOKS = 4
 SAME_PLACE = 0.12
+AT_REST = 0.3
+"""The chance of motion below which a glimpse may be of a card that has landed."""
 _STILL = 0.02
 """The most that a card at rest seems to move between two frames, in card lengths."""
 _LAPSE_S = 0.25
@@ -74,7 +76,7 @@ class Stay:
         """Of the frame of the latest look, if that is the plainest so far and may show the card lying down."""
         card = self.looks[-1].card
         if card.hidden < MOST_HIDDEN and card.is_card > 0.9 and _hindrance(self.looks[-1]) <= self.hindrance:
-            self.picture = Past(bgr).near(self.quad)
+            self.picture = Past(bgr).near(self.quad) if card.moving < AT_REST else None
 
     def free(self, frames: int = 1) -> bool:
         return len(self.looks) >= frames and all(map(is_free, self.looks[-frames:]))

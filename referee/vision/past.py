@@ -1,5 +1,6 @@
 """An earlier frame of the same table. What has changed since then tells a new card from the heap beneath it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,12 +8,13 @@ import numpy as np
 from referee.vision import crops
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Past:
     """`from_now` is the 3 x 3 matrix from the present frame's pixels to this one's."""
 
     bgr: np.ndarray
     from_now: np.ndarray = field(default_factory=lambda: np.eye(3))
+    _last: dict[Hashable, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     def shifted(self, matrix: np.ndarray) -> "Past":
         """After the picture has moved by a 2 x 3 matrix."""
@@ -27,7 +29,11 @@ class Past:
         return Past(self.bgr[top:bottom, left:right].copy(), crops.scaling(1, (-left, -top)) @ self.from_now)
 
     def sample(self, to_image: np.ndarray, size: tuple[int, int], shrink: float) -> np.ndarray:
-        return crops.sample(self.bgr, self.from_now @ to_image, size, shrink)
+        """A pile asks for the same one frame after frame, so the last is kept. Do not change it."""
+        if (key := (to_image.tobytes(), size, shrink)) not in self._last:
+            self._last.clear()
+            self._last[key] = crops.sample(self.bgr, self.from_now @ to_image, size, shrink)
+        return self._last[key]
 
     def card_window(self, quad: np.ndarray) -> np.ndarray:
         return crops.card_window(self.bgr, crops.transform(self.from_now, quad))

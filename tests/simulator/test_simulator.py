@@ -1,12 +1,14 @@
 from collections import Counter
+from itertools import takewhile
 
 import numpy as np
 import pytest
 
-from benchmark.games import upper_bound
+from benchmark.games import mixed, upper_bound
 from benchmark.scoring import score_game
 from benchmark.stages import verdicts
 from fixtures.art import EDITIONS
+from fixtures.film import Film
 from fixtures.script import Habits, play_out, printing
 from fixtures.stills import busy_table
 
@@ -27,6 +29,16 @@ def test_a_scripted_game_obeys_the_rules(seed):
             shed[act.seat] += 1
     assert max(Counter(card for pile in piles for card in pile).values()) == 1
     assert max(shed.values()) == deal[0] - (2 if script.winner is None else 1)
+
+
+@pytest.mark.parametrize("seed", [2135, 2191])
+def test_the_first_card_on_the_third_pile_is_drawn_over_the_opening_card(seed):
+    film = Film(*mixed(seed))
+    first = film.script.acts[0]
+    assert (first.kind, first.pile) == ("play", 2)
+    for _ in takewhile(lambda frame: frame[0] < first.t + 0.7, film.frames(first.t)):
+        pass
+    assert next(event for event in film.truth() if event["event"] == "play")["plain"]
 
 
 def test_a_seed_always_gives_the_same_picture():

@@ -15,7 +15,7 @@ RED, BROWN, BLUE = "#d2423d", "#8a5634", "#3468b0"
 
 
 def look(count, ink, shape, symbol_px=40, **card):
-    facts = {"hidden": 0.0, "moving": 0.0, "touched": 0.0, "misfit_px": 1.0, "is_card": 1.0} | card
+    facts = {"hidden": 0.0, "moving": 0.0, "touched": 0.0, "misfit_px": 1.0, "is_card": 1.0, "card_px": 90} | card
     return SimpleNamespace(
         card=SimpleNamespace(**facts),
         count=count,
@@ -52,6 +52,11 @@ def test_a_card_once_counted_as_the_other_is_in_doubt():
 @pytest.mark.parametrize("count, expected", [(3, "beneath-unread"), (1, None)])
 def test_a_loose_outline_may_have_left_symbols_out_but_adds_none(count, expected):
     assert caution(look(count, RED, 0), look(2, BLUE, 1, misfit_px=11)) == expected
+
+
+@pytest.mark.parametrize("count, card_px, expected", [(3, 79, "beneath-unread"), (3, 88, None), (1, 79, None)])
+def test_an_outline_shorter_than_the_next_cards_may_have_cut_symbols_off(count, card_px, expected):
+    assert caution(look(count, RED, 0), look(2, BLUE, 1, card_px=card_px)) == expected
 
 
 def glimpsed(*sights):

@@ -8,7 +8,7 @@ import pytest
 
 from referee.tracking import visits
 from referee.tracking.arms import Reach, heading, three_moments
-from referee.tracking.layers import Change, Layer
+from referee.tracking.layers import Change, Layer, Middle
 from referee.tracking.seats import Seats
 
 
@@ -18,9 +18,10 @@ def arm(degrees, arrives, leaves, came_laden=1.0, left_laden=0.0, **extra):
     return Reach(times, [0.95] * len(times), laden, heading(np.radians(degrees)), **extra)
 
 
-def change(since, after, by, touched=0.0):
+def change(since, after, by, touched=0.0, **pictures):
     look = SimpleNamespace(card=SimpleNamespace(touched=touched))
-    return Change(SimpleNamespace(times=[by], plain_from=by, looks=[look]), None, [], since, since, (after, by), 0)
+    new, old = SimpleNamespace(times=[by], plain_from=by, looks=[look]), SimpleNamespace(times=[0.0])
+    return Change(new, old, [], since, since, (after, by), 0, **pictures)
 
 
 def explain(seen, *arms):
@@ -97,6 +98,38 @@ def test_a_faint_toss_just_after_a_slap_forbids_an_accusation():
     toss = Reach([1.55], [0.25], [0.9], heading(np.pi))
     (visit,) = explain(change(0.95, 0.95, 1.55), arm(0, 1.0, 1.5), toss)
     assert (visit.after_gap, visit.suspect_gap) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "by, alone, suspect", [(1.5, 0, False), (1.5, -1.5, True), (1.2, -1.5, False), (1.2, -2.5, True)]
+)
+def test_pictures_that_show_another_card_forbid_an_accusation_the_sooner_if_there_was_time_for_it(by, alone, suspect):
+    (visit,) = explain(change(0.95, 0.95, by, alone=alone), arm(0, 1.0, by - 0.05))
+    assert (visit.after_gap, visit.suspect_gap) == (False, suspect)
+
+
+@pytest.mark.parametrize("alone, gap, suspect", [(5, False, False), (2, False, True), (-5, True, True)])
+def test_the_pictures_tell_whether_a_second_hand_left_a_card(alone, gap, suspect):
+    feint, player = arm(180, 1.0, 1.3, left_laden=1.0), arm(0, 1.35, 1.5)
+    (visit,) = explain(change(0.95, 0.95, 1.55, alone=alone), feint, player)
+    assert (visit.after_gap, visit.suspect_gap) == (gap, suspect)
+
+
+def test_arms_that_show_two_cards_are_never_overruled_into_an_accusation():
+    (visit,) = explain(change(0.95, 0.95, 1.45, alone=9), arm(0, 1.0, 1.2), arm(180, 1.15, 1.4))
+    assert (visit.after_gap, visit.suspect_gap) == (False, True)
+
+
+def test_plain_pictures_do_not_make_a_foul_of_a_card_still_in_the_fingers():
+    (visit,) = explain(change(0.95, 0.95, 1.1, 0.2, alone=9), arm(0, 1.0, 1.3, left_laden=0.7))
+    assert visit.suspect_gap
+
+
+def test_a_glimpse_that_fits_both_pictures_names_the_hidden_card_but_accuses_nobody():
+    first, second, glimpse = arm(0, 1.0, 1.2), arm(180, 1.15, 1.4), SimpleNamespace(times=[1.15])
+    hidden, top = explain(change(0.95, 0.95, 1.45, alone=-5, middle=Middle(glimpse, 4, 4)), first, second)
+    assert (hidden.stay, hidden.reach, hidden.suspect_gap) == (glimpse, first, True)
+    assert (top.after_gap, top.suspect_gap) == (False, True)
 
 
 def test_a_hand_that_hovers_between_two_cards_makes_two_visits():

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,8 +14,9 @@ from fixtures.stills import Stage
 from referee.cli.main import main
 from referee.game.cards import Card
 from referee.vision import pose as card_pose
+from referee.vision.inspector import inspect
 from referee.vision.reader import Reader
-from referee.vision.symbols import shapes_of
+from referee.vision.symbols import describe, shapes_of
 
 SIZE = (640, 480)
 
@@ -112,3 +114,17 @@ def test_read_gives_places_as_a_viewer_shows_them(tmp_path, capsys):
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 3), (30, 45)])
 def test_a_sliver_of_a_picture_has_no_cards(size):
     assert names(np.full((*size, 3), 200, np.uint8)) == []
+
+
+def test_a_shape_that_was_met_before_is_named_more_surely():
+    still, reader = two_piles(0), Reader.open()
+    look = describe(still.bgr, inspect(still.bgr, still.tops()[0].quad_px))
+    aside = np.random.default_rng(0).normal(size=look.shape.shape)
+    aside -= look.shape * (aside @ look.shape)
+    odd = replace(look, shape=0.8 * look.shape + 0.6 * aside / np.linalg.norm(aside))
+    first, other = reader.name([odd]), Reader.open()
+    for _ in range(3):
+        reader.learn([odd])
+        other.learn([look])
+    assert reader.name([odd]).card == first.card
+    assert reader.name([odd]).confidence > other.name([odd]).confidence

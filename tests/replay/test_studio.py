@@ -1,0 +1,58 @@
+"""Exhibits that are cut while the referee runs are those that would have been cut afterwards."""
+
+import threading
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from referee.game.moves import Gathering
+from referee.game.rules import Rules
+from referee.game.span import Span
+from referee.report.case import Case
+from referee.report.exhibits import Clip, Crop, Strip
+from referee.report.studio import Studio
+from referee.video.file import VideoFile
+from referee.vision.reader import Reader
+from tests.replay.scripts import opening, put, rule
+
+
+@pytest.fixture
+def case(numbered_video):
+    moves = [
+        opening("1 red star", "2 blue moon", t=0.2),
+        put(1.0, "bottom", 0, "1 green drop"),
+        put(2.0, "top", 1, "3 gray bolt"),
+        put(3.0, "bottom", 0, "2 green star"),
+        put(3.3, "top", 0, "1 blue bolt"),
+        replace(put(4.0, "top", 1, "4 red moon"), decided=11.5),  # Called after its frames have gone by.
+        put(12.0, "bottom", 0, "1 red flower"),
+        Gathering(14.0, 14.0),
+    ]
+    rules = Rules(deal=(4, 8))
+    return Case(VideoFile(numbered_video), Reader.open().deck, rules, *rule(moves, rules))
+
+
+def contents(outline):
+    fields = {Crop: ("t", "uri"), Strip: ("frames",), Clip: ("times", "poster", "uri")}
+    return [[getattr(exhibit, name) for name in fields[type(exhibit)]] for exhibit in outline.exhibits]
+
+
+@pytest.mark.parametrize("span", [Span(), Span(2.5, 9), Span(0, 2.1), Span(11, 15)], ids=str)
+def test_following_the_referee_changes_no_exhibit(case, span):
+    growing = replace(case, called=[], span=span)
+    with closing(Studio(growing)) as following, closing(Studio(replace(case, span=span))) as afterwards:
+        for tenth in range(150):
+            growing.called[:] = [event for event in case.called if event.decided <= tenth / 10]
+            following.follow(tenth / 10)
+        expected = contents(afterwards.finish(lambda share: None))
+        assert expected and all(all(fields) for fields in expected)
+        assert contents(following.finish(lambda share: None)) == expected
+
+
+def test_a_studio_closed_midway_leaves_no_thread(case):
+    before = set(threading.enumerate())
+    with closing(Studio(case)) as studio:
+        studio.follow(7.0)
+        assert set(threading.enumerate()) > before
+    assert set(threading.enumerate()) <= before

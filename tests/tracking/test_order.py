@@ -1,0 +1,78 @@
+"""What the pile's own pictures show: an unseen card, and a card that has not changed."""
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmark import stages
+from fixtures.art import CORNERS_MM, Art
+from fixtures.canvas import camera, pose, project
+from fixtures.stills import Stage
+from referee.tracking import likeness, order
+from referee.vision.comparer import alone_since
+from referee.vision.past import Past
+
+SIZE, CARD_PX = (320, 280), 100
+OLD = ((3, "blue", "moon"), pose((0, 0), 0.1))
+HIDDEN = ((2, "blue", "star"), pose((13, -6), -0.25))
+NEW = ((4, "red", "star"), pose((-5, 4), 0.2))
+VIEW = camera(SIZE, CARD_PX / 89, 0.2, 0, 700)
+
+
+def pile(seed, *cards):
+    """One seed gives one table, deck and light."""
+    rng = np.random.default_rng(seed)
+    stage = Stage(rng, Art(rng, "classic"), VIEW, SIZE, surface="wood")
+    for card in cards:
+        stage.lay(*card)
+    stage.rng = np.random.default_rng(seed)
+    return stage.photograph(CARD_PX, 0.3).bgr
+
+
+def outline(card):
+    return project(VIEW @ card[1], CORNERS_MM)
+
+
+def moved(bgr, x, y):
+    return cv2.warpAffine(bgr, pose((x, y))[:2], SIZE, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_card_that_was_never_seen_shows_from_under_the_next(seed):
+    before = Past(pile(seed, OLD)).near(outline(OLD))
+    assert alone_since(Past(pile(seed, OLD, NEW)), outline(NEW), before) > order.LIKELY
+    assert alone_since(Past(pile(seed, OLD, HIDDEN, NEW)), outline(NEW), before) < order.UNLIKELY
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_takeback_is_no_play_and_nor_does_the_next_card_lie_on_the_one_taken(seed):
+    before = Past(pile(seed, OLD, HIDDEN))
+    assert alone_since(Past(pile(seed, OLD)), outline(OLD), before) < order.UNLIKELY
+    assert alone_since(Past(pile(seed, OLD, NEW)), outline(NEW), before) < order.DOUBTFUL
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_slip_of_the_camera_and_a_new_lamp_are_no_second_card(seed):
+    before = cv2.transform(moved(pile(seed, OLD), 4, -3), np.diag([0.6, 0.7, 0.8]))
+    assert alone_since(Past(pile(seed, OLD, NEW)), outline(NEW), Past(before)) > order.LIKELY
+
+
+def test_most_unseen_cards_are_noticed_on_harsh_tables_and_few_plays_doubted():
+    counts = stages.order(12)
+    assert counts["indirect doubted"] > 0.75 * counts["indirect"] > 75
+    assert counts["direct doubted"] < 0.08 * counts["direct"]
+
+
+@pytest.mark.parametrize("corner", [(-60, -60), (350, 300), (900, -400)])
+def test_a_picture_kept_near_the_edge_shows_what_the_whole_did(corner):
+    whole, quad = Past(pile(0, OLD)), outline(OLD) - outline(OLD).mean(axis=0) + corner
+    assert np.abs(whole.near(quad).card_window(quad).astype(int) - whole.card_window(quad)).mean() < 0.5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_tremor_is_no_change_of_the_top_but_another_card_is(seed):
+    still, quad = pile(seed, OLD), outline(OLD)
+    shaken = moved(still, 1.2, -1.0)
+    assert likeness.change(likeness.thumbnail(shaken, quad), likeness.thumbnail(still, quad)) > 0.09
+    assert likeness.Imprint(still, quad).change(shaken, quad, 0.09) < 0.09
+    assert likeness.Imprint(still, quad).change(pile(seed, OLD, ((4, "blue", "moon"), OLD[1])), quad, 0.09) > 0.2
