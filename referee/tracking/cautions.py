@@ -14,7 +14,7 @@ _SHORT_OUTLINE = 0.94
 def against_mismatch(layers: list[Layer], visit: Visit, change: Change) -> str | None:
     """A key of `referee.game.events.DOUBTS`. The last of `layers` is the card that the visit brought."""
     new, beneath = visit.stay, layers[-2].stay
-    if visit.suspect_gap or _may_lie_on_the_one_below(layers, visit.t):
+    if visit.suspect_gap or _may_have_been_withdrawn(layers[-2], change) or _may_lie_on_the_one_below(layers, visit.t):
         return "unseen-card"
     if not (new and beneath):
         return None
@@ -23,6 +23,11 @@ def against_mismatch(layers: list[Layer], visit: Visit, change: Change) -> str |
     if _may_be_miscounted(new, beneath) or glimpses.counted_otherwise(change, beneath.best[0].count):
         return "card-unread"
     return "beneath-unread" if _may_be_miscounted(beneath, new) else None
+
+
+def _may_have_been_withdrawn(beneath: Layer, change: Change) -> bool:
+    """A card that waits over the pile, with its fingers out of sight, can hide a play and then uncover it."""
+    return not beneath.brought and beneath.reach is not None and beneath.reach.times[-1] > change.since - 0.1
 
 
 def _may_be_miscounted(stay: Stay, other: Stay) -> bool:

@@ -24,6 +24,8 @@ class Layer:
     """The card beneath it may never have been seen."""
     reach: Reach | None = None
     """The arm that brought it."""
+    brought: bool = True
+    """That arm was seen to leave it there. If not, it may only have been held over the pile."""
 
 
 @dataclass(frozen=True)

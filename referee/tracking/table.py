@@ -158,7 +158,8 @@ class Table:
         pile, reach = self.piles[index], visit.reach
         seat, sure = self._seats.claim(self._shoulder(index, reach), reach.strength > 0.4) if reach else (None, False)
         sure, lost = sure and not visit.contested, index in self._lost
-        beneath, layer = pile.layers[-1], Layer(visit.stay, Belief(), visit.after_gap or visit.suspect_gap, reach)
+        beneath = pile.layers[-1]
+        layer = Layer(visit.stay, Belief(), visit.after_gap or visit.suspect_gap, reach, visit.brought)
         if visit.stay:
             layer.belief = self._reader.name(visit.stay.best)
             self._reader.learn(visit.stay.best)

@@ -165,7 +165,7 @@ def _by_the_pictures(earlier: list[Visit], top: Visit, change: Change, others: l
         under = Visit(t, middle.stay, reach, after_gap=len(earlier) > 1, suspect_gap=True)
         agreed = len(earlier) == len(others) == 1 and earlier[0].stay is middle.stay
         plain = agreed and top.brought and _plainly_laid(under, change)
-        under = replace(under, suspect_gap=not (plain and middle.on_old > order.DOUBTFUL))
+        under = replace(under, suspect_gap=not (plain and middle.on_old > order.DOUBTFUL), brought=plain)
         top = replace(top, after_gap=False, suspect_gap=not (plain and middle.under_new > order.LIKELY))
         return [*earlier[:-1], under, top]
     if change.alone > order.LIKELY and not glimpsed:

@@ -59,6 +59,16 @@ def test_an_outline_shorter_than_the_next_cards_may_have_cut_symbols_off(count, 
     assert caution(look(count, RED, 0), look(2, BLUE, 1, card_px=card_px)) == expected
 
 
+@pytest.mark.parametrize(
+    "brought, left_t, expected", [(False, 0.9, "unseen-card"), (False, 0.4, None), (True, 0.9, None)]
+)
+def test_a_card_whose_hand_never_left_it_may_have_been_withdrawn(brought, left_t, expected):
+    lower, upper = Stay([0.2], [look(2, BLUE, 1)], None), Stay([1.0], [look(3, RED, 0)], None)
+    layers = [Layer(lower, reach=SimpleNamespace(times=[0.1, left_t]), brought=brought), Layer(upper)]
+    change = Change(upper, lower, [], 0.8, 0.8, (0.8, 1.0), 0)
+    assert cautions.against_mismatch(layers, Visit(1.0, upper, None), change) == expected
+
+
 def glimpsed(*sights):
     """A change from two blue symbols to three red, with these (time, look) in between."""
     old, new = Stay([0.0], [look(2, BLUE, 1)], None), Stay([1.4], [look(3, RED, 0)], None)

@@ -80,6 +80,15 @@ def test_backs_with_a_bright_badge_are_not_the_opening_cards():
     assert {tuple(pile["card"].values()) for pile in piles} == {astuple(card) for card in film.script.opening}
 
 
+@pytest.mark.parametrize("seed, until_s", [(3164, 7.3), (2124, 7.8), (2009, 15)])
+def test_nobody_is_accused_after_a_long_feint_a_short_outline_or_a_card_never_seen(seed, until_s):
+    film = Film(*mixed(seed))
+    film.optics.quality = 80
+    said = list(referee.events(takewhile(lambda frame: frame[0] < until_s, film.frames()), deal=film.setup.deal))
+    assert kinds(said)["legal"] >= 3
+    assert score_game(film.truth(), said).counts["accused"] == 0
+
+
 def test_an_unknown_edition_is_noticed_and_accuses_nobody():
     film = Film(*easy(4, edition="other"))
     said = list(referee.events(film.frames()))
