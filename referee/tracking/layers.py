@@ -12,6 +12,8 @@ from referee.vision import crops
 from referee.vision.past import Past
 
 DEEPEST_TAKEBACK = 3
+_DEEPEST_KNOWN = 10
+"""Takebacks can follow one another."""
 
 
 @dataclass
@@ -81,6 +83,15 @@ class Cover:
         """Whether either place looks otherwise now."""
         places = zip((self.lower, self.upper), self.patterns, strict=True)
         return any(likeness.change(likeness.thumbnail(bgr, stay.quad), then) > limit for stay, then in places)
+
+
+def forget_the_buried(layers: list[Layer]) -> None:
+    """Keeps memory flat however deep a pile grows. A card's name is kept, but not the looks that gave it."""
+    for layer in layers[:-_DEEPEST_KNOWN]:
+        layer.stay = None
+    for layer in layers[-_DEEPEST_KNOWN : -DEEPEST_TAKEBACK - 1]:
+        if layer.stay:
+            layer.stay.picture = None
 
 
 def depth_of(stay: Stay, card: Card | None, layers: list[Layer]) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from referee.game.cards import Belief
 from referee.tracking import likeness, order
 from referee.tracking.arms import Presence
-from referee.tracking.layers import DEEPEST_TAKEBACK, Change, Cover, Layer, depth_of
+from referee.tracking.layers import DEEPEST_TAKEBACK, Change, Cover, Layer, depth_of, forget_the_buried
 from referee.tracking.stay import ENOUGH_LOOKS, SAME_PLACE, Stay, is_free
 from referee.tracking.trail import Trail
 from referee.vision import crops, finder, pose, search
@@ -281,9 +281,7 @@ class PileWatch:
         known = self.layers[-1 - lifted].stay if lifted else None
         stay.picture = (known and known.picture) or Past(bgr).near(stay.quad)
         change = change if lifted else order.compared(change, self._reader)
-        for layer in self.layers[: -DEEPEST_TAKEBACK - 1]:
-            if layer.stay:
-                layer.stay.picture = None
+        forget_the_buried(self.layers)
         self._stays = [other for other in self._stays if other.times[0] > t]
         self._covers = [] if lifted else self._covers[1 - DEEPEST_TAKEBACK :]
         # The going of a very faint card would not show.

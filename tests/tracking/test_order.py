@@ -9,6 +9,8 @@ from fixtures.art import CORNERS_MM, Art
 from fixtures.canvas import camera, pose, project
 from fixtures.stills import Stage
 from referee.tracking import likeness, order
+from referee.tracking.layers import Layer, forget_the_buried
+from referee.tracking.stay import Stay
 from referee.vision.comparer import alone_since
 from referee.vision.past import Past
 
@@ -76,3 +78,10 @@ def test_a_tremor_is_no_change_of_the_top_but_another_card_is(seed):
     assert likeness.change(likeness.thumbnail(shaken, quad), likeness.thumbnail(still, quad)) > 0.09
     assert likeness.Imprint(still, quad).change(shaken, quad, 0.09) < 0.09
     assert likeness.Imprint(still, quad).change(pile(seed, OLD, ((4, "blue", "moon"), OLD[1])), quad, 0.09) > 0.2
+
+
+def test_a_deep_pile_keeps_only_the_looks_and_pictures_that_takebacks_can_need():
+    layers = [Layer(Stay([0.0], [], outline(OLD), Past(np.zeros((1, 1, 3))))) for _ in range(200)]
+    forget_the_buried(layers)
+    assert [bool(layer.stay) for layer in layers] == [False] * 190 + [True] * 10
+    assert [bool(layer.stay.picture) for layer in layers[190:]] == [False] * 6 + [True] * 4
