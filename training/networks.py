@@ -60,7 +60,18 @@ class Finder(nn.Module):
         return self.head(fine + F.interpolate(self.coarse(fine), scale_factor=2.0))
 
 
-class Inspector(nn.Module):
+class _CardLayers(nn.Module):
+    """The layers that the comparer borrows from the inspector, so they must be alike in both."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.at2 = _Stem(16)
+        self.at4 = nn.Sequential(_conv(16, 32, 2), _Residual(32))
+        self.at8 = nn.Sequential(_conv(32, 56, 2), _Residual(56))
+        self.at16 = nn.Sequential(_conv(56, 80, 2), _Residual(80), _Residual(80))
+
+
+class Inspector(_CardLayers):
     """For a straightened card: facts about it (see `referee.vision.inspector`), and which pixels are its symbols.
 
     The third output has, for each 4 x 4 cell: it is the top card, it is a hand, and how far the card's own
@@ -69,10 +80,6 @@ class Inspector(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.at2 = _Stem(16)
-        self.at4 = nn.Sequential(_conv(16, 32, 2), _Residual(32))
-        self.at8 = nn.Sequential(_conv(32, 56, 2), _Residual(56))
-        self.at16 = nn.Sequential(_conv(56, 80, 2), _Residual(80), _Residual(80))
         self.whole = nn.Sequential(
             _conv(80, 40, kernel=1), nn.Flatten(), nn.Linear(40 * 7 * 5, 160), nn.BatchNorm1d(160), nn.ReLU()
         )
@@ -94,7 +101,7 @@ class Inspector(nn.Module):
         return self.facts(self.whole(at16)), F.pixel_shuffle(self.mask(up), 2), maps
 
 
-class Comparer(nn.Module):
+class Comparer(_CardLayers):
     """For a card and its surroundings, now and earlier: the log odds that nothing but that card has come or gone.
 
     The second output has, for each 4 x 4 cell, that some other card has. Its first layers start as the inspector's.
@@ -102,10 +109,6 @@ class Comparer(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.at2 = _Stem(16)
-        self.at4 = nn.Sequential(_conv(16, 32, 2), _Residual(32))
-        self.at8 = nn.Sequential(_conv(32, 56, 2), _Residual(56))
-        self.at16 = nn.Sequential(_conv(56, 80, 2), _Residual(80), _Residual(80))
         self.place = nn.Parameter(torch.zeros(32, 30, 22))
         self.up16, self.up8 = _conv(80, 56, kernel=1), _conv(56, 48)
         self.strays = nn.Conv2d(48, 4, 1)
