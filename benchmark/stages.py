@@ -73,7 +73,7 @@ def arms(seed: int) -> Counter[str]:
     for t, bgr in frames:
         movement.update(t, bgr)
         for pile, centre in enumerate(project(film.camera_shift(t) @ film.view, film.homes)):
-            watchers[pile].update(t, movement.around(centre, foreshortening(quads[pile])))
+            watchers[pile].update(t, movement.around(centre, foreshortening(quads[pile])), movement.astir(centre))
             reaches |= dict.fromkeys(watchers[pile].reaches, pile)
     unexplained, counts = {reach for reach in reaches if reach.strength > 0.7}, Counter[str]()
     for gesture in film.gestures:

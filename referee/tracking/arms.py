@@ -19,6 +19,7 @@ EMPTY = (0, 128, 0)
 """What the planes would be beyond the picture."""
 _HISTORY_S = 6.0
 _PRESENT = 0.2
+_IDLE_S, _CALM_IDLE_S = 0.05, 0.3
 _LAPSE_S = 0.11
 _FLIGHT_S = 0.07
 """From a hand's arrival at a pile to its card's landing."""
@@ -135,23 +136,27 @@ class Arms:
     def __init__(self) -> None:
         self.reaches: deque[Reach] = deque()
         self._views: deque[tuple[float, np.ndarray, bool]] = deque(maxlen=8)
-        self._idle_until = -np.inf
+        self._empty_t = self._astir_t = -np.inf
 
-    def update(self, t: float, view: np.ndarray) -> None:
-        """`view` is the pile's `surroundings`."""
+    def update(self, t: float, view: np.ndarray, astir: bool) -> None:
+        """`view` is the pile's `surroundings`, and `astir` whether anything is moving there."""
+        self._astir_t = t if astir else self._astir_t
         near = view[SIDE // 2 - 13 : SIDE // 2 + 13, SIDE // 2 - 13 : SIDE // 2 + 13]
         stirred = cv2.countNonZero(cv2.inRange(near, (0, 108, 0), (255, 148, 45))) < 0.97 * near[..., 0].size
         self._views.append((t, np.array(cv2.split(view)), stirred))
         while self.reaches and t - self.reaches[0].times[-1] > _HISTORY_S:
             self.reaches.popleft()
+        # A place that was found empty stays so until something moves.
+        if t - self._empty_t < (_CALM_IDLE_S if self._astir_t < self._empty_t - STEP_S else _IDLE_S):
+            return
         shown = [self._views[index] for index in three_moments([view[0] for view in self._views])]
         then, _, stirred = shown[1]
-        if not stirred or t < self._idle_until:
+        if not stirred:
             return
         batch = np.concatenate([view for _, view, _ in shown])[None]
         there, laden = networks.sigmoid(networks.run("arms", batch)[0][0])
-        self._idle_until = t + 0.05 if there.max() < 0.02 else t
         chances = there.tolist()
+        self._empty_t = t if max(chances) < 0.02 else -np.inf
         ring = chances[-2:] + chances + chances[:2]
         for index, chance in enumerate(chances):
             if chance > _PRESENT and chance == max(ring[index : index + 5]):

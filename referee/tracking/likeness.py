@@ -90,7 +90,7 @@ def shape_likeness(a: Sequence[Look], b: Sequence[Look]) -> float:
 
 def same_symbols(a: Sequence[Look], b: Sequence[Look]) -> bool:
     """Of one ink and one shape, as nearly as a glimpse can tell."""
-    return ink_gap(a, b) < 2.2 and shape_likeness(a, b) > 0.6
+    return shape_likeness(a, b) > 0.6 and ink_gap(a, b) < 2.2
 
 
 def too_alike_to_accuse(a: Sequence[Look], b: Sequence[Look]) -> bool:

@@ -17,6 +17,9 @@ _ABSORB_S = 0.7
 _OPPONENTS = np.array([(0.25, 0.5, 0.25), (-1, 0, 1), (-0.5, 1, -0.5)], np.float32)
 _LEAST_SHIFT = 0.3
 _SURVEY_S = 0.15
+_DRIFT_S = 0.05
+"""How often a camera that has lately moved is followed, until it plainly moves again."""
+_NEAR_CELLS, _ASTIR_ABOVE = 20, 0.03
 _AROUND = np.ones((3, 3), np.uint8)
 
 
@@ -29,7 +32,7 @@ class Movement:
         self._table, self._previous = self._tiny(bgr), self._tiny(bgr)
         self._still_s = np.zeros(self._size[::-1], np.float32)
         self._landmarks: np.ndarray | None = None
-        self._landmarks_t = self._shifted_t = -np.inf
+        self._landmarks_t = self._shifted_t = self._followed_t = -np.inf
         self._unsteady = False
         self._latest = _planes(self._table, np.zeros_like(self._table))
         self._survey()
@@ -48,7 +51,8 @@ class Movement:
     def update(self, t: float, bgr: np.ndarray) -> np.ndarray | None:
         """Returns how the picture has shifted, as a 2 x 3 matrix on full-size pixels, if it has."""
         tiny, step_s, self._t = self._tiny(bgr), t - self._t, t
-        shift = self._follow_camera(tiny) if self._unsteady else None
+        drifting = t - self._shifted_t < 2 and t - self._followed_t > _DRIFT_S
+        shift = self._follow_camera(tiny) if self._unsteady or drifting else None
         if shift is not None or t - self._surveyed_t > _SURVEY_S:
             self._survey()
         tiny -= self._light_change(tiny)
@@ -59,7 +63,7 @@ class Movement:
         stirred = _strongest(cv2.absdiff(tiny, self._previous)) > threshold
         # Arms hide some of the table's edges, but only a moving camera disturbs most of them.
         disturbed = np.count_nonzero((difference > self._allowance).take(self._sharpest))
-        self._unsteady = bool(disturbed > 0.3 * len(self._sharpest)) or t - self._shifted_t < 2
+        self._unsteady = bool(disturbed > 0.3 * len(self._sharpest))
         self._still_s += step_s
         self._still_s *= cv2.dilate(stirred.view(np.uint8), _AROUND) == 0
         self._latest = _planes(tiny, change)
@@ -72,6 +76,13 @@ class Movement:
         """The latest frame as the arms network takes it, near a place of that `pose.foreshortening`."""
         return arms.surroundings(self._latest, (centre_px + 0.5) / self.shrink - 0.5, table / self.shrink, side)
 
+    def astir(self, centre_px: np.ndarray) -> bool:
+        """Whether anything much has moved since the frame before, within a card and a half of a place."""
+        x, y = (round(part / self.shrink) for part in centre_px.tolist())
+        rows, columns = (slice(max(0, at - _NEAR_CELLS), max(0, at + _NEAR_CELLS)) for at in (y, x))
+        near = self._still_s[rows, columns]
+        return near.size - cv2.countNonZero(near) >= _ASTIR_ABOVE * near.size
+
     def _light_change(self, tiny: np.ndarray) -> np.ndarray:
         """Exposure and white balance move the whole picture, and flicker moves whole rows or columns of it."""
         change = tiny - self._table
@@ -82,14 +93,15 @@ class Movement:
         return cv2.merge([bands + level for level in overall])
 
     def _follow_camera(self, tiny: np.ndarray) -> np.ndarray | None:
-        before, after = (_gray(image) for image in (self._table, tiny))
+        before, after, self._followed_t = _gray(self._table), _gray(tiny), self._t
         if self._t - self._landmarks_t > 0.5:
             self._landmarks, self._landmarks_t = cv2.goodFeaturesToTrack(before, 40, 0.02, 5), self._t
         if self._landmarks is None or len(self._landmarks) < 6:
             return None
         start = self._landmarks
         end, found, _ = cv2.calcOpticalFlowPyrLK(before, after, start, start.copy(), winSize=(9, 9), maxLevel=2)
-        if np.mean(np.abs(end - start).max(axis=2) < _LEAST_SHIFT) > 0.5 or found.sum() < 6:
+        steady = sum(max(pair) < _LEAST_SHIFT for pair in cv2.absdiff(end, start)[:, 0].tolist())
+        if steady > 0.5 * len(start) or np.count_nonzero(found) < 6:
             return None
         shift, agree = cv2.estimateAffinePartial2D(
             start[found > 0], end[found > 0], ransacReprojThreshold=0.5, maxIters=100

@@ -1,5 +1,6 @@
 """Watches one pile, and says when another card has come to rest on top of it."""
 
+import math
 from collections import deque
 
 import numpy as np
@@ -56,18 +57,22 @@ class PileWatch:
 
     def shift(self, matrix: np.ndarray) -> None:
         """The picture has moved by a 2 x 3 matrix."""
-        self.centre_px = matrix[:, :2] @ self.centre_px + matrix[:, 2]
-        self._rest_px = matrix[:, :2] @ self._rest_px + matrix[:, 2]
-        self._with_top = self._with_top.shifted(matrix)
-        self._before_top = self._before_top and self._before_top.shifted(matrix)
+        turn, step, back = matrix[:, :2].T, matrix[:, 2], np.linalg.inv(np.vstack([matrix, (0, 0, 1)]))
+        self.centre_px, self._rest_px = self.centre_px @ turn + step, self._rest_px @ turn + step
+        self._with_top = self._with_top.shifted(back)
+        self._before_top = self._before_top and self._before_top.shifted(back)
         for stay in {*self._stays, *(layer.stay for layer in self.layers if layer.stay)}:
-            stay.quad = stay.quad @ matrix[:, :2].T + matrix[:, 2]
-            stay.picture = stay.picture and stay.picture.shifted(matrix)
+            stay.quad = stay.quad @ turn + step
+            stay.picture = stay.picture and stay.picture.shifted(back)
 
-    def update(self, t: float, bgr: np.ndarray, rivals_px: np.ndarray, hands: Presence) -> Change | None:
+    @property
+    def waiting(self) -> Stay | None:
+        """A new card that was free of fingers at the last look, and needs another."""
+        return next((stay for stay in self._stays if stay.times[-1] == self._looked_at and stay.free()), None)
+
+    def update(self, t: float, bgr: np.ndarray, rivals_px: list[np.ndarray], hands: Presence) -> Change | None:
         """`rivals_px` are the other piles' centres."""
-        stirred = t - hands.last_t < _STIRRED_S
-        waiting = next((stay for stay in self._stays if stay.times[-1] == self._looked_at and stay.free()), None)
+        stirred, waiting = t - hands.last_t < _STIRRED_S, self.waiting
         top_change = self._imprint.change(bgr, self.top.quad, self._noise)
         if not waiting and top_change < self._noise:
             self._saw_top(t)
@@ -146,7 +151,7 @@ class PileWatch:
         if not stirred:
             self._with_top = Past(bgr)
 
-    def _looks(self, t: float, bgr: np.ndarray, rivals_px: np.ndarray) -> list[Look]:
+    def _looks(self, t: float, bgr: np.ndarray, rivals_px: list[np.ndarray]) -> list[Look]:
         view = finder.Neighbourhood.cut(bgr, self.centre_px, self.card_px, self._with_top)
         self._trail.add(t, view)
         looks: list[Look] = []
@@ -154,8 +159,8 @@ class PileWatch:
         for guess in finder.around(view):
             centre = crops.centre_of(guess.quad)
             sure = any(look.card.is_card > 0.9 for look in looks)
-            reach_px = min(1.1 * self.card_px, np.linalg.norm(rivals_px - centre, axis=1).min())
-            if np.linalg.norm(centre - self.centre_px) > reach_px or (sure and guess.score < 0.3):
+            reach_px = min(1.1 * self.card_px, *(math.dist(rival, centre) for rival in rivals_px))
+            if math.dist(centre, self.centre_px) > reach_px or (sure and guess.score < 0.3):
                 continue
             # An outline that was fitted a frame ago is a better start than the finder's.
             known = [s.quad for s in fitted if likeness.apart(s.quad, guess.quad) < SAME_PLACE]
@@ -173,11 +178,11 @@ class PileWatch:
 
         A card that lands squarely on a similar one changes few pixels, so less is asked once a hand has offered one.
         """
-        known, belief, top = self.top.best, self._reader.name([look]), self.layers[-1].belief
+        known, top, by_count = self.top.best, self.layers[-1].belief, offered and look.card.is_card > 0.99
         changed = top_change > (1.2 if offered else 2) * self._noise
-        if is_free(look) and changed and _plainly_another(belief, top, offered and look.card.is_card > 0.99):
+        if is_free(look) and changed and _plainly_another(self._reader.name([look]), top, by_count):
             return False
-        if likeness.same_symbols([look], known) and self.top.coincides(look, 0.5):
+        if self.top.coincides(look, 0.5) and likeness.same_symbols([look], known):
             hindered = look.card.hidden > MOST_HIDDEN or look.card.touched > 0.5
             # A shadow, or a card held over it, hides symbols unnoticed.
             hindered |= look.count < known[0].count and (stirred or look.card.is_card < 0.98)
@@ -189,7 +194,7 @@ class PileWatch:
                 return True
         if look.card.touched > 0.5 or look.card.moving > 0.5:
             return False
-        if belief.card and belief.card == top.card:
+        if top.card and self._reader.name([look]).card == top.card:
             return True
         alike = likeness.ink_gap([look], known) < 1.2 and likeness.shape_likeness([look], known) > 0.8
         return alike and look.count == known[0].count

@@ -21,6 +21,8 @@ _BUMP_CARDS = 0.2
 _SHOULDER_MM = 480
 _IN_SIGHT_S = 2.0
 _SWEPT_S = 0.9
+_DOZE_S = 0.05
+"""While nothing moves near the piles, frames that come sooner than this are skipped."""
 _CALM_S = 0.6
 """Pushing a pile about turns up cards that nobody played."""
 
@@ -59,12 +61,13 @@ class Table:
     def _watch_arms(self, t: float, bgr: np.ndarray) -> None:
         self._movement = Movement(bgr, self.card_px, t)
         self._arms = [Arms() for _ in self.piles]
+        self._dozed_at = -np.inf
 
     def lose_sight(self, t: float) -> None:
         """Whatever is next seen on each pile may follow any number of unseen cards."""
         for pile in self.piles:
             pile.clear_at = pile.card_seen_at = t - 1e-3
-        self._lost = set(range(len(self.piles)))
+        self._lost, self._dozed_at = set(range(len(self.piles))), -np.inf
 
     def relocate(self, t: float, bgr: np.ndarray, looks: Sequence[Look]) -> None:
         """The piles were found somewhere else in the picture. `looks` are in the order of the piles."""
@@ -75,13 +78,16 @@ class Table:
         self.lose_sight(t)
 
     def update(self, t: float, bgr: np.ndarray) -> list[Move]:
+        if t - self._dozed_at < _DOZE_S:
+            return []
         moves = self._follow_camera(t, self._movement.update(t, bgr))
-        for pile, arms in zip(self.piles, self._arms, strict=True):
-            arms.update(t, self._movement.around(pile.centre_px, pile.table))
-        centres = self.centres_px
+        centres = [pile.centre_px for pile in self.piles]
+        astir = [self._movement.astir(centre) for centre in centres]
+        for pile, arms, moving in zip(self.piles, self._arms, astir, strict=True):
+            arms.update(t, self._movement.around(pile.centre_px, pile.table), moving)
         presences = [arms.presence(t) for arms in self._arms]
         for index, (pile, hands) in enumerate(zip(self.piles, presences, strict=True)):
-            if change := pile.update(t, bgr, np.delete(centres, index, axis=0), hands):
+            if change := pile.update(t, bgr, centres[:index] + centres[index + 1 :], hands):
                 disturbed = t - pile.pushed_at < _CALM_S or t - change.since > _SWEPT_S
                 (self._held if self._held or disturbed else moves).extend(self._moves(t, index, change))
             if pile.clear_at == t:
@@ -92,6 +98,8 @@ class Table:
             self._held = []
         if not self._held and all(t - pile.pushed_at > _CALM_S for pile in self.piles):
             self.calm_at = max(pile.clear_at for pile in self.piles)
+        if not any(astir) and not any(pile.waiting for pile in self.piles):
+            self._dozed_at = t
         return moves
 
     def _follow_camera(self, t: float, shift: np.ndarray | None) -> list[Move]:

@@ -16,9 +16,9 @@ class Past:
     from_now: np.ndarray = field(default_factory=lambda: np.eye(3))
     _last: dict[Hashable, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
-    def shifted(self, matrix: np.ndarray) -> "Past":
-        """After the picture has moved by a 2 x 3 matrix."""
-        return Past(self.bgr, self.from_now @ np.linalg.inv(np.vstack([matrix, (0, 0, 1)])))
+    def shifted(self, back: np.ndarray) -> "Past":
+        """After the picture has moved. `back` is the 3 x 3 matrix that undoes that."""
+        return Past(self.bgr, self.from_now @ back)
 
     def near(self, quad: np.ndarray) -> "Past":
         """A copy of only what lies near a quad in the present frame."""
