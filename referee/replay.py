@@ -22,13 +22,14 @@ class Replay:
         self.events: list[Event] = []
         self.last_s = video.start_s
 
-    def run(self, progress: Callable[[float], None] = lambda done_s: None) -> Iterator[Event]:
-        with closing(self._frames(progress)) as frames:
+    def run(self, reached: Callable[[Frame], None] = lambda frame: None) -> Iterator[Event]:
+        """`reached` is given each frame after the calls that it led to."""
+        with closing(self._frames(reached)) as frames:
             for event in referee_frames(frames, self.reader, self.rules, self._note):
                 self.events.append(event)
                 yield event
 
-    def _frames(self, progress: Callable[[float], None]) -> Generator[Frame | Notice, None, None]:
+    def _frames(self, reached: Callable[[Frame], None]) -> Generator[Frame | Notice, None, None]:
         told = 0
         with closing(self.video.reduced()) as frames:
             for frame in frames:
@@ -36,7 +37,7 @@ class Replay:
                 told += len(damage)
                 yield frame
                 self.last_s = frame.t
-                progress(frame.t - self.video.start_s)
+                reached(frame)
         yield from self.video.notices[told:]
 
     def _note(self, move: Move) -> Move:

@@ -19,7 +19,9 @@ from referee.live import library
 from referee.replay import Replay
 from referee.report import recorded
 from referee.report.case import Case
+from referee.report.studio import Studio
 from referee.video.file import VideoFile
+from referee.video.frame import Frame
 from referee.vision.deck import find_deck
 from referee.vision.reader import Reader
 
@@ -30,8 +32,8 @@ class Hearing:
     def __init__(self, video: VideoFile, reader: Reader, rules: Rules, span: Span) -> None:
         self.reader, self._replay = reader, Replay(video, reader, rules)
         self.case = Case(video, reader.deck, rules, self._replay.events, self._replay.moves, span)
-        self.follower: Callable[[float], None] = lambda t: None
-        """Is told each moment of the video that the referee reaches."""
+        self.studio: Studio | None = None
+        """Follows the referee through the video."""
 
     @classmethod
     def asked(cls, options: argparse.Namespace, span: Span) -> "Hearing":
@@ -58,9 +60,10 @@ class Hearing:
     def calls(self, progress: Callable[[float], None] = lambda done_s: None) -> Iterator[Event]:
         case = self.case
 
-        def reached(done_s: float) -> None:
-            progress(done_s)
-            self.follower(self._replay.last_s)
+        def reached(frame: Frame) -> None:
+            progress(frame.t - case.video.start_s)
+            if self.studio:
+                self.studio.follow(frame)
 
         yield from case.span.select(case.called if case.from_log else self._replay.run(reached), case.moves)
         if case.from_log:
@@ -69,6 +72,8 @@ class Hearing:
         case.length_s = self._replay.last_s
         if case.span.from_s > case.length_s:
             raise _past_the_end(case.video, case.length_s)
+        if self.studio:
+            self.studio.cut_until(math.inf)
 
 
 def _recorded(name: Path) -> library.RecordedGame | None:

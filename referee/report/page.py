@@ -1,7 +1,6 @@
 """The report: one page that holds all its pictures and clips, and opens offline."""
 
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 
 import jinja2
@@ -9,17 +8,11 @@ import jinja2
 from referee.game import words
 from referee.game.cards import FEATURES
 from referee.report import findings
-from referee.report.case import Case
 from referee.report.studio import Studio
 from referee.version import __version__
 
 
-def write_report(
-    case: Case, path: Path, progress: Callable[[float], None] = lambda share: None, studio: Studio | None = None
-) -> None:
-    """`studio` is one that has been following the case."""
-    with closing(studio or Studio(case)) as studio:
-        outline = studio.finish(progress)
+def write_report(studio: Studio, path: Path, progress: Callable[[float], None] = lambda share: None) -> None:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("referee.report"),
         autoescape=True,
@@ -28,9 +21,10 @@ def write_report(
         lstrip_blocks=True,
     )
     templates.filters["clock"] = words.clock
-    templates.globals.update(
-        case=case, outline=outline, words=words, findings=findings, features=FEATURES, version=__version__
-    )
+    templates.globals.update(case=studio.case, words=words, findings=findings, features=FEATURES, version=__version__)
+    # These are compiled while the last clips are being cut.
+    template, _ = map(templates.get_template, ("report.html", "parts.html"))
+    templates.globals["outline"] = studio.finish(progress)
     # A file's name may hold bytes that are not text at all.
     with path.open("w", encoding="utf-8", errors="replace") as page:
-        page.writelines(templates.get_template("report.html").generate())
+        page.writelines(template.generate())

@@ -17,7 +17,6 @@ from referee.vision.symbols import describe
 
 _LOOK_FOR_S = 0.6
 """From each time that the card came to the top."""
-_WORTH_SEEKING_S = 4.0
 _IS_CARD, _MOVING = 0.9, 0.3
 
 
@@ -34,7 +33,7 @@ def look_ahead(case: Case, reader: Reader) -> None:
         key=lambda window: window[0],
     )
     looks: dict[Laid, list[Sighting]] = defaultdict(list)
-    for from_s, to_s in _stretches([window[:2] for window in windows]):
+    for from_s, to_s in _stretches(case.video, [window[:2] for window in windows]):
         for frame in VideoFile(case.video.path, from_s, to_s, every_frame=True).reduced():
             for from_t, to_t, laid in windows:
                 if from_t <= frame.t < to_t and (seen := _look(frame, laid, reader, case.video.shrink)):
@@ -43,11 +42,11 @@ def look_ahead(case: Case, reader: Reader) -> None:
         hindsight.settle(game, looks)
 
 
-def _stretches(windows: list[tuple[float, float]]) -> Iterator[tuple[float, float]]:
+def _stretches(video: VideoFile, windows: list[tuple[float, float]]) -> Iterator[tuple[float, float]]:
     """Joins sorted windows wherever decoding on is cheaper than seeking."""
     while windows:
         from_s, to_s = windows.pop(0)
-        while windows and windows[0][0] < to_s + _WORTH_SEEKING_S:
+        while windows and not video.worth_seeking(to_s, windows[0][0]):
             to_s = max(to_s, windows.pop(0)[1])
         yield from_s, to_s
 

@@ -4,19 +4,23 @@ import math
 import os
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
 from referee.game.events import Start
+from referee.game.moves import Move, Opening, Placement
+from referee.replay import scaled
 from referee.report.case import Case
-from referee.report.exhibits import Exhibit, Stock
+from referee.report.exhibits import Crop, Exhibit, Stock
 from referee.report.outline import Outline
 from referee.video.file import VideoFile
 from referee.video.frame import Frame
 
 _PLAN_S = 1.5
+_RECENT_BYTES = 40e6
 _BEHIND_S = 5.0
 """A clip begins up to two seconds before its card, and a call may wait as long again."""
 
@@ -35,7 +39,8 @@ class _Pass:
         coming = {exhibit for exhibit in exhibits if exhibit.from_s > self.t and not exhibit.done}
         self._waiting = sorted(coming, key=lambda exhibit: exhibit.from_s, reverse=True)
         while self.t < to_s and (self._open or (self._waiting and self._waiting[-1].from_s < to_s)):
-            if self._frames is None:
+            if self._frames is None or (not self._open and self._video.worth_seeking(self.t, self._waiting[-1].from_s)):
+                self.close()
                 self._frames = VideoFile(self._video.path, self._waiting[-1].from_s, every_frame=True).reduced()
             frame = None if self._unwanted.is_set() else next(self._frames, None)
             self.t = frame.t if frame else math.inf
@@ -67,26 +72,44 @@ class Studio:
     """Call `follow` as the case grows, if it does, then `finish`. Close it afterwards."""
 
     def __init__(self, case: Case) -> None:
-        self._case, self._stock, self._planned_s = case, Stock(), -math.inf
+        self.case, self._stock, self._planned_s = case, Stock(), -math.inf
+        self._recent: deque[Frame] = deque()
+        self._moves_seen = 0
         self._worker, self._unwanted = ThreadPoolExecutor(1, "studio", _give_way), threading.Event()
         self._pass = _Pass(case.video, self._unwanted)
         self._jobs: list[Future[None]] = []
 
-    def follow(self, t: float) -> None:
-        """The referee has reached `t`. What its calls so far need is cut on another core."""
-        case = self._case
-        if t - self._planned_s < _PLAN_S:
-            return
-        self._planned_s = t
-        starts = [index for index, event in enumerate(case.called) if isinstance(event, Start)][-2:]
-        if starts:
-            lately = replace(case, called=case.called[starts[0] :])
-            self._jobs.append(
-                self._worker.submit(self._pass.advance, Outline(lately, self._stock).exhibits, t - _BEHIND_S)
-            )
+    def follow(self, frame: Frame) -> None:
+        """The referee has made its calls up to this frame."""
+        self._recent.append(frame)
+        if len(self._recent) * frame.bgr.nbytes > _RECENT_BYTES:
+            self._recent.popleft()
+        for move in self.case.moves[self._moves_seen :]:
+            self._crop(move)
+        self._moves_seen = len(self.case.moves)
+        if frame.t - self._planned_s >= _PLAN_S:
+            self._planned_s = frame.t
+            self.cut_until(frame.t - _BEHIND_S)
+
+    def _crop(self, move: Move) -> None:
+        """Most cards are called just after they are seen, so only the clips need the video to be decoded again."""
+        sightings = move.piles if isinstance(move, Opening) else [move.sighting] if isinstance(move, Placement) else []
+        for seen in sightings:
+            if seen.quad and (frame := next((frame for frame in self._recent if frame.t == seen.seen_at), None)):
+                crop = self._stock.order(Crop, seen.seen_at, scaled(seen.quad, 1 / self.case.video.shrink))
+                crop.take(frame)
+                crop.finish()
+                crop.done = True
+
+    def cut_until(self, t: float) -> None:
+        """What the calls so far need is cut on another core."""
+        case = self.case
+        if starts := [index for index, event in enumerate(case.called) if isinstance(event, Start)][-2:]:
+            exhibits = Outline(replace(case, called=case.called[starts[0] :]), self._stock).exhibits
+            self._jobs.append(self._worker.submit(self._pass.advance, exhibits, t))
 
     def finish(self, progress: Callable[[float], None]) -> Outline:
-        outline = Outline(self._case, self._stock)
+        outline = Outline(self.case, self._stock)
         for job in self._jobs:
             job.result()
         # What was called too late for the first pass, or changed by looking ahead, takes a second.
@@ -97,7 +120,7 @@ class Studio:
                 progress(sum(exhibit.done for exhibit in outline.exhibits) / len(outline.exhibits))
             self._pass.advance(left, math.inf)
             self._pass.close()
-            self._pass = _Pass(self._case.video, self._unwanted)
+            self._pass = _Pass(self.case.video, self._unwanted)
         return outline
 
     def close(self) -> None:

@@ -43,6 +43,7 @@ class Decoder:
         self._path = path
         self._container, self.stream = open_video(path)
         self._format, self._step_s = self._container.format.name, 1 / rate_of(self.stream)
+        self._tick_s = float(self.stream.time_base or 0)
         # Each thread holds frames of its own. A fixed number bounds the memory, and makes every machine alike.
         self.stream.thread_type = "AUTO"
         # Sharing the work costs a quarter more of it, which small pictures have no need to pay.
@@ -88,11 +89,23 @@ class Decoder:
     def _state(self) -> State:
         return state_of(self._path, self._format)
 
-    def _seek(self, stamp_s: float) -> None:
+    def entrances_s(self) -> list[float]:
+        """The times, in order, at which `shots` is known to be able to begin without decoding what came before."""
+        first_s = origin_s(self._container)
+        if not self._seek(first_s + 1):  # Matroska reads its index at the first seek.
+            return []
+        index, stamps = self.stream.index_entries, [-(2**62)]
+        while (at := index.search_timestamp(stamps[-1] + 1, backward=False)) >= 0 and index[at].timestamp > stamps[-1]:
+            stamps.append(index[at].timestamp)
+        return [stamp * self._tick_s - first_s for stamp in stamps[1:]]
+
+    def _seek(self, stamp_s: float) -> bool:
         """Other containers seek to the wrong place, or to a frame that cannot be decoded, so they are read through."""
-        if stamp_s > 0 and self.stream.time_base and ("mp4" in self._format or "matroska" in self._format):
+        if stamp_s > 0 and self._tick_s and ("mp4" in self._format or "matroska" in self._format):
             with suppress(av.FFmpegError):
-                self._container.seek(int(stamp_s / self.stream.time_base), stream=self.stream)
+                self._container.seek(int(stamp_s / self._tick_s), stream=self.stream)
+                return True
+        return False
 
     def _stamp_s(self, frame: VideoFrame) -> float | None:
         """An AVI stores no times of showing, and those that FFmpeg makes up are out of order."""

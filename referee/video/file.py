@@ -3,8 +3,10 @@
 import math
 import queue
 import threading
+from bisect import bisect
 from collections.abc import Generator
 from contextlib import closing, suppress
+from functools import cached_property
 from pathlib import Path
 
 from referee.errors import RefereeError
@@ -19,6 +21,8 @@ _THINNED_GAP_S = 0.028
 """Keeps every frame of 30 a second, even with jitter, and every other one of 60."""
 _FRAMES_AHEAD = 8
 _WORKING_SIDE_PX = 1920
+_SEEK_S = 0.5
+"""Opening the file again costs about as much as decoding this much of it."""
 
 
 class VideoFile:
@@ -47,6 +51,15 @@ class VideoFile:
     def reduced(self) -> Generator[Frame, None, None]:
         """As iterating, but 4K and above come at about 1080p, which is ample and takes a quarter of the memory."""
         return self._ahead(self.shrink)
+
+    def worth_seeking(self, from_s: float, to_s: float) -> bool:
+        """Whether beginning afresh at `to_s` decodes less than reading on from `from_s`."""
+        return bisect(self._entrances_s, from_s + _SEEK_S) < bisect(self._entrances_s, to_s)
+
+    @cached_property
+    def _entrances_s(self) -> list[float]:
+        with closing(Decoder(self.path)) as decoder:
+            return decoder.entrances_s()
 
     def _ahead(self, shrink: int) -> Generator[Frame, None, None]:
         ahead: queue.Queue[Frame | Damage | Exception | None] = queue.Queue(1 if self.shrink > 1 else _FRAMES_AHEAD)

@@ -32,7 +32,8 @@ class Developer:
             width, height = width // 2, height // 2
         method = _EXACT if is_hdr else Interpolation.AREA if width < frame.width else None
         converted = self._reformatter.reformat(frame, width, height, "bgr24", interpolation=method, threads=1)
-        bgr: np.ndarray = converted.to_ndarray()
+        plane = converted.planes[0]
+        bgr: np.ndarray = np.ndarray((height, width, 3), np.uint8, plane, strides=(plane.line_size, 3, 1))
         if is_hdr:
             bgr = hdr.to_sdr(bgr, frame.color_trc)
         if (width, height) != self._size_px:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,8 +14,6 @@ from referee.cli.times import add_times, span_from
 
 if TYPE_CHECKING:
     from referee.cli.hearing import Hearing
-    from referee.report.case import Case
-    from referee.report.studio import Studio
 
 _SUFFIXES = {"csv": (".csv",), "report": (".html", ".htm"), "annotate": (".mp4", ".m4v", ".mov")}
 
@@ -47,12 +45,12 @@ def run(options: argparse.Namespace) -> int:
     check_outputs(
         ((path, _SUFFIXES[kind]) for kind, path in outputs.items()), (case.video.path, *case.settings.values())
     )
-    with closing(Studio(case)) as studio:
+    with ExitStack() as stack:
         if options.report:
-            hearing.follower = studio.follow
+            hearing.studio = stack.enter_context(closing(Studio(case)))
         _hear(hearing, options, bool(outputs))
         if outputs:
-            _write(case, outputs, studio, aside=options.json)
+            _write(hearing, outputs, aside=options.json)
     return 0
 
 
@@ -75,19 +73,19 @@ def _hear(hearing: Hearing, options: argparse.Namespace, for_evidence: bool) -> 
         look_ahead(case, hearing.reader)
 
 
-def _write(case: Case, outputs: dict[str, Path], studio: Studio, aside: bool) -> None:
+def _write(hearing: Hearing, outputs: dict[str, Path], aside: bool) -> None:
     from referee.cli.speech import Speaker
     from referee.report.annotate import write_annotated
     from referee.report.page import write_report
     from referee.report.table import write_csv
 
-    speaker = Speaker(stderr=aside)
+    speaker, case = Speaker(stderr=aside), hearing.case
     for kind, path in outputs.items():
         with drafting(path) as draft, speaker.progress(f"Writing {path.name}", 1) as advance:
             if kind == "csv":
                 write_csv(case, draft)
-            elif kind == "report":
-                write_report(case, draft, advance, studio)
+            elif kind == "report" and hearing.studio:
+                write_report(hearing.studio, draft, advance)
             else:
                 write_annotated(case, draft, advance)
         speaker.line(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)." if kind != "csv" else f"Wrote {path}.")
