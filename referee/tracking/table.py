@@ -22,7 +22,7 @@ _SHOULDER_MM = 480
 _IN_SIGHT_S = 2.0
 _SWEPT_S = 0.9
 _DOZE_S = 0.05
-"""While nothing moves near the piles, frames that come sooner than this are skipped."""
+"""While the tops lie as they did and nothing moves near them, frames that come sooner than this are skipped."""
 _CALM_S = 0.6
 """Pushing a pile about turns up cards that nobody played."""
 
@@ -98,7 +98,7 @@ class Table:
             self._held = []
         if not self._held and all(t - pile.pushed_at > _CALM_S for pile in self.piles):
             self.calm_at = max(pile.clear_at for pile in self.piles)
-        if not any(astir) and not any(pile.waiting for pile in self.piles):
+        if not any(astir) and all(pile.clear_at == t and not pile.waiting for pile in self.piles):
             self._dozed_at = t
         return moves
 

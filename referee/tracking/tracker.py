@@ -1,7 +1,8 @@
 """Frames in, moves out, for game after game: finds the piles, follows them, and notices when they are gone."""
 
 from collections import deque
-from itertools import permutations
+from itertools import pairwise, permutations
+from statistics import median
 
 import numpy as np
 
@@ -57,7 +58,7 @@ class Tracker:
 
     @property
     def _fps(self) -> float | None:
-        return float(1 / np.median(np.diff(self._times))) if len(self._times) > 5 else None
+        return 1 / median(b - a for a, b in pairwise(self._times)) if len(self._times) > 5 else None
 
     def interrupt(self) -> None:
         """The camera was lost, and the next frame comes after a gap."""

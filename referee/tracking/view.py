@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from statistics import median
 
 import cv2
 import numpy as np
@@ -63,12 +64,12 @@ def faults(looks: Sequence[Look], fps: float | None) -> list[str]:
 @lru_cache(maxsize=1)  # A live table asks about the same cards at every frame.
 def _picture_faults(looks: tuple[Look, ...]) -> tuple[str, ...]:
     found = []
-    if np.median([look.card.card_px for look in looks]) < SMALLEST_CARD_PX:
+    if median([look.card.card_px for look in looks]) < SMALLEST_CARD_PX:
         found.append("The cards are too small in the picture. Move the camera closer.")
-    if np.median([tilt_degrees(look) for look in looks]) > STEEPEST_DEGREES:
+    if median([tilt_degrees(look) for look in looks]) > STEEPEST_DEGREES:
         found.append("The camera looks too flatly across the table. Raise it and aim it down.")
-    if np.median([look.card.paper_bgr.max() for look in looks]) < DIMMEST_PAPER:
+    if median([look.card.paper_bgr.max() for look in looks]) < DIMMEST_PAPER:
         found.append("The table is too dark. Switch on another lamp.")
-    elif np.median([_edge_width(look) for look in looks]) > _BLURRED_ABOVE:
+    elif median([_edge_width(look) for look in looks]) > _BLURRED_ABOVE:
         found.append("The cards are out of focus. Clean the lens or move the camera back a little.")
     return tuple(found)
