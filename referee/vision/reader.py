@@ -62,6 +62,7 @@ class Reader:
         self._seen: dict[str, deque[np.ndarray]] = {name: deque(maxlen=_REMEMBERED) for name in self.deck.colors}
         self._met: list[deque[np.ndarray]] = [deque(maxlen=4) for _ in self.deck.shapes]
         self._swatches: _Swatches | None = None
+        self._swatches_profile: Profile | None = None
         self._named: deque[Card] = deque(maxlen=24)
         self._strange: deque[bool] = deque(maxlen=16)
         self._last: tuple[tuple[Look, ...], Belief] = (), Belief()
@@ -143,13 +144,11 @@ class Reader:
 
     def _colors(self, looks: Sequence[Look]) -> np.ndarray:
         calibrated = self.profile.inks_under(looks[-1].card.paper_bgr) if self.profile else {}
-        if calibrated or self._swatches is None:
+        profile = self.profile if calibrated else None
+        if self._swatches is None or profile is not self._swatches_profile:
             seen = [[*self._seen[name], *calibrated.get(name, ())] for name in self.deck.colors]
-            swatches = _Swatches(self._printed, seen)
-            self._swatches = None if calibrated else swatches
-        else:
-            swatches = self._swatches
-        weights = swatches.densities(mean_ink(looks)) * self._color_prior
+            self._swatches, self._swatches_profile = _Swatches(self._printed, seen), profile
+        weights = self._swatches.densities(mean_ink(looks)) * self._color_prior
         return weights / (weights.sum() + _STRANGE_INK * self._wariness)
 
     def _shapes(self, looks: Sequence[Look]) -> np.ndarray:

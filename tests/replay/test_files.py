@@ -223,6 +223,14 @@ def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
         VideoFile(tmp_path / "game.mp4")
 
 
+@pytest.mark.parametrize(("name", "seekable"), [("a.mp4", True), ("a.mkv", True), ("a.ts", False)])
+def test_seeking_is_worth_it_only_past_a_key_frame_that_can_be_reached(tmp_path, name, seekable):
+    video = VideoFile(film(tmp_path / name, frames=180, options={"g": "60", "sc_threshold": "0"}))
+    assert video.worth_seeking(0.5, 2.5) is seekable
+    assert not video.worth_seeking(2.1, 3.8)
+    assert not video.worth_seeking(1.8, 2.5)
+
+
 def test_stopping_early_ends_the_decoder(tmp_path):
     frames, before = iter(VideoFile(film(tmp_path / "game.mp4"))), set(threading.enumerate())
     next(frames)

@@ -40,19 +40,34 @@ def contents(outline):
 
 @pytest.mark.parametrize("span", [Span(), Span(2.5, 9), Span(0, 2.1), Span(11, 15)], ids=str)
 def test_following_the_referee_changes_no_exhibit(case, span):
-    growing = replace(case, called=[], span=span)
+    growing = replace(case, called=[], moves=[], span=span)
     with closing(Studio(growing)) as following, closing(Studio(replace(case, span=span))) as afterwards:
-        for tenth in range(150):
-            growing.called[:] = [event for event in case.called if event.decided <= tenth / 10]
-            following.follow(tenth / 10)
+        for frame in case.video.reduced():
+            growing.called[:] = [event for event in case.called if event.decided <= frame.t]
+            growing.moves[:] = [move for move in case.moves if move.decided <= frame.t]
+            following.follow(frame)
         expected = contents(afterwards.finish(lambda share: None))
         assert expected and all(all(fields) for fields in expected)
         assert contents(following.finish(lambda share: None)) == expected
 
 
+def test_only_a_card_called_late_waits_for_the_video_to_be_decoded_again(case, monkeypatch):
+    monkeypatch.setattr("referee.report.studio._RECENT_BYTES", 1e6)
+    monkeypatch.setattr("referee.report.studio._Pass.advance", lambda *_: None)
+    growing = replace(case, called=[], moves=[])
+    with closing(Studio(growing)) as studio:
+        for frame in case.video.reduced():
+            growing.moves[:] = [move for move in case.moves if move.decided <= frame.t]
+            studio.follow(frame)
+        growing.called[:] = case.called
+        crops = [exhibit for exhibit in studio.finish(lambda share: None).exhibits if isinstance(exhibit, Crop)]
+    assert len(crops) >= 8
+    assert {crop.t for crop in crops if not crop.uri} == {4.1}
+
+
 def test_a_studio_closed_midway_leaves_no_thread(case):
     before = set(threading.enumerate())
     with closing(Studio(case)) as studio:
-        studio.follow(7.0)
+        studio.cut_until(2.0)
         assert set(threading.enumerate()) > before
     assert set(threading.enumerate()) <= before

@@ -18,6 +18,8 @@ from fixtures import demo
 from fixtures.film import Film
 from fixtures.stills import Stage
 from referee.cli.main import main
+from referee.tracking import table
+from referee.tracking.movement import Movement
 
 
 def kinds(events):
@@ -89,6 +91,23 @@ def test_nobody_is_accused_after_a_long_feint_a_short_outline_or_a_card_never_se
     assert score_game(film.truth(), said).counts["accused"] == 0
 
 
+def test_skipping_frames_in_which_nothing_moves_changes_no_call(monkeypatch):
+    frames = list(Film(*easy(1, deal=(5, 5), fps=30)).frames())
+    compared, update = [], Movement.update
+    monkeypatch.setattr(Movement, "update", lambda self, t, bgr: compared.append(t) or update(self, t, bgr))
+
+    def calls():
+        compared.clear()
+        keys = ("event", "card", "seat", "verdict")
+        return [[event.get(key) for key in keys] for event in referee.events(frames)], len(compared)
+
+    dozing, fewer = calls()
+    monkeypatch.setattr(table, "_DOZE_S", 0)
+    awake, all_frames = calls()
+    assert dozing == awake and len(awake) >= 6
+    assert fewer < 0.9 * all_frames
+
+
 def test_an_unknown_edition_is_noticed_and_accuses_nobody():
     film = Film(*easy(4, edition="other"))
     said = list(referee.events(film.frames()))
@@ -105,6 +124,6 @@ def test_beyond_the_limits_it_warns_and_accuses_nobody(beyond):
 @pytest.mark.parametrize("seed", range(4))
 def test_another_games_board_starts_no_game(seed):
     film = Film(*easy(seed))
-    table = Stage(np.random.default_rng(seed), film.art, film.view, film.setup.size_px, surface="board")
-    picture = table.photograph(film.card_px, harshness=0.4).bgr
+    stage = Stage(np.random.default_rng(seed), film.art, film.view, film.setup.size_px, surface="board")
+    picture = stage.photograph(film.card_px, harshness=0.4).bgr
     assert list(referee.events((t, picture) for t in np.arange(0, 6, 0.1))) == []
