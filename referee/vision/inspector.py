@@ -66,7 +66,17 @@ def _fitted_shift(maps: np.ndarray) -> np.ndarray:
     return crops.CARD_QUAD @ to_window[:2] + to_window[2] - crops.CARD_QUAD
 
 
-def _once(bgr: np.ndarray, quad: np.ndarray, past: Past | None, erased_px: np.ndarray | None = None) -> Inspection:
+def _lies_across(quad: np.ndarray, chance: float, table: np.ndarray | None) -> bool:
+    """The network's `chance` rests on the symbols' proportions, which an odd printing upsets, so geometry has a veto."""
+    if chance > 0.5:
+        return not pose.crosswise(np.roll(quad, 1, axis=0), table)
+    return table is None and pose.crosswise(quad, None)
+
+
+def _once(
+    bgr: np.ndarray, quad: np.ndarray, table: np.ndarray | None, past: Past | None, erased_px: np.ndarray | None = None
+) -> Inspection:
+    quad = pose.lay_flat(quad, table)
     window, before = crops.card_window(bgr, quad), past.card_window(quad) if past else None
     paper = crops.paper_of(window)
     if erased_px is not None:
@@ -80,7 +90,7 @@ def _once(bgr: np.ndarray, quad: np.ndarray, past: Past | None, erased_px: np.nd
     shift = (facts[10:].reshape(4, 2) * 8 + _fitted_shift(maps)) / 2
     fitted = crops.transform(crops.window_to_image(quad), crops.CARD_QUAD + shift)
     misfit = float(np.hypot(*shift.T).sum()) / 4
-    if across > 0.5:
+    if _lies_across(fitted, across, table):
         fitted, misfit = np.roll(fitted, 1, axis=0), misfit + 2 * _SETTLED_PX
     counts = networks.softmax(facts[1:6])
     return Inspection(
@@ -106,16 +116,16 @@ def inspect(
 
     `table` is the `pose.foreshortening` here, if it is known. It keeps an outline from spreading over a white heap.
     """
-    seen = _once(bgr, pose.lay_flat(quad, table), past)
+    seen = _once(bgr, quad, table, past)
     if table is not None and max(seen.touched, seen.moving) > 0.8:
         return seen  # Only a glimpse: the next frame will improve on it if the card stays.
     for _ in range(rounds - 1):
         if seen.misfit_px < _SETTLED_PX or seen.is_card < _HOPELESS or seen.card_px < 4:
             break
-        seen = _once(bgr, pose.lay_flat(seen.quad, table), past)
+        seen = _once(bgr, seen.quad, table, past)
     return seen
 
 
 def inspect_without(bgr: np.ndarray, quad: np.ndarray, erased_px: np.ndarray, past: Past | None) -> Inspection:
     """The same with some symbols' pixels, (n, 2) in the picture, painted over as paper."""
-    return _once(bgr, _once(bgr, quad, past, erased_px).quad, past, erased_px)
+    return _once(bgr, _once(bgr, quad, None, past, erased_px).quad, None, past, erased_px)

@@ -54,7 +54,23 @@ def foreshortening(quad: np.ndarray) -> np.ndarray:
 
 def discord(a: np.ndarray, b: np.ndarray) -> float:
     """How differently two cards are foreshortened, as a ratio. It is near 1 for neighbours on one table."""
-    return float(np.linalg.cond(np.linalg.solve(foreshortening(a), foreshortening(b))))
+    return _oblong(np.linalg.solve(foreshortening(a), foreshortening(b)))
+
+
+def crosswise(quad: np.ndarray, table: np.ndarray | None) -> bool:
+    """Whether an outline surely has its long and short sides confused.
+
+    Without a table to go by, such a one looks like a card seen steeply from the side, where no upright camera stands.
+    """
+    as_is = foreshortening(quad)
+    if table is None and as_is[0, 0] > as_is[1, 1]:
+        return False
+    unbend = np.eye(2) if table is None else cv2.invert(table)[1]
+    return _oblong(unbend @ as_is) > 1.8 and _oblong(unbend @ foreshortening(np.roll(quad, 1, axis=0))) < 1.35
+
+
+def _oblong(matrix: np.ndarray) -> float:
+    return float(np.linalg.cond(matrix))
 
 
 def lay_flat(quad: np.ndarray, table: np.ndarray | None) -> np.ndarray:

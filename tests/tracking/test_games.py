@@ -74,8 +74,9 @@ def test_three_piles_are_noticed_without_being_told_though_one_is_flipped_late(l
     assert len([event for event in said if event["event"] == "start"][-1]["piles"]) == 3
 
 
-def test_backs_with_a_bright_badge_are_not_the_opening_cards():
-    film = Film(*mixed(2055))
+@pytest.mark.parametrize("seed", [2055, 2144, 2147], ids=["a bright badge on the backs", "wide symbols", "three"])
+def test_an_odd_printing_does_not_hide_the_opening_cards(seed):
+    film = Film(*mixed(seed))
     film.optics.quality = 80
     said = referee.events(takewhile(lambda frame: frame[0] < 2.3, film.frames()), deal=film.setup.deal)
     piles = next(said)["piles"]

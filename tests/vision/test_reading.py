@@ -8,8 +8,8 @@ from PIL import Image
 
 from benchmark.stages import two_piles
 from fixtures import glyphs
-from fixtures.art import Art
-from fixtures.canvas import camera, pose
+from fixtures.art import CORNERS_MM, Art
+from fixtures.canvas import camera, pose, project
 from fixtures.stills import Stage
 from referee.cli.main import main
 from referee.game.cards import Card
@@ -128,3 +128,14 @@ def test_a_shape_that_was_met_before_is_named_more_surely():
         other.learn([look])
     assert reader.name([odd]).card == first.card
     assert reader.name([odd]).confidence > other.name([odd]).confidence
+
+
+@pytest.mark.parametrize("tilt", [0, 0.4, 0.8, 1.05, 1.2])
+def test_only_an_outline_with_its_sides_confused_is_crosswise(tilt):
+    view = camera(SIZE, 1.5, tilt, 0, 700)
+    quads = [project(view @ pose((0, 0), turn), CORNERS_MM) for turn in np.arange(0, 3.1, 0.2)]
+    table = card_pose.foreshortening(quads[0])
+    assert not any(card_pose.crosswise(quad, known) for quad in quads for known in (table, None))
+    assert all(card_pose.crosswise(np.roll(quad, 1, axis=0), table) for quad in quads)
+    if tilt == 0:
+        assert card_pose.crosswise(np.roll(quads[0], 1, axis=0), None)
