@@ -10,7 +10,7 @@ from referee.vision import pose
 from referee.vision.symbols import Look
 
 _MEMORY_S = 1.6
-_STEADY_S = 0.3
+STEADY_S = 0.3
 _NEIGHBOURS = 2.8
 """The farthest that two centre piles lie apart, in card lengths."""
 
@@ -67,7 +67,7 @@ class Lobby:
         self._searches.append((t, free))
         while t - self._searches[0][0] > _MEMORY_S:
             self._searches.popleft()
-        earlier = [look for then, found in self._searches if t - then >= _STEADY_S for look in found]
+        earlier = [look for then, found in self._searches if t - then >= STEADY_S for look in found]
         return [look for look in free if any(_gap(look, other) < 0.4 for other in earlier)]
 
     def first_seen(self, piles: list[Look]) -> float:

@@ -16,7 +16,7 @@ from referee.vision.symbols import Look
 
 _FRAME_S = 1 / 40
 """Frames that come sooner than this after the last are skipped."""
-_SEARCH_S = 0.19
+_RECOVERY_S = 0.38
 _IDLE_SEARCH_S = 2.0
 _THIRD_S = (1.2, 2.4, 4.0)
 """When to look for a third pile, counted from the first two."""
@@ -101,7 +101,7 @@ class Tracker:
         return self._lobby.steady(t, self._found)
 
     def _look_for_game(self, t: float, bgr: np.ndarray) -> list[Move]:
-        steady = self._search(t, bgr, _SEARCH_S)
+        steady = self._search(t, bgr, opening.STEADY_S)
         if steady is None:
             return []
         readable = [look for look in steady if self._plainly_a_card(look)]
@@ -144,7 +144,7 @@ class Tracker:
     def _check_piles(self, t: float, bgr: np.ndarray, table: Table) -> list[Move]:
         """Looks over the whole picture when a pile has been out of sight for a while."""
         missing_s = [t - pile.clear_at for pile in table.piles]
-        if max(missing_s) < _MISSING_S or (steady := self._search(t, bgr, 2 * _SEARCH_S)) is None:
+        if max(missing_s) < _MISSING_S or (steady := self._search(t, bgr, _RECOVERY_S)) is None:
             return []
         looks = opening.centre_piles(steady, len(table.piles), (bgr.shape[1], bgr.shape[0]))
         if looks and min(missing_s) > _MISSING_S and (ordered := self._recognise(table, looks)):
