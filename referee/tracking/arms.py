@@ -103,6 +103,12 @@ class Reach:
         holding = [t for t, laden in zip(self.times, self.laden, strict=True) if laden > 0.7 and t <= left]
         return max([arrived + _FLIGHT_S, *holding[-1:]])
 
+    @property
+    def came_twice(self) -> bool:
+        """Whether it had a card in the air again after letting go of one. A player's two hands can pass for one."""
+        firm = [laden for chance, laden in zip(self.chances, self.laden, strict=True) if chance >= 0.55 * self.strength]
+        return any(min(max(firm[:n]), max(firm[n:])) > 0.7 for n in range(1, len(firm)) if firm[n] < 0.2)
+
     def begins_again(self, chance: float, laden: float) -> bool:
         """A hand that never goes far may still come back with its next card."""
         peak = self.chances.index(self.strength)

@@ -117,9 +117,13 @@ class Stay:
         sharp = (other.best for other in alike if other.best[0].card.moving < 0.1)
         if any(likeness.shape_likeness(seen, best) < 0.3 for seen in sharp):
             return None
-        away = [other for other in alike if likeness.apart(other.quad, self.quad) > 2 * SAME_PLACE]
-        recent = [other for other in away if 0 < self.times[0] - other.times[-1] < 0.25]
+        recent = [other for other in alike if 0 < self.times[0] - other.times[-1] < 0.25 and other._bound_for(self)]
         return max(recent, key=lambda other: other.times[-1], default=None)
+
+    def _bound_for(self, rest: "Stay") -> bool:
+        """Whether it had yet to get there. Two outlines of a card at rest can differ, so a near one must be blurred."""
+        blurred = self.looks[-1].card.moving > 0.5
+        return likeness.apart(self.quad, rest.quad) > (1 if blurred else 2) * SAME_PLACE
 
     def continues(self, t: float, look: Look) -> bool:
         """A hindered look is taken on trust, unless there was time for another card to land in the same place."""

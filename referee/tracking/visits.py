@@ -83,6 +83,8 @@ def _surely_brought(change: Change, pile: PileWatch, reach: Reach | None) -> boo
 def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
     """Whether anything happened at the pile besides that arm bringing one card."""
     (arrived, left), seen_t = reach.span, change.stay.plain_from
+    if reach.came_twice:
+        return True
     if arrived - change.glimpsed > 0.4 or change.landed[1] - left > 0.25 or seen_t - change.since > 1.2:
         return True
     if change.aloft and change.aloft.times[-1] - max(arrived, reach.let_go_t) > 0.25:
@@ -111,7 +113,7 @@ def _plainly_laid(visit: Visit, change: Change) -> bool:
 def uncovered(change: Change, pile: PileWatch, reaches: list[Reach]) -> bool:
     """Whether a card that the pile was not known to hold was there all along, under one that has been taken back."""
     fresh = [r for r in reaches if not r.spent and r.strength > 0.5 and r.times[-1] > change.since]
-    if len(fresh) != 1 or len(pile.layers) < 2 or change.aloft:
+    if len(fresh) != 1 or len(pile.layers) < 2 or change.aloft or change.alone > order.SURELY:
         return False
     hand, lower = fresh[0], pile.layers[-2].stay
     expected = pile.layers[-1].on_unknown or lower is None or likeness.same_symbols(change.stay.best, lower.best)

@@ -85,3 +85,12 @@ def test_a_card_still_whole_after_the_next_came_in_never_landed(last_seen, feint
     third = look(5, BROWN, 1)
     change = glimpsed((1.0, third), (1.2, look(3, RED, 0)), (last_seen, third))
     assert glimpses.outlasted(change.between[0], change) == feint
+
+
+@pytest.mark.parametrize(
+    "away_px, moving, aloft", [(30, 0.0, True), (16, 0.9, True), (16, 0.0, False), (5, 0.9, False)]
+)
+def test_a_glimpse_near_the_place_of_rest_is_of_a_card_on_its_way_only_if_blurred(away_px, moving, aloft):
+    quad = np.array([(0, 0), (60, 0), (60, 90), (0, 90)], float)
+    glimpse = Stay([0.95], [look(3, RED, 0, moving=moving)], quad + (away_px, 0))
+    assert (Stay([1.0], [look(3, RED, 0)], quad).last_aloft([glimpse]) is glimpse) == aloft

@@ -83,6 +83,23 @@ def test_a_toss_is_no_takeback_though_its_first_faint_sight_is_of_an_empty_hand(
     assert not visits.uncovered(seen, pile, [toss])
 
 
+@pytest.mark.parametrize("alone, lifted", [(0, True), (5, False)])
+def test_pictures_that_plainly_show_one_more_card_overrule_a_hand_that_seemed_to_lift_one(alone, lifted):
+    pile = SimpleNamespace(layers=[Layer(None), Layer(None, on_unknown=True)], card_px=100)
+    seen = replace(change(1.2, 1.2, 1.4, alone=alone), stay=SimpleNamespace(best=[]), old=SimpleNamespace(best=[]))
+    assert visits.uncovered(seen, pile, [arm(0, 1.0, 1.3, came_laden=0.0, left_laden=1.0)]) == lifted
+
+
+@pytest.mark.parametrize(
+    "laden, suspect",
+    [([0.9, 0.1, 0.1, 0.9, 0.1, 0.1], True), ([0.9, 0.9, 0.5, 0.9, 0.1, 0.1], False), ([0.9] + [0.1] * 5, False)],
+)
+def test_one_players_two_hands_in_turn_forbid_an_accusation(laden, suspect):
+    hands = Reach([1.0, 1.1, 1.2, 1.3, 1.4, 1.5], [0.9] * 6, laden, heading(0))
+    (visit,) = explain(change(0.95, 0.95, 1.55), hands)
+    assert (visit.after_gap, visit.suspect_gap) == (False, suspect)
+
+
 @pytest.mark.parametrize("touched, suspect", [(0.2, True), (0.0, False)])
 def test_a_card_that_may_still_be_in_the_fingers_cannot_be_a_foul(touched, suspect):
     (visit,) = explain(change(0.95, 0.95, 1.1, touched), arm(0, 1.0, 1.3, left_laden=0.7))
