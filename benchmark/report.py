@@ -1,6 +1,6 @@
 """Times replay and its evidence on a rendered minute of 720p: `python -m benchmark.report`.
 
-Each figure is of the whole command in a new process, start-up included.
+Each figure is of the whole command in a new process, start-up included. Those of the calls and the report are medians.
 """
 
 import argparse
@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmark.speed import replay
+from benchmark.speed import replay, typical
 from fixtures.film import write_game
 from referee.video.encoding import Mp4Writer, resized
 from referee.video.file import VideoFile
@@ -39,8 +39,8 @@ def main(argv: list[str] | None = None) -> int:
             write_game(source := Path(scratch, "game.mp4"), _SEED, size_px=(1280, 720), fps=30)
         rescale(source, minute, (1280, 720), _MINUTE_S)
         rescale(source, large, (3840, 2160), _LARGE_S)
-        print(f"one minute of 720p, calls only: {replay(minute, '--json')}", flush=True)
-        report, report_mb = replay(minute, "--report", page), page.stat().st_size / 1e6
+        print(f"one minute of 720p, calls only: {typical(minute, '--json')}", flush=True)
+        report, report_mb = typical(minute, "--report", page), page.stat().st_size / 1e6
         clips = page.read_text(encoding="utf-8").count("<video")
         print(f"with the report: {report}; {report_mb:.1f} MB with {clips} clips", flush=True)
         print(f"with the annotated video: {replay(minute, '--annotate', Path(scratch, 'calls.mp4'))}", flush=True)

@@ -6,12 +6,16 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 import av
 import cv2
 
 from fixtures.film import write_game
+
+_RUNS = 5
+"""One run's time on a shared machine can be out by half."""
 
 
 class Cost(NamedTuple):
@@ -33,6 +37,11 @@ def replay(*arguments: object) -> Cost:
     command = [sys.executable, "-c", launcher, sys.executable, "-m", "referee", "replay", *map(str, arguments)]
     cpu_s, peak = map(float, subprocess.check_output(command).split())
     return Cost(time.perf_counter() - began, cpu_s, peak / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def typical(*arguments: object) -> Cost:
+    """The median of each figure over several replays."""
+    return Cost(*map(median, zip(*(replay(*arguments) for _ in range(_RUNS)), strict=True)))
 
 
 def decode(video: Path) -> tuple[float, float]:
@@ -65,8 +74,9 @@ def main() -> None:
         write_game(full, 1, size_px=(1920, 1080), fps=60, **room)
         write_game(plain, 1, size_px=(1280, 720), **room)
         print(f"{os.cpu_count()} cores")
-        print(f"1080p60: replay takes {replay(full, '--json').wall_s / decode(full)[0]:.2f} x decoding alone")
-        short, length_s = replay(plain, "--json"), decode(plain)[1]
+        ratios = sorted(replay(full, "--json").wall_s / decode(full)[0] for _ in range(_RUNS))
+        print(f"1080p60: replay takes {median(ratios):.2f} x decoding alone ({ratios[0]:.2f} to {ratios[-1]:.2f})")
+        short, length_s = typical(plain, "--json"), decode(plain)[1]
         print(f"720p30: {short.cpu_s / length_s:.0%} of one core at real pace, {short.peak_mb:.0f} MB")
         long = replay(_repeated(plain, 10, length_s), "--json")
         print(f"Ten times as long: {long.wall_s / short.wall_s:.1f} x the time, {long.peak_mb:.0f} MB")

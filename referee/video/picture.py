@@ -33,7 +33,7 @@ class Developer:
         method = _EXACT if is_hdr else Interpolation.AREA if width < frame.width else None
         converted = self._reformatter.reformat(frame, width, height, "bgr24", interpolation=method, threads=1)
         plane = converted.planes[0]
-        bgr: np.ndarray = np.ndarray((height, width, 3), np.uint8, plane, strides=(plane.line_size, 3, 1))
+        bgr: np.ndarray = np.ndarray((height, width, 3), np.uint8, memoryview(plane), strides=(plane.line_size, 3, 1))
         if is_hdr:
             bgr = hdr.to_sdr(bgr, frame.color_trc)
         if (width, height) != self._size_px:

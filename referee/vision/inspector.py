@@ -67,7 +67,7 @@ def _fitted_shift(maps: np.ndarray) -> np.ndarray:
 
 
 def _lies_across(quad: np.ndarray, chance: float, table: np.ndarray | None) -> bool:
-    """The network's `chance` rests on the symbols' proportions, which an odd printing upsets, so geometry has a veto."""
+    """The network's `chance` rests on the symbols' proportions, which odd printings upset, so geometry has a veto."""
     if chance > 0.5:
         return not pose.crosswise(np.roll(quad, 1, axis=0), table)
     return table is None and pose.crosswise(quad, None)
