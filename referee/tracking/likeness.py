@@ -11,7 +11,7 @@ from referee.vision import crops, inks
 from referee.vision.reader import mean_ink, mean_shape
 from referee.vision.symbols import Look
 
-_TRUE_INK_PX = 28
+_TRUE_INK_SYMBOL_PX, _TRUE_INK_STROKE_PX = 28, 6
 _LOGS = np.log(np.arange(256, dtype=np.float32) + 30)
 _THUMB = (20, 30)
 _THUMB_QUAD = np.array([(0, 0), (_THUMB[0] - 1, 0), np.array(_THUMB) - 1, (0, _THUMB[1] - 1)], np.float32)
@@ -96,7 +96,11 @@ def same_symbols(a: Sequence[Look], b: Sequence[Look]) -> bool:
 def too_alike_to_accuse(a: Sequence[Look], b: Sequence[Look]) -> bool:
     """Two names for one ink or one shape would make a legal play look like a foul.
 
-    The ink of a small symbol runs into its outline and the paper, so it must differ by more.
+    The ink of a small or thin symbol runs into its outline and the paper, so it must differ by more.
     """
-    smallness = max(1.0, _TRUE_INK_PX / min(a[0].symbol_px, b[0].symbol_px))
+    smallness = max(
+        1.0,
+        _TRUE_INK_SYMBOL_PX / min(a[0].symbol_px, b[0].symbol_px),
+        _TRUE_INK_STROKE_PX / min(a[0].stroke_px, b[0].stroke_px),
+    )
     return ink_gap(a, b) < 4.2 * smallness or shape_likeness(a, b) > 0.5

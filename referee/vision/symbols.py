@@ -48,8 +48,18 @@ class Look:
     @property
     def symbol_px(self) -> float:
         """The side of a symbol's patch in the picture."""
-        scale = np.linalg.norm(self.places[0][:, 0]) * self.card.card_px / crops.card_length(crops.CARD_QUAD)
-        return float(crops.SYMBOL_SIDE * scale)
+        return float(crops.SYMBOL_SIDE * np.linalg.norm(self.places[0][:, 0]) * self._window_px)
+
+    @cached_property
+    def stroke_px(self) -> float:
+        """The mean width of the symbols' ink in the picture: twice its area over the length of its edge."""
+        ink = (self.card.ink > 0.5).view(np.uint8)
+        edge = sum(cv2.arcLength(line, True) for line in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0])
+        return 2 * cv2.countNonZero(ink) / max(1.0, edge) * self._window_px
+
+    @property
+    def _window_px(self) -> float:
+        return self.card.card_px / crops.card_length(crops.CARD_QUAD)
 
     @property
     def count(self) -> int:

@@ -11,10 +11,10 @@ from referee.tracking.stay import Stay
 from referee.tracking.visits import Visit
 from referee.vision import inks
 
-RED, BROWN, BLUE = "#d2423d", "#8a5634", "#3468b0"
+RED, BROWN, BLUE, GREEN, GRAY = "#d2423d", "#8a5634", "#3468b0", "#3f9e45", "#8a958c"
 
 
-def look(count, ink, shape, symbol_px=40, **card):
+def look(count, ink, shape, symbol_px=40, stroke_px=10, **card):
     facts = {"hidden": 0.0, "moving": 0.0, "touched": 0.0, "misfit_px": 1.0, "is_card": 1.0, "card_px": 90} | card
     return SimpleNamespace(
         card=SimpleNamespace(**facts),
@@ -23,6 +23,7 @@ def look(count, ink, shape, symbol_px=40, **card):
         ink_lab=inks.to_lab(inks.from_hex(ink))[0],
         shape=np.eye(2)[shape],
         symbol_px=symbol_px,
+        stroke_px=stroke_px,
     )
 
 
@@ -43,6 +44,11 @@ def test_one_shape_under_two_names_is_a_lookalike():
 @pytest.mark.parametrize("symbol_px, expected", [(40, None), (14, "lookalike")])
 def test_small_symbols_must_differ_more_in_ink(symbol_px, expected):
     assert caution(look(3, RED, 0), look(2, BROWN, 1, symbol_px)) == expected
+
+
+@pytest.mark.parametrize("ink, stroke_px, expected", [(GRAY, 6, None), (GRAY, 2.5, "lookalike"), (RED, 2.5, None)])
+def test_a_thin_symbol_that_looks_gray_may_have_lost_its_color(ink, stroke_px, expected):
+    assert caution(look(3, GREEN, 0), look(2, ink, 1, stroke_px=stroke_px)) == expected
 
 
 def test_a_card_once_counted_as_the_other_is_in_doubt():

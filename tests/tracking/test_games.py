@@ -83,8 +83,8 @@ def test_an_odd_printing_does_not_hide_the_opening_cards(seed):
     assert {tuple(pile["card"].values()) for pile in piles} == {astuple(card) for card in film.script.opening}
 
 
-@pytest.mark.parametrize("seed, until_s", [(3164, 7.3), (2124, 7.8), (2009, 15)])
-def test_nobody_is_accused_after_a_long_feint_a_short_outline_or_a_card_never_seen(seed, until_s):
+@pytest.mark.parametrize("seed, until_s", [(3164, 7.3), (2124, 7.8), (2009, 15), (4082, 32.2)])
+def test_nobody_is_accused_after_a_long_feint_a_short_outline_a_card_never_seen_or_a_thin_symbol(seed, until_s):
     film = Film(*mixed(seed))
     film.optics.quality = 80
     said = list(referee.events(takewhile(lambda frame: frame[0] < until_s, film.frames()), deal=film.setup.deal))
