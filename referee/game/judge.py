@@ -137,11 +137,13 @@ class Judge:
 
     def _place(self, move: Placement) -> list[Event]:
         events: list[Event] = []
+        self._reread(move.pile, move.beneath)
         if self._restart and not self._restart.admits(move):
-            events += self._release(move.decided, in_doubt=move.after_gap)
+            if mistaken := self._may_be_the_partner(move, self._restart):
+                move = replace(move, caution="maybe-reset", far_pile=False)
+            events += self._release(move.decided, in_doubt=move.after_gap or mistaken)
         if not self._restart and (self._alarmed or move.t - self._last_card_t >= PAUSE_S - _TIMING_S):
             self._restart = _Restart(self._alarmed, [], [])
-        self._reread(move.pile, move.beneath)
         play = self._rule(move)
         self._piles[move.pile].append(_Layer(move.sighting, move.seat, move.t))
         self._wind(move.t)
@@ -160,6 +162,11 @@ class Judge:
                 for p in restart.waiting
             ]
         return events
+
+    def _may_be_the_partner(self, move: Placement, restart: _Restart) -> bool:
+        """Neighbours can be taken for one player, and that is likelier than two mismatches by one after a pause."""
+        but_for_the_seat = bool(restart.waiting) and restart.admits(replace(move, seat_sure=False))
+        return but_for_the_seat and self._rule(move).verdict != "legal"
 
     def _reset(self, play: Play, decided: float) -> Reset:
         self.tally.shed(play.seat)

@@ -118,6 +118,8 @@ def test_a_later_reading_replaces_a_doubtful_one_but_not_the_players_word():
         ("3.5 top 1 1 blue bolt", ["reset", "reset"]),
         ("5 top 1 1 red bolt", ["illegal", "legal"]),
         ("3.5 bottom 1 1 red bolt", ["illegal", "legal"]),
+        ("3.5 bottom 1 1 blue bolt", ["unverified", "unverified"]),
+        ("3.5 bottom 0 1 blue bolt", ["illegal", "illegal"]),
         ("3.5 top 0 1 red bolt", ["illegal", "legal"]),
     ],
 )
