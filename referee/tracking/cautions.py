@@ -9,6 +9,8 @@ _SURELY_A_CARD = 0.97
 _LOOSE_OUTLINE_PX = 4.5
 _SHORT_OUTLINE = 0.94
 """Two cards on one pile are of one size, so an outline much shorter than the other has cut part of its card off."""
+_FALSE_OUTLINE = 0.9
+"""Below this share, one of the two outlines is of no single card."""
 
 
 def against_mismatch(layers: list[Layer], visit: Visit, change: Change) -> str | None:
@@ -22,7 +24,17 @@ def against_mismatch(layers: list[Layer], visit: Visit, change: Change) -> str |
         return "lookalike"
     if _may_be_miscounted(new, beneath) or glimpses.counted_otherwise(change, beneath.best[0].count):
         return "card-unread"
-    return "beneath-unread" if _may_be_miscounted(beneath, new) else None
+    if _may_be_miscounted(beneath, new) or _may_be_another_card(layers[-2], beneath, new):
+        return "beneath-unread"
+    return None
+
+
+def _may_be_another_card(layer: Layer, beneath: Stay, new: Stay) -> bool:
+    """A lower card that sticks out can be taken for the top, or lend it symbols."""
+    lengths = [stay.best[0].card.card_px for stay in (beneath, new)]
+    if min(lengths) < _FALSE_OUTLINE * max(lengths):
+        return True
+    return any(likeness.may_match(rival, new.best) for rival in layer.rivals)
 
 
 def _may_have_been_withdrawn(beneath: Layer, change: Change) -> bool:

@@ -6,7 +6,7 @@ from referee.tracking import likeness
 from referee.tracking.arms import Reach, bearing_of, turn_between
 from referee.tracking.layers import Change
 from referee.tracking.pile import PileWatch
-from referee.tracking.stay import Stay
+from referee.tracking.stay import AT_REST, Stay
 from referee.vision.symbols import Look
 
 
@@ -23,12 +23,30 @@ def _is_stranger(other: Stay, change: Change, pile: PileWatch) -> bool:
         return False
 
     def resembles(known: Stay) -> bool:
-        plain = len(other.looks) > 1 and card.hidden < 0.15
+        plain = (len(other.looks) > 1 or lay_free(other)) and card.hidden < 0.15
         recounted = plain and card.hidden < 0.08 and best[0].counts[known.best[0].count - 1] < 0.02
         reshaped = plain and likeness.shape_likeness(best, known.best) < 0.3
         return likeness.ink_gap(best, known.best) < 3.5 and not (recounted or reshaped)
 
     return not resembles(change.stay) and not resembles(change.old)
+
+
+def lay_free(stay: Stay) -> bool:
+    """Whether it was last seen at rest with no finger on it. A tossed card may lie so for a single frame."""
+    return stay.free() and stay.looks[-1].card.moving < AT_REST
+
+
+def rivals(change: Change) -> list[Look]:
+    """Other plain readings of the pile from while the new card came to rest. One of them may be the true top."""
+    return [
+        look
+        for look in (other.best[0] for other in change.glimpses)
+        if look.card.hidden < 0.1
+        and look.card.moving < AT_REST
+        and look.card.touched < 0.5
+        and look.card.is_card > 0.9
+        and not likeness.same_symbols([look], change.old.best)
+    ]
 
 
 def holder(stay: Stay, reaches: list[Reach], pile: PileWatch) -> Reach | None:

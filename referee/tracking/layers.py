@@ -10,6 +10,7 @@ from referee.tracking.arms import Reach
 from referee.tracking.stay import SAME_PLACE, Stay
 from referee.vision import crops
 from referee.vision.past import Past
+from referee.vision.symbols import Look
 
 DEEPEST_TAKEBACK = 3
 _DEEPEST_KNOWN = 10
@@ -28,6 +29,8 @@ class Layer:
     """The arm that brought it."""
     brought: bool = True
     """That arm was seen to leave it there. If not, it may only have been held over the pile."""
+    rivals: list[Look] = field(default_factory=list)
+    """See `glimpses.rivals`."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class Cover:
 def forget_the_buried(layers: list[Layer]) -> None:
     """Keeps memory flat however deep a pile grows. A card's name is kept, but not the looks that gave it."""
     for layer in layers[:-_DEEPEST_KNOWN]:
-        layer.stay = None
+        layer.stay, layer.rivals = None, []
     for layer in layers[-_DEEPEST_KNOWN : -DEEPEST_TAKEBACK - 1]:
         if layer.stay:
             layer.stay.picture = None

@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.game.cards import Belief
 from referee.game.moves import Move, Notice, Placement, Removal, Sighting
-from referee.tracking import cautions, opening, view, visits
+from referee.tracking import cautions, glimpses, opening, view, visits
 from referee.tracking.arms import Arms, Reach, bearing_of, heading, turn_between
 from referee.tracking.layers import Change, Layer
 from referee.tracking.movement import Movement
@@ -170,6 +170,7 @@ class Table:
         layer = Layer(visit.stay, Belief(), visit.after_gap or visit.suspect_gap, reach, visit.brought)
         if visit.stay:
             layer.belief = self._reader.name(visit.stay.best)
+            layer.rivals = glimpses.rivals(change) if visit.stay is change.stay else []
             self._reader.learn(visit.stay.best)
             self.recent_looks.append(visit.stay.best[0])
         pile.layers.append(layer)

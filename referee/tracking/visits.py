@@ -97,7 +97,7 @@ def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
             continue
         meanwhile = other.span[1] > change.since and other.span[0] < seen_t + 0.04 * (other.strength > 0.5)
         # It may have left a card so like the top as to be taken for it.
-        if meanwhile or (other.span[0] < seen_t and _emptied(other, 0.8, 0.15) and other.passing < 0.3):
+        if meanwhile or (other.span[0] < seen_t and _emptied(other, _FIRM, 0.15) and other.passing < 0.3):
             return True
     return False
 
@@ -133,7 +133,8 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
     t, others = _landing_t(reach, change.landed), [r for r in fresh if r is not reach]
     brought = _surely_brought(change, pile, reach)
     suspect = reach is None or not brought or _unaccounted(change, reach, reaches)
-    suspect |= any(other.times[0] < change.landed[1] and bool(others or other.free(2)) for other in strangers)
+    sooner = (other for other in strangers if other.times[0] < change.landed[1])
+    suspect |= any(others or other.free(2) or glimpses.lay_free(other) for other in sooner)
     earlier, gap = [], False
     for other in sorted(others, key=lambda other: other.span[0]):
         firm = other.strength > _FIRM and other.span[1] > change.glimpsed and other.passing < 0.3

@@ -27,10 +27,10 @@ def look(count, ink, shape, symbol_px=40, stroke_px=10, **card):
     )
 
 
-def caution(new, *beneath):
+def caution(new, *beneath, rivals=()):
     lower, upper = Stay([0.0] * len(beneath), list(beneath), None), Stay([1.0], [new], None)
     change = Change(upper, lower, [], 0.8, 0.8, (0.8, 1.0), 0)
-    return cautions.against_mismatch([Layer(lower), Layer(upper)], Visit(1.0, upper, None), change)
+    return cautions.against_mismatch([Layer(lower, rivals=rivals), Layer(upper)], Visit(1.0, upper, None), change)
 
 
 def test_two_plain_and_unlike_cards_need_no_caution():
@@ -51,6 +51,27 @@ def test_a_thin_symbol_that_looks_gray_may_have_lost_its_color(ink, stroke_px, e
     assert caution(look(3, GREEN, 0), look(2, ink, 1, stroke_px=stroke_px)) == expected
 
 
+@pytest.mark.parametrize("stroke_px, expected", [(4.5, "lookalike"), (8, None)])
+def test_a_thin_dark_symbol_of_the_others_hue_may_be_its_ink_inside_an_outline(stroke_px, expected):
+    assert caution(look(1, "#64532d", 0, stroke_px=stroke_px), look(2, "#eec234", 1)) == expected
+
+
+@pytest.mark.parametrize(
+    "count, card_px, expected", [(1, 78, "beneath-unread"), (3, 98, None), (3, 104, "beneath-unread")]
+)
+def test_outlines_of_unlike_size_are_not_both_of_a_card(count, card_px, expected):
+    assert caution(look(count, RED, 0), look(2, BLUE, 1, card_px=card_px)) == expected
+
+
+@pytest.mark.parametrize(
+    "rival, doubted",
+    [(look(3, BLUE, 1), True), (look(2, RED, 1), True), (look(2, BLUE, 0), True), (look(4, GREEN, 1), False)],
+    ids=["count", "ink", "shape", "nothing"],
+)
+def test_another_reading_of_the_card_beneath_counts_if_it_matches(rival, doubted):
+    assert caution(look(3, RED, 0), look(2, BLUE, 1), rivals=[rival]) == ("beneath-unread" if doubted else None)
+
+
 def test_a_card_once_counted_as_the_other_is_in_doubt():
     assert caution(look(3, RED, 0), look(3, BLUE, 1, hidden=0.05, touched=1), look(2, BLUE, 1)) == "beneath-unread"
 
@@ -60,7 +81,7 @@ def test_a_loose_outline_may_have_left_symbols_out_but_adds_none(count, expected
     assert caution(look(count, RED, 0), look(2, BLUE, 1, misfit_px=11)) == expected
 
 
-@pytest.mark.parametrize("count, card_px, expected", [(3, 79, "beneath-unread"), (3, 88, None), (1, 79, None)])
+@pytest.mark.parametrize("count, card_px, expected", [(3, 83, "beneath-unread"), (3, 88, None), (1, 83, None)])
 def test_an_outline_shorter_than_the_next_cards_may_have_cut_symbols_off(count, card_px, expected):
     assert caution(look(count, RED, 0), look(2, BLUE, 1, card_px=card_px)) == expected
 

@@ -83,8 +83,18 @@ def test_an_odd_printing_does_not_hide_the_opening_cards(seed):
     assert {tuple(pile["card"].values()) for pile in piles} == {astuple(card) for card in film.script.opening}
 
 
-@pytest.mark.parametrize("seed, until_s", [(3164, 7.3), (2124, 7.8), (2009, 15), (4082, 32.2)])
-def test_nobody_is_accused_after_a_long_feint_a_short_outline_a_card_never_seen_or_a_thin_symbol(seed, until_s):
+TRAPS = {
+    "a long feint": (3164, 7.3),
+    "a short outline": (2124, 7.8),
+    "a card never seen": (2009, 15),
+    "a thin symbol": (4082, 32.2),
+    "a card tossed and covered at once": (5063, 16.3),
+    "a lower card taken for the top": (5073, 13.3),
+}
+
+
+@pytest.mark.parametrize("seed, until_s", TRAPS.values(), ids=TRAPS)
+def test_nobody_is_accused_after(seed, until_s):
     film = Film(*mixed(seed))
     film.optics.quality = 80
     said = list(referee.events(takewhile(lambda frame: frame[0] < until_s, film.frames()), deal=film.setup.deal))
