@@ -102,6 +102,21 @@ def glimpsed(*sights):
     return Change(new, old, [Stay([t], [seen], None) for t, seen in sights], 0.8, 0.8, (0.8, 1.4), 0)
 
 
+@pytest.mark.parametrize(
+    "t, seen, rival",
+    [
+        (1.3, look(4, RED, 0), True),
+        (1.5, look(1, GREEN, 1), True),
+        (1.3, look(1, GREEN, 1), False),
+        (1.5, look(2, BLUE, 1), False),
+        (1.3, look(4, RED, 0, moving=0.9), False),
+    ],
+    ids=["recounted", "beside it", "covered by it", "the old top", "blurred"],
+)
+def test_which_glimpses_rival_the_new_top(t, seen, rival):
+    assert len(glimpses.rivals(glimpsed((t, seen)))) == rival
+
+
 @pytest.mark.parametrize("moving, lifted", [(0.9, True), (0.0, False)])
 def test_an_old_top_seen_in_motion_was_lifted(moving, lifted):
     assert glimpses.lifted(glimpsed((1.0, look(2, BLUE, 1, moving=moving)))) == lifted
