@@ -64,6 +64,14 @@ def _emptied(reach: Reach, least_strength: float, most_laden: float) -> bool:
     return reach.strength > least_strength and reach.came_laden > 0.6 and reach.left_laden < most_laden
 
 
+def _could_land(change: Change, reach: Reach | None) -> tuple[float, float]:
+    """A card that lands beside the top hides none of its symbols, and is noticed only once the hand has gone."""
+    if reach is None or reach.spent or change.aloft or reach.strength < _FIRM or reach.left_laden > 0.15:
+        return change.landed
+    beside = change.old.plain_from < reach.span[0] and change.stay.times[0] <= change.since
+    return (reach.span[0], change.landed[1]) if beside else change.landed
+
+
 def _still_holding(change: Change, reach: Reach) -> bool:
     """A card that pauses over one pile may go on to the other."""
     return _withdrew(reach, change.landed) > 0.5 and min(look.card.touched for look in change.stay.looks) > 0.1
@@ -130,7 +138,7 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
     players = [r for r in fresh if r.strength > _FAINT and r.left_laden < 0.5]
     feints = {reach for stay, reach in holders.items() if glimpses.withdrawn(stay, reach, players)}
     reach, contested = _bringer([r for r in reaches if r not in feints], change.landed, glimpses.flight(change, pile))
-    t, others = _landing_t(reach, change.landed), [r for r in fresh if r is not reach]
+    t, others = _landing_t(reach, _could_land(change, reach)), [r for r in fresh if r is not reach]
     brought = _surely_brought(change, pile, reach)
     suspect = reach is None or not brought or _unaccounted(change, reach, reaches)
     sooner = (other for other in strangers if other.times[0] < change.landed[1])

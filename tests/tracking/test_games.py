@@ -102,6 +102,16 @@ def test_nobody_is_accused_after(seed, until_s):
     assert score_game(film.truth(), said).counts["accused"] == 0
 
 
+def test_a_card_that_hides_no_symbol_of_the_one_beneath_is_timed_by_its_arm():
+    film = Film(*mixed(4006))
+    film.optics.quality = 80
+    said = referee.events(takewhile(lambda frame: frame[0] < 33, film.frames()), deal=film.setup.deal)
+    flower = {"count": 1, "color": "red", "shape": "flower"}
+    called = [event["t"] for event in said if event.get("card") == flower]
+    landed = [event["t"] for event in film.truth() if event.get("card") == flower]
+    assert called[-1] == pytest.approx(landed[-1], abs=0.15)
+
+
 def test_skipping_frames_in_which_nothing_moves_changes_no_call(monkeypatch):
     frames = list(Film(*easy(1, deal=(5, 5), fps=30)).frames())
     compared, update = [], Movement.update
