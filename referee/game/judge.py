@@ -141,7 +141,10 @@ class Judge:
         if self._restart and not self._restart.admits(move):
             if mistaken := self._may_be_the_partner(move, self._restart):
                 move = replace(move, caution="maybe-reset", far_pile=False)
+            # After a card that was not seen, this one may still be the reset's first.
+            afresh = _Restart(self._restart.patient, [], []) if move.after_gap and self._restart.waiting else None
             events += self._release(move.decided, in_doubt=move.after_gap or mistaken)
+            self._restart = afresh
         if not self._restart and (self._alarmed or move.t - self._last_card_t >= PAUSE_S - _TIMING_S):
             self._restart = _Restart(self._alarmed, [], [])
         play = self._rule(move)

@@ -60,9 +60,12 @@ def _may_lie_on_the_one_below(layers: list[Layer], t: float) -> bool:
     if len(layers) < 3:
         return False
     below, doubted, new = layers[-3:]
+    would_match = new.belief.chances(below.belief)[1] < 0.9
+    if doubted.reach and doubted.reach is below.reach:
+        return would_match  # One arm brought one card, so the other stuck out from under it.
     if doubted.reach and doubted.reach.strength > 0.6 and doubted.reach.left_laden < 0.5:
         return False
     lasted = doubted.reach and doubted.stay and t - doubted.stay.plain_from > 0.4
     if lasted and doubted.stay and below.stay and not likeness.same_symbols(doubted.stay.best, below.stay.best):
         return False
-    return new.belief.chances(below.belief)[1] < 0.9
+    return would_match

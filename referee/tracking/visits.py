@@ -104,8 +104,9 @@ def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
                 return True
             continue
         meanwhile = other.span[1] > change.since and other.span[0] < seen_t + 0.04 * (other.strength > 0.5)
-        # It may have left a card so like the top as to be taken for it.
-        if meanwhile or (other.span[0] < seen_t and _emptied(other, _FIRM, 0.15) and other.passing < 0.3):
+        # It may have left a card so like the top as to be taken for it. A slap hardly shows the card that it brings.
+        emptied = other.strength > _FIRM and other.came_laden > 0.3 and other.left_laden < 0.15
+        if meanwhile or (other.span[0] < seen_t and emptied and other.passing < 0.3):
             return True
     return False
 

@@ -135,6 +135,11 @@ def test_players_may_say_that_they_are_stuck_before_the_pause():
     assert calls(Stuck(0.5, 0.5), "1 bottom 0 3 red drop", "4 top 1 1 blue bolt") == ["reset", "reset"]
 
 
+def test_a_doubtful_card_within_a_reset_does_not_make_its_partner_a_foul():
+    moves = ("5 bottom 1", put("5.1 top 1 1 blue bolt", after_gap=True), "5.5 bottom 0 3 red drop")
+    assert calls(*moves) == ["stall", "unverified", "reset", "reset"]
+
+
 def test_a_reset_cut_short_by_the_recording_is_not_a_foul():
     assert calls("5 bottom 0 3 red drop", Gathering(6, 6, True)) == ["stall", "unverified", "end"]
 

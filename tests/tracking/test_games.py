@@ -90,6 +90,7 @@ TRAPS = {
     "a thin symbol": (4082, 32.2),
     "a card tossed and covered at once": (5063, 16.3),
     "a lower card taken for the top": (5073, 13.3),
+    "two cards put down to one arm": (7158, 6.8),
 }
 
 
