@@ -20,7 +20,8 @@ def arm(degrees, arrives, leaves, came_laden=1.0, left_laden=0.0, **extra):
 
 def change(since, after, by, touched=0.0, **pictures):
     look = SimpleNamespace(card=SimpleNamespace(touched=touched))
-    new, old = SimpleNamespace(times=[by], plain_from=by, looks=[look]), SimpleNamespace(times=[0.0])
+    new = SimpleNamespace(times=[by], plain_from=by, looks=[look])
+    old = SimpleNamespace(times=[0.0], plain_from=0.0)
     return Change(new, old, [], since, since, (after, by), 0, **pictures)
 
 
