@@ -173,3 +173,10 @@ def test_the_far_pile_lies_between_the_other_two_players():
     seat, _ = seats.claim(0.0, True)
     assert seats.far_pile(seat, np.radians([60, 180, 300]).tolist()) == 1
     assert seats.far_pile(seat, np.radians([0, 120, 240]).tolist()) is None
+
+
+@pytest.mark.parametrize("came_laden, suspect", [(0.5, True), (0.1, False)], ids=["a slap", "an empty hand"])
+def test_an_earlier_hand_may_have_left_a_card_that_passes_for_the_old_top(came_laden, suspect):
+    earlier, player = arm(180, 0.5, 0.7, came_laden=came_laden), arm(0, 1.0, 1.15)
+    (visit,) = explain(change(0.95, 0.95, 1.2), earlier, player)
+    assert (visit.reach, visit.suspect_gap) == (player, suspect)
