@@ -59,9 +59,9 @@ def _landing_t(reach: Reach | None, landed: tuple[float, float]) -> float:
     return float(np.clip(reach.let_go_t if reach else landed[1], *landed))
 
 
-def _emptied(reach: Reach, least_strength: float, most_laden: float) -> bool:
+def _emptied(reach: Reach, least_strength: float, most_laden: float, came_above: float = 0.6) -> bool:
     """Whether it came with a card and left without one."""
-    return reach.strength > least_strength and reach.came_laden > 0.6 and reach.left_laden < most_laden
+    return reach.strength > least_strength and reach.came_laden > came_above and reach.left_laden < most_laden
 
 
 def _could_land(change: Change, reach: Reach | None) -> tuple[float, float]:
@@ -105,7 +105,7 @@ def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
             continue
         meanwhile = other.span[1] > change.since and other.span[0] < seen_t + 0.04 * (other.strength > 0.5)
         # It may have left a card so like the top as to be taken for it. A slap hardly shows the card that it brings.
-        emptied = other.strength > _FIRM and other.came_laden > 0.3 and other.left_laden < 0.15
+        emptied = _emptied(other, _FIRM, 0.15, came_above=0.3)
         if meanwhile or (other.span[0] < seen_t and emptied and other.passing < 0.3):
             return True
     return False
