@@ -1,4 +1,4 @@
-"""Renders a pool of pictures, trains the five networks on it, and writes them and the built-in decks."""
+"""Renders a pool of pictures, trains the six networks on it, and writes them and the built-in decks."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
@@ -7,10 +7,17 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from referee.vision import finder
-from training import arms, comparer, editions, fit, pool
+from training import arms, comparer, editions, fit, pool, spotter
 
 DATA = Path(__file__).parents[1] / "referee" / "data"
-STEPS = {"finder": 18_000, "describer": 18_000, "inspector": 40_000, "arms": 20_000, "comparer": 10_000}
+STEPS = {
+    "finder": 18_000,
+    "describer": 18_000,
+    "inspector": 40_000,
+    "arms": 20_000,
+    "comparer": 10_000,
+    "spotter": 20_000,
+}
 
 
 def main() -> None:
@@ -32,8 +39,9 @@ def main() -> None:
         list(workers.map(pool.render_shard, repeat(options.pool), range(len(pool.SCENES))))
         list(workers.map(arms.render_shard, repeat(options.pool), range(arms.SHARDS)))
         list(workers.map(comparer.render_shard, repeat(options.pool), range(comparer.SHARDS)))
+        list(workers.map(spotter.render_shard, repeat(options.pool), range(spotter.SHARDS)))
         finding = workers.submit(fit.fit, *job("finder"))
-        others = [workers.submit(fit.fit, *job(name)) for name in ("describer", "arms")]
+        others = [workers.submit(fit.fit, *job(name)) for name in ("describer", "arms", "spotter")]
         finding.result()
         # The inspector learns to refuse what the finder in referee/data gets wrong.
         pool.mine(options.pool, lambda bgr: [guess.quad for guess in finder.anywhere(bgr, 300, 60)])

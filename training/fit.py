@@ -10,17 +10,18 @@ import cv2
 import numpy as np
 import torch
 
-from training import arms, comparer, describer, finder, inspector, pool
+from training import arms, comparer, describer, finder, inspector, pool, spotter
 from training.borrow import borrow
 from training.streamline import streamline
 
-Lesson = finder.Lesson | inspector.Lesson | describer.Lesson | arms.Lesson | comparer.Lesson
+Lesson = finder.Lesson | inspector.Lesson | describer.Lesson | arms.Lesson | comparer.Lesson | spotter.Lesson
 LESSONS: dict[str, type[Lesson]] = {
     "finder": finder.Lesson,
     "inspector": inspector.Lesson,
     "describer": describer.Lesson,
     "arms": arms.Lesson,
     "comparer": comparer.Lesson,
+    "spotter": spotter.Lesson,
 }
 _INPUTS = {
     "finder": (6, 96, 96),
@@ -28,6 +29,12 @@ _INPUTS = {
     "describer": (3, 32, 32),
     "arms": (9, 56, 56),
     "comparer": (6, 120, 88),
+    "spotter": (80, 80, 12),
+}
+_LOADERS: dict[str, Callable[[Path], list[Any]]] = {
+    "arms": arms.load,
+    "comparer": comparer.load,
+    "spotter": spotter.load,
 }
 _REPORT_STEPS = 500
 _FAST_HALVES = torch.cpu._is_avx512_bf16_supported()
@@ -58,8 +65,7 @@ def fit(name: str, folder: Path, steps: int, out: Path) -> None:
     cv2.setNumThreads(1)
     torch.manual_seed(0)
     rng, lesson = np.random.default_rng(steps), LESSONS[name]()
-    loaders: dict[str, Callable[[Path], list[Any]]] = {"arms": arms.load, "comparer": comparer.load}
-    stills = loaders.get(name, pool.load)(folder)
+    stills = _LOADERS.get(name, pool.load)(folder)
     checkpoint = folder / f"{name}.pt"
     if isinstance(lesson, inspector.Lesson):
         lesson.false_guesses = pool.false_guesses(folder, stills)

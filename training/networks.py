@@ -1,4 +1,4 @@
-"""The five networks. None of them knows a deck's colours, and none names a shape."""
+"""The six networks. None of them knows a deck's colours, and none names a shape."""
 
 import torch
 from torch import Tensor, nn
@@ -119,6 +119,32 @@ class Comparer(_CardLayers):
         up = self.up8(at8 + F.interpolate(self.up16(self.at16(at8)), scale_factor=2.0)[:, :, :15, :11])
         pooled = torch.cat([up.amax(dim=(2, 3)) / 3, up.mean(dim=(2, 3))], dim=1)
         return self.verdict(pooled)[:, 0], F.pixel_shuffle(self.strays(up), 2)[:, 0] - 3
+
+
+class Spotter(nn.Module):
+    """For a pile at one moment, and before and after: whether a third card's ink lies there, and is in the air.
+
+    The second output has the same for each 4 x 4 cell, then that it is the new card's ink on its way, and a hand.
+    The referee uses only the first of those four. The rest help it to learn.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.at4 = nn.Sequential(_conv(12, 24, 2, kernel=4), _conv(24, 40, 2), _Residual(40))
+        self.at8 = nn.Sequential(_conv(40, 56, 2), _Residual(56))
+        self.at16 = nn.Sequential(_conv(56, 80, 2), _Residual(80), _Residual(80))
+        self.whole = nn.Linear(80, 56)
+        self.up16, self.up8 = _conv(80, 56, kernel=1), nn.Sequential(_conv(56, 56, kernel=1), _Residual(56))
+        self.cells = nn.Conv2d(56, 20, 1)
+        self.verdict = nn.Sequential(nn.Linear(2 * 56, 60), nn.ReLU(), nn.Linear(60, 2))
+
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        at8 = self.at8(self.at4(x.permute(0, 3, 1, 2)))
+        at16 = self.at16(at8)
+        whole = self.whole(at16.mean(dim=(2, 3)))[:, :, None, None]
+        up = self.up8(at8 + whole + F.interpolate(self.up16(at16), scale_factor=2.0))
+        pooled = torch.cat([up.amax(dim=(2, 3)) / 3, up.mean(dim=(2, 3))], dim=1)
+        return self.verdict(pooled), F.pixel_shuffle(self.cells(up), 2)[:, :4] - 2
 
 
 class Describer(nn.Module):

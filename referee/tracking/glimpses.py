@@ -9,7 +9,7 @@ from referee.tracking.pile import PileWatch
 from referee.tracking.stay import AT_REST, Stay
 from referee.vision.symbols import Look
 
-_ANOTHER_INK = 3.5
+ANOTHER_INK = 3.5
 
 
 def strangers(change: Change, pile: PileWatch) -> list[Stay]:
@@ -28,7 +28,7 @@ def _is_stranger(other: Stay, change: Change, pile: PileWatch) -> bool:
         plain = (len(other.looks) > 1 or lay_free(other)) and card.hidden < 0.15
         recounted = plain and card.hidden < 0.08 and best[0].counts[known.best[0].count - 1] < 0.02
         reshaped = plain and likeness.shape_likeness(best, known.best) < 0.3
-        return likeness.ink_gap(best, known.best) < _ANOTHER_INK and not (recounted or reshaped)
+        return likeness.ink_gap(best, known.best) < ANOTHER_INK and not (recounted or reshaped)
 
     return not resembles(change.stay) and not resembles(change.old)
 
@@ -47,7 +47,7 @@ def rivals(change: Change) -> list[Look]:
     def is_rival(other: Stay) -> bool:
         best, card = other.best, other.best[0].card
         plain = card.hidden < 0.1 and card.moving < AT_REST and card.touched < 0.5 and card.is_card > 0.9
-        covered = other.times[-1] < change.stay.times[0] and likeness.ink_gap(best, change.stay.best) > _ANOTHER_INK
+        covered = other.times[-1] < change.stay.times[0] and likeness.ink_gap(best, change.stay.best) > ANOTHER_INK
         return plain and not covered and not likeness.same_symbols(best, change.old.best)
 
     return [other.best[0] for other in change.glimpses if is_rival(other)]

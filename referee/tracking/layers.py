@@ -7,6 +7,7 @@ import numpy as np
 from referee.game.cards import Belief, Card
 from referee.tracking import likeness
 from referee.tracking.arms import Reach
+from referee.tracking.footage import Footage
 from referee.tracking.stay import SAME_PLACE, Stay
 from referee.vision import crops
 from referee.vision.past import Past
@@ -62,6 +63,7 @@ class Change:
     alone: float = 0.0
     """The log odds, from the pile's pictures, that the new card lies directly on the old."""
     middle: Middle | None = None
+    footage: Footage | None = None
 
     @property
     def glimpses(self) -> list[Stay]:

@@ -2,12 +2,14 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
 from referee.game.cards import Belief
 from referee.tracking import likeness, order
 from referee.tracking.arms import Presence
+from referee.tracking.footage import Recorder
 from referee.tracking.layers import DEEPEST_TAKEBACK, Change, Cover, Layer, depth_of, forget_the_buried
 from referee.tracking.stay import ENOUGH_LOOKS, SAME_PLACE, Stay, is_free
 from referee.tracking.trail import Trail
@@ -41,10 +43,11 @@ class PileWatch:
         self.pushed_at = -np.inf
         self._stays: list[Stay] = []
         self._noise, self._nothing_new = _UNCHANGED[0], False
-        self._trail, self._covers = Trail(), list[Cover]()
+        self._trail, self._recorder, self._covers = Trail(), Recorder(), list[Cover]()
         self._held: tuple[Stay | None, np.ndarray, np.ndarray] | None = None
         self._before_top: Past | None = None
         self.top.picture = Past(bgr).near(look.quad)
+        self._saw_top(t, bgr)
         self._remember(bgr)
 
     def measure_afresh(self, look: Look) -> None:
@@ -61,6 +64,7 @@ class PileWatch:
         self.centre_px, self._rest_px = self.centre_px @ turn + step, self._rest_px @ turn + step
         self._with_top = self._with_top.shifted(back)
         self._before_top = self._before_top and self._before_top.shifted(back)
+        self._recorder.shift(back)
         for stay in {*self._stays, *(layer.stay for layer in self.layers if layer.stay)}:
             stay.quad = stay.quad @ turn + step
             stay.picture = stay.picture and stay.picture.shifted(back)
@@ -75,8 +79,8 @@ class PileWatch:
         stirred, waiting = t - hands.last_t < _STIRRED_S, self.waiting
         top_change = self._imprint.change(bgr, self.top.quad, self._noise)
         if not waiting and top_change < self._noise:
-            self._saw_top(t)
-            self._intact_at = t
+            self._saw_top(t, bgr)
+            self._intact_at, self._looked_in = t, bgr  # This lets go of an older frame.
             # A card can land beside the top and hide none of its symbols, so each hand that leaves is worth a look.
             if not self._looked_at < hands.last_t + 0.17 <= t:
                 self._second_look(t, bgr, stirred)
@@ -154,6 +158,7 @@ class PileWatch:
     def _looks(self, t: float, bgr: np.ndarray, rivals_px: list[np.ndarray]) -> list[Look]:
         view = finder.Neighbourhood.cut(bgr, self.centre_px, self.card_px, self._with_top)
         self._trail.add(t, view)
+        self._recorder.looked(t, bgr, self.centre_px, self.card_px)
         looks: list[Look] = []
         fitted = [self.top, *(stay for stay in self._stays[-2:] if stay.looks[-1].card.hidden < 0.15)]
         for guess in finder.around(view):
@@ -211,7 +216,8 @@ class PileWatch:
         plain = belief.confidence > 0.95 and looks[0].card.is_card > 0.99
         return plain and all(belief.card != layer.belief.card for layer in self.layers)
 
-    def _saw_top(self, t: float) -> None:
+    def _saw_top(self, t: float, bgr: np.ndarray) -> None:
+        self._recorder.saw_top(t, bgr)
         self.clear_at = self.card_seen_at = t
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < 0.15]
 
@@ -219,7 +225,7 @@ class PileWatch:
         """With symbols missing, it may lie partly under a new card, so the pile's picture is kept as it was."""
         settled = is_free(look) and look.card.moving < 0.5 and look.count >= self.top.best[0].count
         if settled or likeness.apart(look.quad, self.top.quad) < SAME_PLACE:
-            self._saw_top(t)
+            self._saw_top(t, bgr)
         if settled:
             if look.counts.max() > 0.95 and not self.top.coincides(look, 0):
                 self._before_top = None  # The pile has been pushed, so its older picture no longer fits.
@@ -285,7 +291,9 @@ class PileWatch:
         # A card that a takeback uncovers keeps its first picture, which will show if it has not been uncovered at all.
         known = self.layers[-1 - lifted].stay if lifted else None
         stay.picture = (known and known.picture) or Past(bgr).near(stay.quad)
-        change = change if lifted else order.compared(change, self._reader)
+        if not lifted:
+            footage = self._recorder.footage(change.since, self.centre_px, self.card_px, self.table)
+            change = replace(order.compared(change, self._reader), footage=footage)
         forget_the_buried(self.layers)
         self._stays = [other for other in self._stays if other.times[0] > t]
         self._covers = [] if lifted else self._covers[1 - DEEPEST_TAKEBACK :]
@@ -296,14 +304,14 @@ class PileWatch:
         self._tables.append(pose.foreshortening(stay.quad))
         self.table = np.median(self._tables, axis=0)
         self.card_px = crops.card_length(pose.lay_flat(stay.quad, self.table))
-        self._crown(stay, t, bgr, self._with_top)
+        self._crown(stay, t, bgr, self._with_top.near(stay.quad))
         return change
 
     def _crown(self, stay: Stay, t: float, bgr: np.ndarray, before: Past | None) -> None:
         self.top, self._before_top, self._held, self._rest_px = stay, before, None, stay.symbols_px.mean(axis=0)
         self._noise += 0.15 * (_UNCHANGED[0] - self._noise)
-        self._intact_at = t
-        self._saw_top(t)
+        self._intact_at, self._recorder = t, Recorder()
+        self._saw_top(t, bgr)
         self._remember(bgr)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.game.cards import Belief
 from referee.game.moves import Move, Notice, Placement, Removal, Sighting
-from referee.tracking import cautions, glimpses, opening, view, visits
+from referee.tracking import cautions, glimpses, opening, review, view, visits
 from referee.tracking.arms import Arms, Reach, bearing_of, heading, turn_between
 from referee.tracking.layers import Change, Layer
 from referee.tracking.movement import Movement
@@ -23,6 +23,8 @@ _IN_SIGHT_S = 2.0
 _SWEPT_S = 0.9
 _DOZE_S = 0.05
 """While the tops lie as they did and nothing moves near them, frames that come sooner than this are skipped."""
+_WORTH_A_REVIEW = 0.5
+"""The chance of a mismatch."""
 _CALM_S = 0.6
 """Pushing a pile about turns up cards that nobody played."""
 
@@ -179,6 +181,8 @@ class Table:
             far_pile = self._seats.far_pile(seat, [bearing_of(offset) for offset in self._offsets_mm()]) == index
         caution = caution or cautions.against_mismatch(pile.layers, visit, change)
         gap = visit.after_gap or lost
+        if not (caution or gap) and layer.belief.chances(beneath.belief)[1] > _WORTH_A_REVIEW:
+            caution = review.objection(visit.stay, beneath.stay, change)
         return Placement(visit.t, t, index, seat, sighting(layer), sure, far_pile, gap, caution, beneath.belief)
 
     def _surely_three_piles(self) -> bool:

@@ -65,8 +65,13 @@ def card_window(image: np.ndarray, quad: np.ndarray) -> np.ndarray:
 
 
 def paper_of(window: np.ndarray) -> np.ndarray:
-    """The colour of the brighter pixels on a straightened card, which are its paper."""
-    pixels = window[16:88:3, 14:58:3].astype(np.float32).reshape(-1, 3)
+    """For a straightened card."""
+    return paper_among(window[16:88:3, 14:58:3])
+
+
+def paper_among(bgr: np.ndarray) -> np.ndarray:
+    """The colour of the brighter pixels, which on a card are its paper."""
+    pixels = bgr.astype(np.float32).reshape(-1, 3)
     order = (pixels @ _ONES).argsort()
     brighter = pixels.take(order[len(order) * 6 // 10 : len(order) * 9 // 10], axis=0)
     return np.maximum(np.add.reduce(brighter) / len(brighter), 8)

@@ -6,7 +6,7 @@ from importlib.resources import files
 import numpy as np
 import onnxruntime
 
-NAMES = ("finder", "inspector", "describer", "arms", "comparer")
+NAMES = ("finder", "inspector", "describer", "arms", "comparer", "spotter")
 
 
 @cache

@@ -91,6 +91,8 @@ TRAPS = {
     "a card tossed and covered at once": (5063, 16.3),
     "a lower card taken for the top": (5073, 13.3),
     "two cards put down to one arm": (7158, 6.8),
+    "a takeback that never was": (8017, 25.8),
+    "the remnant of a lower card": (8135, 6.9),
 }
 
 

@@ -5,34 +5,13 @@ import numpy as np
 import pytest
 
 from benchmark import stages
-from fixtures.art import CORNERS_MM, Art
-from fixtures.canvas import camera, pose, project
-from fixtures.stills import Stage
+from fixtures.canvas import pose
 from referee.tracking import likeness, order
 from referee.tracking.layers import Layer, forget_the_buried
 from referee.tracking.stay import Stay
 from referee.vision.comparer import alone_since
 from referee.vision.past import Past
-
-SIZE, CARD_PX = (320, 280), 100
-OLD = ((3, "blue", "moon"), pose((0, 0), 0.1))
-HIDDEN = ((2, "blue", "star"), pose((13, -6), -0.25))
-NEW = ((4, "red", "star"), pose((-5, 4), 0.2))
-VIEW = camera(SIZE, CARD_PX / 89, 0.2, 0, 700)
-
-
-def pile(seed, *cards):
-    """One seed gives one table, deck and light."""
-    rng = np.random.default_rng(seed)
-    stage = Stage(rng, Art(rng, "classic"), VIEW, SIZE, surface="wood")
-    for card in cards:
-        stage.lay(*card)
-    stage.rng = np.random.default_rng(seed)
-    return stage.photograph(CARD_PX, 0.3).bgr
-
-
-def outline(card):
-    return project(VIEW @ card[1], CORNERS_MM)
+from tests.tracking.piles import HIDDEN, NEW, OLD, SIZE, outline, pile
 
 
 def moved(bgr, x, y):

@@ -1,0 +1,77 @@
+"""Checks a foul against the pile's pictures before it is called.
+
+The tracker reads each card by what has changed since the last, so one mistake about the top can outlive the frame that
+caused it. These checks start from the pixels again. They are too slow for every card, and fouls are few.
+"""
+
+import math
+
+from referee.tracking import glimpses, likeness
+from referee.tracking.footage import Footage
+from referee.tracking.layers import Change
+from referee.tracking.stay import AT_REST, Stay
+from referee.vision import crops, finder, spotter
+from referee.vision.inspector import inspect
+from referee.vision.past import Past
+from referee.vision.symbols import Look, describe
+
+THIRD_CARD = 0.3
+"""The spotter's chance above which a card may have lain between two others."""
+_A_CARD = 0.9
+_ON_THE_PILE = 0.9
+"""In card lengths from its centre."""
+
+
+def objection(new: Stay | None, beneath: Stay | None, change: Change) -> str | None:
+    """A key of `referee.game.events.DOUBTS`, or None if the pictures bear out that `new` was laid on `beneath`."""
+    if not (new and new.picture and beneath and beneath.picture and (footage := change.footage)):
+        return "unseen-card"
+    earlier = footage.clear if beneath is change.old else [beneath.picture]
+    before, after = footage.window(earlier[-1]), footage.window(new.picture)
+    for t, moment in footage.moments:
+        if beneath.plain_from <= t <= new.times[-1]:
+            own = [footage.in_window(look.quad) for look in _glimpses_of(new, t, change)]
+            if spotter.third_card(moment, before, after, own) > THIRD_CARD:
+                return "unseen-card"
+    if _may_be_another(beneath, new, [look for picture in earlier for look in read_afresh(picture, footage)]):
+        return "beneath-unread"
+    return "card-unread" if _may_be_another(new, beneath, read_afresh(new.picture, footage)) else None
+
+
+def _glimpses_of(stay: Stay, t: float, change: Change) -> list[Look]:
+    """The looks at that time which may be of this card. Fingers spoil the count, and a blur spoils the shape too."""
+
+    def may_be_it(look: Look) -> bool:
+        counted = look.count == stay.best[0].count or look.card.hidden > 0.15 or look.card.moving > 0.5
+        shaped = look.card.moving > AT_REST or likeness.shape_likeness([look], stay.best) > 0.3
+        return counted and shaped and likeness.ink_gap([look], stay.best) < glimpses.ANOTHER_INK
+
+    seen = (pair for other in (*change.between, change.stay) for pair in zip(other.times, other.looks, strict=True))
+    return [look for when, look in seen if when == t and may_be_it(look)]
+
+
+def read_afresh(picture: Past, footage: Footage) -> list[Look]:
+    """Every card that could pass for the pile's top in one picture, to someone who had seen no other."""
+    bgr, centre_px, looks = picture.bgr, crops.transform(picture.from_now, footage.centre_px)[0], []
+    for guess in finder.around(finder.Neighbourhood.cut(bgr, centre_px, footage.card_px, Past(bgr))):
+        if math.dist(crops.centre_of(guess.quad), centre_px) < _ON_THE_PILE * footage.card_px:
+            card = inspect(bgr, guess.quad, 2, footage.table)
+            if card.is_card > _A_CARD and (look := describe(bgr, card)):
+                looks.append(look)
+    return looks
+
+
+def _may_be_another(stay: Stay, other: Stay, looks: list[Look]) -> bool:
+    """Whether the looks fail to show this card, or show one in its stead that would match the other."""
+    return not any(_shows(look, stay) for look in looks) or any(
+        _lies_plain(look) and not (_shows(look, stay) or _shows(look, other)) and likeness.may_match(look, other.best)
+        for look in looks
+    )
+
+
+def _shows(look: Look, stay: Stay) -> bool:
+    return look.count == stay.best[0].count and likeness.same_symbols([look], stay.best)
+
+
+def _lies_plain(look: Look) -> bool:
+    return look.card.hidden < 0.15 and look.card.touched < 0.5 and look.card.moving < AT_REST

@@ -1,0 +1,76 @@
+"""A foul is checked against the pile's pictures, whatever the tracker believed."""
+
+import numpy as np
+import pytest
+
+from fixtures.canvas import pose, project
+from referee.tracking import review
+from referee.tracking.footage import Recorder
+from referee.tracking.layers import Change
+from referee.tracking.stay import Stay
+from referee.vision.inspector import inspect
+from referee.vision.past import Past
+from referee.vision.pose import foreshortening
+from referee.vision.symbols import describe
+from tests.tracking.piles import CARD_PX, HIDDEN, NEW, OLD, VIEW, outline, pile
+
+SEEDS = range(4)
+CENTRE_PX = project(VIEW, np.zeros(2))[0]
+
+
+def stay(t, bgr, card):
+    seen = Stay.of(t, describe(bgr, inspect(bgr, outline(card))))
+    seen.picture = Past(bgr)
+    return seen
+
+
+def objection(seed, earlier=(OLD,), between=(), glimpsed=None, now=(OLD, NEW)):
+    """The tracker believes that NEW was laid on OLD. The pile truly held those cards earlier, meanwhile and now."""
+    old, new = stay(0.0, pile(seed, OLD), OLD), stay(1.2, pile(seed, OLD, NEW), NEW)
+    new.picture, recorder = Past(pile(seed, *now)), Recorder()
+    recorder.saw_top(1.0, pile(seed, *earlier))
+    recorder.looked(1.1, meanwhile := pile(seed, *(between or earlier)), CENTRE_PX, CARD_PX)
+    footage = recorder.footage(1.0, CENTRE_PX, CARD_PX, foreshortening(outline(OLD)))
+    glimpses = [stay(1.1, meanwhile, glimpsed)] if glimpsed else []
+    return review.objection(new, old, Change(new, old, glimpses, 1.0, 1.0, (1.0, 1.2), 0, footage=footage))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_plain_foul_stands(seed):
+    assert objection(seed) is None
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_card_that_shows_for_one_frame_and_is_covered_exactly_forbids_it(seed):
+    assert objection(seed, between=(OLD, (HIDDEN[0], NEW[1]))) == "unseen-card"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_new_card_on_its_way_in_is_no_third_card(seed):
+    coming = (NEW[0], pose((9, -10), 0.5))
+    assert objection(seed, between=(OLD, coming), glimpsed=coming) is None
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_card_that_lay_on_top_unnoticed_forbids_it(seed):
+    assert objection(seed, earlier=(OLD, HIDDEN), now=(OLD, HIDDEN, NEW)) == "beneath-unread"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_new_card_that_reads_otherwise_the_second_time_forbids_it(seed):
+    assert objection(seed, now=(OLD, ((3, "red", "star"), NEW[1]))) == "card-unread"
+
+
+def test_a_card_with_no_picture_cannot_be_checked():
+    old = stay(0.0, pile(0, OLD), OLD)
+    assert review.objection(None, old, Change(old, old, [], 0.0, 0.0, (0.0, 0.1), 0)) == "unseen-card"
+
+
+def test_the_footage_is_short_however_long_a_top_lies():
+    recorder, bgr = Recorder(), np.zeros((60, 60, 3), np.uint8)
+    for t in np.arange(0, 10, 0.1).tolist():
+        recorder.saw_top(t, bgr)
+        recorder.looked(t, bgr, np.array([30, 30]), 40)
+    footage = recorder.footage(0, np.array([30, 30]), 40, np.eye(2))
+    assert len(footage.clear) == 2
+    assert footage.moments[0][0] > 7.8
