@@ -8,6 +8,7 @@ from referee.game.moves import Move, Notice
 from referee.game.rules import Rules
 from referee.tracking.tracker import Tracker
 from referee.video.frame import Frame
+from referee.video.halves import HalvedFrame
 from referee.vision.reader import Reader
 
 
@@ -25,5 +26,6 @@ def referee_frames(
             tracker.interrupt()
             yield from rule([frame])
         else:
-            yield from rule(tracker.feed(frame.t, frame.bgr)) + judge.tick(tracker.quiet_until(frame.t))
+            half = frame.half if isinstance(frame, HalvedFrame) else None
+            yield from rule(tracker.feed(frame.t, frame.bgr, half)) + judge.tick(tracker.quiet_until(frame.t))
     yield from rule(tracker.finish())

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 
 from referee.game.events import Event
-from referee.game.moves import Move, Notice, Opening, Placement, Quad
+from referee.game.moves import Move, Notice, enlarged
 from referee.game.rules import Rules
 from referee.pipeline import referee_frames
 from referee.video.file import VideoFile
 from referee.video.frame import Frame
+from referee.video.halves import with_half
 from referee.vision.reader import Reader
 
 
@@ -31,7 +31,7 @@ class Replay:
 
     def _frames(self, reached: Callable[[Frame], None]) -> Generator[Frame | Notice, None, None]:
         told = 0
-        with closing(self.video.reduced()) as frames:
+        with closing(self.video.reduced(with_half)) as frames:
             for frame in frames:
                 yield from (damage := self.video.notices[told:])
                 told += len(damage)
@@ -41,18 +41,5 @@ class Replay:
         yield from self.video.notices[told:]
 
     def _note(self, move: Move) -> Move:
-        self.moves.append(_enlarged(move, self.video.shrink))
+        self.moves.append(enlarged(move, self.video.shrink))
         return self.moves[-1]
-
-
-def scaled(quad: Quad, factor: float) -> Quad:
-    return tuple((x * factor, y * factor) for x, y in quad)
-
-
-def _enlarged(move: Move, factor: int) -> Move:
-    """From the pixels of reduced frames to those of the video."""
-    if isinstance(move, Placement):
-        return replace(move, sighting=replace(move.sighting, quad=scaled(move.sighting.quad, factor)))
-    if isinstance(move, Opening):
-        return replace(move, piles=tuple(replace(top, quad=scaled(top.quad, factor)) for top in move.piles))
-    return move

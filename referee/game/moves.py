@@ -4,7 +4,7 @@ Times are seconds of the source: `t` is when it happened, and `decided` the last
 Places are pixels of the picture as a viewer shows it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.game.cards import Belief
 
@@ -100,3 +100,16 @@ class Notice:
 
 
 Move = Opening | Placement | Removal | Gathering | Stuck | Blackout | Notice
+
+
+def scaled(quad: Quad, factor: float) -> Quad:
+    return tuple((x * factor, y * factor) for x, y in quad)
+
+
+def enlarged(move: Move, factor: int) -> Move:
+    """From the pixels of a reduced picture to those of the whole."""
+    if isinstance(move, Placement):
+        return replace(move, sighting=replace(move.sighting, quad=scaled(move.sighting.quad, factor)))
+    if isinstance(move, Opening):
+        return replace(move, piles=tuple(replace(top, quad=scaled(top.quad, factor)) for top in move.piles))
+    return move

@@ -7,8 +7,7 @@ from referee.game.audit import Audit
 from referee.game.events import Alert, CardEvent, End, Event, Play, Reset
 from referee.game.figures import Figures, figures, split_games
 from referee.game.history import History, Laid
-from referee.game.moves import Quad
-from referee.replay import scaled
+from referee.game.moves import Quad, scaled
 from referee.report.case import Case
 from referee.report.exhibits import Clip, Crop, Exhibit, Stock, Strip
 

@@ -11,8 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from referee.game.events import Start
-from referee.game.moves import Move, Opening, Placement
-from referee.replay import scaled
+from referee.game.moves import Move, Opening, Placement, scaled
 from referee.report.case import Case
 from referee.report.exhibits import Crop, Exhibit, Stock
 from referee.report.outline import Outline

@@ -6,10 +6,11 @@ from statistics import median
 
 import numpy as np
 
-from referee.game.moves import Blackout, Gathering, Move, Notice, Opening
-from referee.tracking import likeness, opening, view
+from referee.game.moves import Blackout, Gathering, Move, Notice, Opening, enlarged
+from referee.tracking import halving, likeness, opening, view
 from referee.tracking.stay import is_free
 from referee.tracking.table import Table, sighting
+from referee.video.halves import halve
 from referee.vision import search
 from referee.vision.reader import Reader
 from referee.vision.symbols import Look
@@ -33,6 +34,8 @@ class Tracker:
     def __init__(self, reader: Reader, piles: int | None = None) -> None:
         self._reader, self._piles = reader, piles
         self._table: Table | None = None
+        self._shrink = 1
+        """How many times smaller than the frames is the picture that is worked on."""
         self._lobby = opening.Lobby()
         self._times: deque[float] = deque(maxlen=20)
         self._shape: tuple[int, ...] = ()
@@ -49,8 +52,9 @@ class Tracker:
         if not looks:
             return view.TableView(advice=["No face-up card is in sight. Aim the camera at the middle of the table."])
         quads = [pile.top.quad for pile in self._table.piles] if self._table else [look.quad for look in looks]
-        card_px = float(np.median([look.card.card_px for look in looks]))
-        return view.TableView([view.as_quad(quad) for quad in quads], card_px, view.faults(looks, self._fps))
+        card_px = self._shrink * float(np.median([look.card.card_px for look in looks]))
+        outlines = [view.as_quad(self._shrink * quad) for quad in quads]
+        return view.TableView(outlines, card_px, view.faults(looks, self._fps))
 
     def quiet_until(self, t: float) -> float:
         """The time for the judge's clock. It waits while the cards are hidden or being gathered, which is no stall."""
@@ -64,25 +68,39 @@ class Tracker:
         """The camera was lost, and the next frame comes after a gap."""
         self._interrupted = True
 
-    def feed(self, t: float, bgr: np.ndarray) -> list[Move]:
+    def feed(self, t: float, bgr: np.ndarray, half: np.ndarray | None = None) -> list[Move]:
+        """`half` is `halve(bgr)`, if that has been made already."""
         if self._times and t - self._times[-1] < _FRAME_S:
             return []
         gap = self._interrupted or bgr.shape != self._shape or t - self._times[-1] > _JUMP_S
         self._times.append(t)
         self._interrupted, self._shape = False, bgr.shape
         if self._table is None:
-            return self._look_for_game(t, bgr)
+            moves = self._look_for_game(t, bgr)
+        elif self._shrink == 1:
+            moves = self._follow(t, bgr, self._table, gap)
+        else:
+            moves = self._follow(t, halve(bgr) if half is None else half, self._table, gap)
+        moves = [enlarged(move, self._shrink) for move in moves]
+        if self._table is None and self._shrink > 1:
+            self._rescale(1)
+        return moves
+
+    def _follow(self, t: float, bgr: np.ndarray, table: Table, gap: bool) -> list[Move]:
         moves: list[Move] = []
         if gap:
-            self._table.lose_sight(t)
+            table.lose_sight(t)
             moves.append(Blackout(t, t))
-        moves += self._table.update(t, bgr)
+        moves += table.update(t, bgr)
         if moves:
             self._recounts = []
-            moves += self._warnings(t, self._table)
+            moves += self._warnings(t, table)
         elif trio := self._late_third(t, bgr):
             return self._open(t, bgr, trio)
-        return self._once(moves + self._check_piles(t, bgr, self._table))
+        return self._once(moves + self._check_piles(t, bgr, table))
+
+    def _rescale(self, shrink: int) -> None:
+        self._shrink, self._lobby, self._found, self._searched_pattern = shrink, opening.Lobby(), [], None
 
     def finish(self) -> list[Move]:
         """The video has ended."""
@@ -134,11 +152,15 @@ class Tracker:
         return look.counts.max() > 0.7 and look.card.is_card > 0.99 and view.tilt_degrees(look) < view.STEEPEST_DEGREES
 
     def _open(self, t: float, bgr: np.ndarray, looks: list[Look]) -> list[Move]:
+        first_seen = self._lobby.first_seen(looks)
+        if self._shrink == 1 and (halved := halving.at_half_size(bgr, looks)):
+            self._rescale(2)
+            bgr, looks = halved
         self._table = Table(self._reader, t, bgr, looks)
         self._recounts = [t + wait_s for wait_s in _THIRD_S] if len(looks) == 2 and not self._piles else []
         self._warned.clear()
         tops = tuple(sighting(pile.layers[0]) for pile in self._table.piles)
-        start = Opening(self._lobby.first_seen(looks), t, tops, self._saw_no_game)
+        start = Opening(first_seen, t, tops, self._saw_no_game)
         return [start, *self._once(self._warnings(t, self._table))]
 
     def _check_piles(self, t: float, bgr: np.ndarray, table: Table) -> list[Move]:

@@ -4,7 +4,7 @@ import math
 import queue
 import threading
 from bisect import bisect
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +23,10 @@ _FRAMES_AHEAD = 8
 _WORKING_SIDE_PX = 1920
 _SEEK_S = 0.5
 """Opening the file again costs about as much as decoding this much of it."""
+
+
+def _as_it_is(frame: Frame) -> Frame:
+    return frame
 
 
 class VideoFile:
@@ -46,11 +50,14 @@ class VideoFile:
         """How many times smaller than the video the frames of `reduced` are."""
 
     def __iter__(self) -> Generator[Frame, None, None]:
-        return self._ahead(1)
+        return self._ahead(1, _as_it_is)
 
-    def reduced(self) -> Generator[Frame, None, None]:
-        """As iterating, but 4K and above come at about 1080p, which is ample and takes a quarter of the memory."""
-        return self._ahead(self.shrink)
+    def reduced(self, prepare: Callable[[Frame], Frame] = _as_it_is) -> Generator[Frame, None, None]:
+        """As iterating, but 4K and above come at about 1080p, which is ample and takes a quarter of the memory.
+
+        Each frame goes through `prepare` on the decoder's thread.
+        """
+        return self._ahead(self.shrink, prepare)
 
     def worth_seeking(self, from_s: float, to_s: float) -> bool:
         """Whether beginning afresh at `to_s` decodes less than reading on from `from_s`."""
@@ -61,7 +68,7 @@ class VideoFile:
         with closing(Decoder(self.path)) as decoder:
             return decoder.entrances_s()
 
-    def _ahead(self, shrink: int) -> Generator[Frame, None, None]:
+    def _ahead(self, shrink: int, prepare: Callable[[Frame], Frame]) -> Generator[Frame, None, None]:
         ahead: queue.Queue[Frame | Damage | Exception | None] = queue.Queue(1 if self.shrink > 1 else _FRAMES_AHEAD)
         unwanted = threading.Event()
 
@@ -69,7 +76,7 @@ class VideoFile:
             try:
                 with closing(self._read(shrink, unwanted)) as items:
                     for item in items:
-                        ahead.put(item)
+                        ahead.put(prepare(item) if isinstance(item, Frame) else item)
             except Exception as error:
                 ahead.put(error)
             else:
