@@ -33,7 +33,7 @@ class Footage:
 
 
 class Recorder:
-    """Serves one top card."""
+    """Serves from one play to the next. It outlasts a takeback, in case that was none."""
 
     def __init__(self) -> None:
         self._clear: deque[tuple[int, Past]] = deque(maxlen=2)

@@ -96,6 +96,10 @@ def same_symbols(a: Sequence[Look], b: Sequence[Look]) -> bool:
     return shape_likeness(a, b) > _ONE_SHAPE and ink_gap(a, b) < _ONE_INK
 
 
+def same_card(look: Look, card: Sequence[Look]) -> bool:
+    return look.count == card[0].count and same_symbols([look], card)
+
+
 def may_match(glimpse: Look, card: Sequence[Look]) -> bool:
     """In ink, shape or count."""
     alike = ink_gap([glimpse], card) < _ONE_INK or shape_likeness([glimpse], card) > _ONE_SHAPE

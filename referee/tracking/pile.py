@@ -284,7 +284,7 @@ class PileWatch:
             self._stays.remove(stay)
             return None
         lifted = depth_of(stay, card, self.layers)
-        if lifted and self.clear_at == t:
+        if lifted and (self.clear_at == t or self._top_remains(t, bgr)):
             self._stays.remove(stay)  # A lower card that sticks far out, beside a top that has not moved.
             return None
         change = self._timed(stay, bgr, lifted)
@@ -293,7 +293,7 @@ class PileWatch:
         stay.picture = (known and known.picture) or Past(bgr).near(stay.quad)
         if not lifted:
             footage = self._recorder.footage(change.since, self.centre_px, self.card_px, self.table)
-            change = replace(order.compared(change, self._reader), footage=footage)
+            change, self._recorder = replace(order.compared(change, self._reader), footage=footage), Recorder()
         forget_the_buried(self.layers)
         self._stays = [other for other in self._stays if other.times[0] > t]
         self._covers = [] if lifted else self._covers[1 - DEEPEST_TAKEBACK :]
@@ -307,10 +307,18 @@ class PileWatch:
         self._crown(stay, t, bgr, self._with_top.near(stay.quad))
         return change
 
+    def _top_remains(self, t: float, bgr: np.ndarray) -> bool:
+        """The finder is drawn to what has changed, and can overlook a top that has not."""
+        look = describe(bgr, inspect(bgr, self.top.quad, 2, self.table))
+        if not (look and is_free(look) and likeness.same_card(look, self.top.best) and self.top.coincides(look, 0.5)):
+            return False
+        self._found_top(t, look, bgr)
+        return True
+
     def _crown(self, stay: Stay, t: float, bgr: np.ndarray, before: Past | None) -> None:
         self.top, self._before_top, self._held, self._rest_px = stay, before, None, stay.symbols_px.mean(axis=0)
         self._noise += 0.15 * (_UNCHANGED[0] - self._noise)
-        self._intact_at, self._recorder = t, Recorder()
+        self._intact_at = t
         self._saw_top(t, bgr)
         self._remember(bgr)
 

@@ -63,14 +63,9 @@ def read_afresh(picture: Past, footage: Footage) -> list[Look]:
 
 def _may_be_another(stay: Stay, other: Stay, looks: list[Look]) -> bool:
     """Whether the looks fail to show this card, or show one in its stead that would match the other."""
-    return not any(_shows(look, stay) for look in looks) or any(
-        _lies_plain(look) and not (_shows(look, stay) or _shows(look, other)) and likeness.may_match(look, other.best)
-        for look in looks
-    )
-
-
-def _shows(look: Look, stay: Stay) -> bool:
-    return look.count == stay.best[0].count and likeness.same_symbols([look], stay.best)
+    rest = [look for look in looks if not likeness.same_card(look, stay.best)]
+    rivals = (look for look in rest if _lies_plain(look) and not likeness.same_card(look, other.best))
+    return len(rest) == len(looks) or any(likeness.may_match(look, other.best) for look in rivals)
 
 
 def _lies_plain(look: Look) -> bool:
