@@ -15,7 +15,7 @@ from referee.vision.inspector import inspect
 from referee.vision.past import Past
 from referee.vision.symbols import Look, describe
 
-THIRD_CARD = 0.3
+THIRD_CARD = 0.5
 """The spotter's chance above which a card may have lain between two others."""
 _A_CARD = 0.9
 _ON_THE_PILE = 0.9
@@ -33,9 +33,11 @@ def objection(new: Stay | None, beneath: Stay | None, change: Change) -> str | N
             own = [footage.in_window(look.quad) for look in _glimpses_of(new, t, change)]
             if spotter.third_card(moment, before, after, own) > THIRD_CARD:
                 return "unseen-card"
-    if _may_be_another(beneath, new, [look for picture in earlier for look in read_afresh(picture, footage)]):
+    if _has_rival(beneath, new, [look for picture in earlier for look in read_afresh(picture, footage)]):
         return "beneath-unread"
-    return "card-unread" if _may_be_another(new, beneath, read_afresh(new.picture, footage)) else None
+    looks = read_afresh(new.picture, footage)
+    confirmed = any(likeness.same_card(look, new.best) for look in looks)
+    return None if confirmed and not _has_rival(new, beneath, looks) else "card-unread"
 
 
 def _glimpses_of(stay: Stay, t: float, change: Change) -> list[Look]:
@@ -61,11 +63,10 @@ def read_afresh(picture: Past, footage: Footage) -> list[Look]:
     return looks
 
 
-def _may_be_another(stay: Stay, other: Stay, looks: list[Look]) -> bool:
-    """Whether the looks fail to show this card, or show one in its stead that would match the other."""
-    rest = [look for look in looks if not likeness.same_card(look, stay.best)]
-    rivals = (look for look in rest if _lies_plain(look) and not likeness.same_card(look, other.best))
-    return len(rest) == len(looks) or any(likeness.may_match(look, other.best) for look in rivals)
+def _has_rival(stay: Stay, other: Stay, looks: list[Look]) -> bool:
+    """Whether the looks show a card in this one's stead that would match the other."""
+    thirds = (look for look in looks if not any(likeness.same_card(look, known.best) for known in (stay, other)))
+    return any(_lies_plain(look) and likeness.may_match(look, other.best) for look in thirds)
 
 
 def _lies_plain(look: Look) -> bool:
