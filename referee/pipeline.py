@@ -8,12 +8,15 @@ from referee.game.moves import Move, Notice
 from referee.game.rules import Rules
 from referee.tracking.tracker import Tracker
 from referee.video.frame import Frame
-from referee.video.halves import HalvedFrame
+from referee.video.negative import Negative
 from referee.vision.reader import Reader
 
 
 def referee_frames(
-    frames: Iterable[Frame | Notice], reader: Reader, rules: Rules, noted: Callable[[Move], Move] = lambda move: move
+    frames: Iterable[Frame | Negative | Notice],
+    reader: Reader,
+    rules: Rules,
+    noted: Callable[[Move], Move] = lambda move: move,
 ) -> Iterator[Event]:
     """A notice among the frames stands for a break in them. Each move goes through `noted` to the judge."""
     tracker, judge = Tracker(reader, rules.piles), Judge(rules)
@@ -26,6 +29,11 @@ def referee_frames(
             tracker.interrupt()
             yield from rule([frame])
         else:
-            half = frame.half if isinstance(frame, HalvedFrame) else None
-            yield from rule(tracker.feed(frame.t, frame.bgr, half)) + judge.tick(tracker.quiet_until(frame.t))
+            yield from rule(_feed(tracker, frame)) + judge.tick(tracker.quiet_until(frame.t))
     yield from rule(tracker.finish())
+
+
+def _feed(tracker: Tracker, frame: Frame | Negative) -> list[Move]:
+    if isinstance(frame, Frame):
+        return tracker.feed(*frame)
+    return tracker.feed_fitted(frame.t, frame.half if tracker.halved else frame.frame.bgr)

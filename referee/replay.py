@@ -8,8 +8,7 @@ from referee.game.moves import Move, Notice, enlarged
 from referee.game.rules import Rules
 from referee.pipeline import referee_frames
 from referee.video.file import VideoFile
-from referee.video.frame import Frame
-from referee.video.halves import with_half
+from referee.video.negative import Negative
 from referee.vision.reader import Reader
 
 
@@ -22,16 +21,16 @@ class Replay:
         self.events: list[Event] = []
         self.last_s = video.start_s
 
-    def run(self, reached: Callable[[Frame], None] = lambda frame: None) -> Iterator[Event]:
+    def run(self, reached: Callable[[Negative], None] = lambda frame: None) -> Iterator[Event]:
         """`reached` is given each frame after the calls that it led to."""
         with closing(self._frames(reached)) as frames:
             for event in referee_frames(frames, self.reader, self.rules, self._note):
                 self.events.append(event)
                 yield event
 
-    def _frames(self, reached: Callable[[Frame], None]) -> Generator[Frame | Notice, None, None]:
+    def _frames(self, reached: Callable[[Negative], None]) -> Generator[Negative | Notice, None, None]:
         told = 0
-        with closing(self.video.reduced(with_half)) as frames:
+        with closing(self.video.negatives()) as frames:
             for frame in frames:
                 yield from (damage := self.video.notices[told:])
                 told += len(damage)

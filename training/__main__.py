@@ -23,7 +23,7 @@ STEPS = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument(
-        "--pool", type=Path, default=Path("build/pool"), help="keeps 25 GB of pictures, and checkpoints"
+        "--pool", type=Path, default=Path("build/pool"), help="keeps 40 GB of pictures, and checkpoints"
     )
     parser.add_argument("--out", type=Path, default=DATA, help="where the networks go")
     parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")

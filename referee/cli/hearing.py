@@ -21,7 +21,7 @@ from referee.report import recorded
 from referee.report.case import Case
 from referee.report.studio import Studio
 from referee.video.file import VideoFile
-from referee.video.frame import Frame
+from referee.video.negative import Negative
 from referee.vision.deck import find_deck
 from referee.vision.reader import Reader
 
@@ -60,10 +60,10 @@ class Hearing:
     def calls(self, progress: Callable[[float], None] = lambda done_s: None) -> Iterator[Event]:
         case = self.case
 
-        def reached(frame: Frame) -> None:
-            progress(frame.t - case.video.start_s)
+        def reached(negative: Negative) -> None:
+            progress(negative.t - case.video.start_s)
             if self.studio:
-                self.studio.follow(frame)
+                self.studio.follow(negative.frame)
 
         yield from case.span.select(case.called if case.from_log else self._replay.run(reached), case.moves)
         if case.from_log:

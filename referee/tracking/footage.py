@@ -32,7 +32,7 @@ class Footage:
         return crops.transform(np.linalg.inv(spotter.window_to_image(self.centre_px, self.card_px)), points_px)
 
 
-class Recorder:
+class Reel:
     """Serves from one play to the next. It outlasts a takeback, in case that was none."""
 
     def __init__(self) -> None:

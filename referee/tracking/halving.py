@@ -8,7 +8,7 @@ from statistics import median
 
 import numpy as np
 
-from referee.video.halves import halve, is_large
+from referee.video.picture import WORTH_HALVING_PIXELS, halve
 from referee.vision.inspector import inspect
 from referee.vision.symbols import Look, describe
 
@@ -18,7 +18,7 @@ _LARGE_CARD_PX = 220
 
 def at_half_size(bgr: np.ndarray, looks: list[Look]) -> tuple[np.ndarray, list[Look]] | None:
     """The picture and the same cards in it, or None if they should be left as they are."""
-    if not is_large(bgr) or median(look.card.card_px for look in looks) < _LARGE_CARD_PX:
+    if bgr[..., 0].size <= WORTH_HALVING_PIXELS or median(look.card.card_px for look in looks) < _LARGE_CARD_PX:
         return None
     small = halve(bgr)
     again = [describe(small, inspect(small, look.quad / 2, rounds=1)) for look in looks]

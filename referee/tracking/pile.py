@@ -9,7 +9,7 @@ import numpy as np
 from referee.game.cards import Belief
 from referee.tracking import likeness, order
 from referee.tracking.arms import Presence
-from referee.tracking.footage import Recorder
+from referee.tracking.footage import Reel
 from referee.tracking.layers import DEEPEST_TAKEBACK, Change, Cover, Layer, depth_of, forget_the_buried
 from referee.tracking.stay import ENOUGH_LOOKS, SAME_PLACE, Stay, is_free
 from referee.tracking.trail import Trail
@@ -43,7 +43,7 @@ class PileWatch:
         self.pushed_at = -np.inf
         self._stays: list[Stay] = []
         self._noise, self._nothing_new = _UNCHANGED[0], False
-        self._trail, self._recorder, self._covers = Trail(), Recorder(), list[Cover]()
+        self._trail, self._reel, self._covers = Trail(), Reel(), list[Cover]()
         self._held: tuple[Stay | None, np.ndarray, np.ndarray] | None = None
         self._before_top: Past | None = None
         self.top.picture = Past(bgr).near(look.quad)
@@ -64,7 +64,7 @@ class PileWatch:
         self.centre_px, self._rest_px = self.centre_px @ turn + step, self._rest_px @ turn + step
         self._with_top = self._with_top.shifted(back)
         self._before_top = self._before_top and self._before_top.shifted(back)
-        self._recorder.shift(back)
+        self._reel.shift(back)
         for stay in {*self._stays, *(layer.stay for layer in self.layers if layer.stay)}:
             stay.quad = stay.quad @ turn + step
             stay.picture = stay.picture and stay.picture.shifted(back)
@@ -158,7 +158,7 @@ class PileWatch:
     def _looks(self, t: float, bgr: np.ndarray, rivals_px: list[np.ndarray]) -> list[Look]:
         view = finder.Neighbourhood.cut(bgr, self.centre_px, self.card_px, self._with_top)
         self._trail.add(t, view)
-        self._recorder.looked(t, bgr, self.centre_px, self.card_px)
+        self._reel.looked(t, bgr, self.centre_px, self.card_px)
         looks: list[Look] = []
         fitted = [self.top, *(stay for stay in self._stays[-2:] if stay.looks[-1].card.hidden < 0.15)]
         for guess in finder.around(view):
@@ -217,7 +217,7 @@ class PileWatch:
         return plain and all(belief.card != layer.belief.card for layer in self.layers)
 
     def _saw_top(self, t: float, bgr: np.ndarray) -> None:
-        self._recorder.saw_top(t, bgr)
+        self._reel.saw_top(t, bgr)
         self.clear_at = self.card_seen_at = t
         self._stays = [stay for stay in self._stays if t - stay.times[-1] < 0.15]
 
@@ -292,8 +292,8 @@ class PileWatch:
         known = self.layers[-1 - lifted].stay if lifted else None
         stay.picture = (known and known.picture) or Past(bgr).near(stay.quad)
         if not lifted:
-            footage = self._recorder.footage(change.since, self.centre_px, self.card_px, self.table)
-            change, self._recorder = replace(order.compared(change, self._reader), footage=footage), Recorder()
+            footage = self._reel.footage(change.since, self.centre_px, self.card_px, self.table)
+            change, self._reel = replace(order.compared(change, self._reader), footage=footage), Reel()
         forget_the_buried(self.layers)
         self._stays = [other for other in self._stays if other.times[0] > t]
         self._covers = [] if lifted else self._covers[1 - DEEPEST_TAKEBACK :]

@@ -10,7 +10,7 @@ from referee.game.moves import Blackout, Gathering, Move, Notice, Opening, enlar
 from referee.tracking import halving, likeness, opening, view
 from referee.tracking.stay import is_free
 from referee.tracking.table import Table, sighting
-from referee.video.halves import halve
+from referee.video.picture import halve
 from referee.vision import search
 from referee.vision.reader import Reader
 from referee.vision.symbols import Look
@@ -68,21 +68,24 @@ class Tracker:
         """The camera was lost, and the next frame comes after a gap."""
         self._interrupted = True
 
-    def feed(self, t: float, bgr: np.ndarray, half: np.ndarray | None = None) -> list[Move]:
-        """`half` is `halve(bgr)`, if that has been made already."""
+    @property
+    def halved(self) -> bool:
+        """Whether the game is being followed at half size."""
+        return self._shrink > 1
+
+    def feed(self, t: float, bgr: np.ndarray) -> list[Move]:
+        return self.feed_fitted(t, halve(bgr) if self.halved else bgr)
+
+    def feed_fitted(self, t: float, bgr: np.ndarray) -> list[Move]:
+        """For a picture that is at half size already if `halved`, and else whole."""
         if self._times and t - self._times[-1] < _FRAME_S:
             return []
         gap = self._interrupted or bgr.shape != self._shape or t - self._times[-1] > _JUMP_S
         self._times.append(t)
         self._interrupted, self._shape = False, bgr.shape
-        if self._table is None:
-            moves = self._look_for_game(t, bgr)
-        elif self._shrink == 1:
-            moves = self._follow(t, bgr, self._table, gap)
-        else:
-            moves = self._follow(t, halve(bgr) if half is None else half, self._table, gap)
+        moves = self._follow(t, bgr, self._table, gap) if self._table else self._look_for_game(t, bgr)
         moves = [enlarged(move, self._shrink) for move in moves]
-        if self._table is None and self._shrink > 1:
+        if self._table is None and self.halved:
             self._rescale(1)
         return moves
 
@@ -153,9 +156,10 @@ class Tracker:
 
     def _open(self, t: float, bgr: np.ndarray, looks: list[Look]) -> list[Move]:
         first_seen = self._lobby.first_seen(looks)
-        if self._shrink == 1 and (halved := halving.at_half_size(bgr, looks)):
+        if not self.halved and (halved := halving.at_half_size(bgr, looks)):
             self._rescale(2)
             bgr, looks = halved
+            self._shape = bgr.shape
         self._table = Table(self._reader, t, bgr, looks)
         self._recounts = [t + wait_s for wait_s in _THIRD_S] if len(looks) == 2 and not self._piles else []
         self._warned.clear()

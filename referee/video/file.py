@@ -4,7 +4,7 @@ import math
 import queue
 import threading
 from bisect import bisect
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from referee.game.words import clock
 from referee.video.container import check_length, check_size, length_s, open_video, rate_of
 from referee.video.decoding import LARGE_PIXELS, Damage, Decoder
 from referee.video.frame import Frame
+from referee.video.negative import Negative
 from referee.video.picture import Developer
 
 _THINNED_GAP_S = 0.028
@@ -23,10 +24,6 @@ _FRAMES_AHEAD = 8
 _WORKING_SIDE_PX = 1920
 _SEEK_S = 0.5
 """Opening the file again costs about as much as decoding this much of it."""
-
-
-def _as_it_is(frame: Frame) -> Frame:
-    return frame
 
 
 class VideoFile:
@@ -50,14 +47,15 @@ class VideoFile:
         """How many times smaller than the video the frames of `reduced` are."""
 
     def __iter__(self) -> Generator[Frame, None, None]:
-        return self._ahead(1, _as_it_is)
+        return _developed(self._ahead(1))
 
-    def reduced(self, prepare: Callable[[Frame], Frame] = _as_it_is) -> Generator[Frame, None, None]:
-        """As iterating, but 4K and above come at about 1080p, which is ample and takes a quarter of the memory.
+    def reduced(self) -> Generator[Frame, None, None]:
+        """As iterating, but 4K and above come at about 1080p, which is ample and takes a quarter of the memory."""
+        return _developed(self.negatives())
 
-        Each frame goes through `prepare` on the decoder's thread.
-        """
-        return self._ahead(self.shrink, prepare)
+    def negatives(self) -> Generator[Negative, None, None]:
+        """As `reduced`. Each is developed ahead of time at the sizes that were asked of the last."""
+        return self._ahead(self.shrink)
 
     def worth_seeking(self, from_s: float, to_s: float) -> bool:
         """Whether beginning afresh at `to_s` decodes less than reading on from `from_s`."""
@@ -68,15 +66,17 @@ class VideoFile:
         with closing(Decoder(self.path)) as decoder:
             return decoder.entrances_s()
 
-    def _ahead(self, shrink: int, prepare: Callable[[Frame], Frame]) -> Generator[Frame, None, None]:
-        ahead: queue.Queue[Frame | Damage | Exception | None] = queue.Queue(1 if self.shrink > 1 else _FRAMES_AHEAD)
-        unwanted = threading.Event()
+    def _ahead(self, shrink: int) -> Generator[Negative, None, None]:
+        ahead: queue.Queue[Negative | Damage | Exception | None] = queue.Queue(1 if self.shrink > 1 else _FRAMES_AHEAD)
+        unwanted, sizes = threading.Event(), (True, False)
 
         def work() -> None:
             try:
                 with closing(self._read(shrink, unwanted)) as items:
                     for item in items:
-                        ahead.put(prepare(item) if isinstance(item, Frame) else item)
+                        if isinstance(item, Negative):
+                            item.develop(*sizes)
+                        ahead.put(item)
             except Exception as error:
                 ahead.put(error)
             else:
@@ -92,6 +92,7 @@ class VideoFile:
                     self.notices.append(_notice(item))
                 else:
                     yield item
+                    sizes = item.asked
         finally:
             unwanted.set()
             while worker.is_alive():
@@ -99,7 +100,7 @@ class VideoFile:
                     ahead.get_nowait()
                 worker.join(0.005)
 
-    def _read(self, shrink: int, unwanted: threading.Event) -> Generator[Frame | Damage, None, None]:
+    def _read(self, shrink: int, unwanted: threading.Event) -> Generator[Negative | Damage, None, None]:
         developer, due_s = None, self.start_s
         with closing(Decoder(self.path)) as decoder:
             for item in decoder.shots(self.start_s, every_frame=not self._gap_s):
@@ -114,9 +115,15 @@ class VideoFile:
                 developer = developer or Developer(item.frame, decoder.stream.sample_aspect_ratio, shrink)
                 if item.t >= due_s:
                     due_s = item.t + self._gap_s
-                    yield Frame(item.t, developer.bgr(item.frame))
+                    yield Negative(item.t, item.frame, developer)
         if developer is None and not self.start_s:
             raise RefereeError(f"{self.path} holds no frame that can be decoded. Copy it again, or export it as H.264.")
+
+
+def _developed(negatives: Generator[Negative, None, None]) -> Generator[Frame, None, None]:
+    with closing(negatives):
+        for negative in negatives:
+            yield negative.frame
 
 
 def _notice(damage: Damage) -> Notice:

@@ -1,6 +1,8 @@
 """A decoded frame as a viewer shows it: square pixels, ordinary colours, upright."""
 
+import threading
 from fractions import Fraction
+from functools import cache
 
 import cv2
 import numpy as np
@@ -14,13 +16,23 @@ _EXACT = Interpolation.BILINEAR | Interpolation.FULL_CHR_H_INT | Interpolation.A
 """The quick conversion is a level or two out, which HDR's steep curves turn into a tint."""
 _LARGEST_HDR_PIXELS = 2_500_000
 """Above this, HDR is converted at half size, which is all the colour detail that a video holds anyway."""
+WORTH_HALVING_PIXELS = 1_500_000
+_FULL_RANGE = 2
+_BT601 = (0.299, 0.114)
+_RED_AND_BLUE = {1: (0.2126, 0.0722), 2: _BT601, 5: _BT601, 6: _BT601}
+"""Their shares of brightness, by a stream's matrix as numbered by ITU-T H.273."""
+
+
+def halve(bgr: np.ndarray) -> np.ndarray:
+    height, width = (max(1, length // 2) for length in bgr.shape[:2])
+    return cv2.resize(bgr[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
 class Developer:
     """Develops the frames of one video. All come out at the size of the first, even if the stream changes size."""
 
     def __init__(self, first: VideoFrame, pixel_aspect: Fraction | None, shrink: int = 1) -> None:
-        self._reformatter = VideoReformatter()
+        self._reformatter, self._in_use = VideoReformatter(), threading.Lock()
         stretch = pixel_aspect if pixel_aspect and 1 / 4 <= pixel_aspect <= 4 else 1
         self._size_px = (max(1, round(first.width * stretch / shrink)), max(1, round(first.height / shrink)))
         self._mirrored, self._turns = _orientation(first)
@@ -31,16 +43,42 @@ class Developer:
         if is_hdr and width * height > _LARGEST_HDR_PIXELS:
             width, height = width // 2, height // 2
         method = _EXACT if is_hdr else Interpolation.AREA if width < frame.width else None
-        converted = self._reformatter.reformat(frame, width, height, "bgr24", interpolation=method, threads=1)
+        with self._in_use:
+            converted = self._reformatter.reformat(frame, width, height, "bgr24", interpolation=method, threads=1)
         plane = converted.planes[0]
         bgr: np.ndarray = np.ndarray((height, width, 3), np.uint8, memoryview(plane), strides=(plane.line_size, 3, 1))
         if is_hdr:
             bgr = hdr.to_sdr(bgr, frame.color_trc)
         if (width, height) != self._size_px:
             bgr = cv2.resize(bgr, self._size_px)
+        return self._upright(bgr)
+
+    def halves_quickly(self, frame: VideoFrame) -> bool:
+        """Most video stores its colour at half size already."""
+        usual = frame.format.name in ("yuv420p", "yuvj420p") and frame.colorspace in _RED_AND_BLUE
+        as_shown = (frame.width, frame.height) == self._size_px and frame.color_trc not in (hdr.HLG, hdr.PQ)
+        even = frame.width % 2 == frame.height % 2 == 0
+        return usual and as_shown and even and frame.width * frame.height > WORTH_HALVING_PIXELS
+
+    def half(self, frame: VideoFrame) -> np.ndarray:
+        """Nearly `halve(self.bgr(frame))` in a quarter of the time, for a frame that `halves_quickly`."""
+        y, u, v = (np.ndarray((p.height, p.width), np.uint8, memoryview(p), 0, (p.line_size, 1)) for p in frame.planes)
+        full_range = frame.color_range == _FULL_RANGE or frame.format.name == "yuvj420p"
+        return self._upright(cv2.transform(cv2.merge([halve(y), u, v]), _yuv_to_bgr(frame.colorspace, full_range)))
+
+    def _upright(self, bgr: np.ndarray) -> np.ndarray:
         if self._mirrored:
             bgr = cv2.flip(bgr, 1)
         return cv2.rotate(bgr, _TURNS[self._turns]) if self._turns else bgr
+
+
+@cache
+def _yuv_to_bgr(colorspace: int, full_range: bool) -> np.ndarray:
+    red, blue = _RED_AND_BLUE[colorspace]
+    to_blue, to_red = np.array([(1, 2 - 2 * blue, 0), (1, 0, 2 - 2 * red)])
+    to_green = ((1, 0, 0) - red * to_red - blue * to_blue) / (1 - red - blue)
+    matrix = np.array([to_blue, to_green, to_red]) * (1 if full_range else 255 / np.array([219, 224, 224]))
+    return np.column_stack([matrix, -matrix @ (0 if full_range else 16, 128, 128)])
 
 
 def _orientation(frame: VideoFrame) -> tuple[bool, int]:

@@ -8,11 +8,9 @@ import pytest
 
 from benchmark.games import easy
 from fixtures.film import Film
-from referee.game.moves import Opening, Placement
+from referee.game.moves import Blackout, Opening, Placement
 from referee.tracking import table
 from referee.tracking.tracker import Tracker
-from referee.video.frame import Frame
-from referee.video.halves import halve, with_half
 from referee.vision.reader import Reader
 
 SIZE = (1568, 1120)
@@ -41,6 +39,7 @@ def test_large_cards_are_followed_at_half_size_and_placed_in_the_whole(frames, m
     small, expected, _ = follow(frames, monkeypatch)
     large, moves, widths = follow(((t, cv2.resize(bgr, SIZE)) for t, bgr in frames), monkeypatch)
     assert widths == {SIZE[0] // 2}
+    assert not any(isinstance(move, Blackout) for move in moves)
     assert len(sightings(expected)) > 4
     for seen, true in zip(sightings(moves), sightings(expected), strict=True):
         assert seen.belief.card == true.belief.card
@@ -62,13 +61,3 @@ def test_the_next_game_is_searched_for_at_full_size(frames, monkeypatch):
     _, moves, _ = follow(((n / 15, bgr) for n, bgr in enumerate(pictures)), monkeypatch)
     first, second = (np.mean([top.quad for top in m.piles], axis=1) for m in moves if isinstance(m, Opening))
     assert second == pytest.approx(first, abs=10)
-
-
-@pytest.mark.parametrize("shape, halved", [((1081, 1921, 3), (540, 960, 3)), ((1, 1, 3), (1, 1, 3))])
-def test_a_picture_of_any_size_can_be_halved(shape, halved):
-    assert halve(np.zeros(shape, np.uint8)).shape == halved
-
-
-@pytest.mark.parametrize("shape, prepared", [((1080, 1920, 3), True), ((720, 1280, 3), False)])
-def test_only_a_large_frame_comes_with_its_half(shape, prepared):
-    assert hasattr(with_half(Frame(0.0, np.zeros(shape, np.uint8))), "half") == prepared

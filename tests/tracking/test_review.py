@@ -5,7 +5,7 @@ import pytest
 
 from fixtures.canvas import pose, project
 from referee.tracking import review
-from referee.tracking.footage import Recorder
+from referee.tracking.footage import Reel
 from referee.tracking.layers import Change
 from referee.tracking.stay import Stay
 from referee.vision.inspector import inspect
@@ -27,10 +27,10 @@ def stay(t, bgr, card):
 def objection(seed, earlier=(OLD,), between=(), glimpsed=None, now=(OLD, NEW)):
     """The tracker believes that NEW was laid on OLD. The pile truly held those cards earlier, meanwhile and now."""
     old, new = stay(0.0, pile(seed, OLD), OLD), stay(1.2, pile(seed, OLD, NEW), NEW)
-    new.picture, recorder = Past(pile(seed, *now)), Recorder()
-    recorder.saw_top(1.0, pile(seed, *earlier))
-    recorder.looked(1.1, meanwhile := pile(seed, *(between or earlier)), CENTRE_PX, CARD_PX)
-    footage = recorder.footage(1.0, CENTRE_PX, CARD_PX, foreshortening(outline(OLD)))
+    new.picture, reel = Past(pile(seed, *now)), Reel()
+    reel.saw_top(1.0, pile(seed, *earlier))
+    reel.looked(1.1, meanwhile := pile(seed, *(between or earlier)), CENTRE_PX, CARD_PX)
+    footage = reel.footage(1.0, CENTRE_PX, CARD_PX, foreshortening(outline(OLD)))
     glimpses = [stay(1.1, meanwhile, glimpsed)] if glimpsed else []
     return review.objection(new, old, Change(new, old, glimpses, 1.0, 1.0, (1.0, 1.2), 0, footage=footage))
 
@@ -67,10 +67,10 @@ def test_a_card_with_no_picture_cannot_be_checked():
 
 
 def test_the_footage_is_short_however_long_a_top_lies():
-    recorder, bgr = Recorder(), np.zeros((60, 60, 3), np.uint8)
+    reel, bgr = Reel(), np.zeros((60, 60, 3), np.uint8)
     for t in np.arange(0, 10, 0.1).tolist():
-        recorder.saw_top(t, bgr)
-        recorder.looked(t, bgr, np.array([30, 30]), 40)
-    footage = recorder.footage(0, np.array([30, 30]), 40, np.eye(2))
+        reel.saw_top(t, bgr)
+        reel.looked(t, bgr, np.array([30, 30]), 40)
+    footage = reel.footage(0, np.array([30, 30]), 40, np.eye(2))
     assert len(footage.clear) == 2
     assert footage.moments[0][0] > 7.8

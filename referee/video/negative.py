@@ -1,0 +1,43 @@
+"""A decoded frame that is developed only at the size that is asked for."""
+
+import numpy as np
+from av.video.frame import VideoFrame
+
+from referee.video.frame import Frame
+from referee.video.picture import Developer, halve
+
+
+class Negative:
+    """`asked` is whether the whole, and whether the half, has been asked for."""
+
+    def __init__(self, t: float, decoded: VideoFrame, developer: Developer) -> None:
+        self.t, self.asked, self._developer = t, (False, False), developer
+        self._half: np.ndarray | None = None
+        # A decoded frame is large, so it is kept only if the half can be made straight from it.
+        self._decoded = decoded if developer.halves_quickly(decoded) else None
+        self._whole = developer.bgr(decoded) if self._decoded is None else None
+
+    def develop(self, whole: bool, half: bool) -> None:
+        """Doing this ahead of time, on another thread, changes no pixel."""
+        decoded = self._decoded
+        if whole and self._whole is None and decoded:
+            self._whole = self._developer.bgr(decoded)
+        if half and self._half is None:
+            if decoded:
+                self._half = self._developer.half(decoded)
+            elif self._whole is not None:
+                self._half = halve(self._whole)
+
+    @property
+    def frame(self) -> Frame:
+        self.asked = (True, self.asked[1])
+        self.develop(whole=True, half=False)
+        assert self._whole is not None
+        return Frame(self.t, self._whole)
+
+    @property
+    def half(self) -> np.ndarray:
+        self.asked = (self.asked[0], True)
+        self.develop(whole=False, half=True)
+        assert self._half is not None
+        return self._half
