@@ -12,6 +12,11 @@ _KEPT_S = 2.0
 _CLEAR_STEP_S = 0.12
 
 
+def _cut(centre_px: np.ndarray, card_px: float) -> tuple[np.ndarray, tuple[int, int], float]:
+    """How to sample the spotter's window. One is cut at every look, so it averages over two pixels at the most."""
+    return spotter.window_to_image(centre_px, card_px), (spotter.SIDE, spotter.SIDE), min(card_px / spotter.CARD_PX, 2)
+
+
 @dataclass(frozen=True)
 class Footage:
     """One change of a pile's top. The pile was at `centre_px`, with cards `card_px` long."""
@@ -25,8 +30,7 @@ class Footage:
     """The time and the spotter's window of each frame that was looked at since then."""
 
     def window(self, picture: Past) -> np.ndarray:
-        to_image = spotter.window_to_image(self.centre_px, self.card_px)
-        return picture.sample(to_image, (spotter.SIDE,) * 2, self.card_px / spotter.CARD_PX)
+        return picture.sample(*_cut(self.centre_px, self.card_px))
 
     def in_window(self, points_px: np.ndarray) -> np.ndarray:
         return crops.transform(np.linalg.inv(spotter.window_to_image(self.centre_px, self.card_px)), points_px)
@@ -46,8 +50,7 @@ class Reel:
             self._clear.append((step, Past(bgr)))
 
     def looked(self, t: float, bgr: np.ndarray, centre_px: np.ndarray, card_px: float) -> None:
-        to_image, shrink = spotter.window_to_image(centre_px, card_px), card_px / spotter.CARD_PX
-        self._moments.append((t, crops.sample(bgr, to_image, (spotter.SIDE,) * 2, min(shrink, 2))))
+        self._moments.append((t, crops.sample(bgr, *_cut(centre_px, card_px))))
         while t - self._moments[0][0] > _KEPT_S:
             self._moments.popleft()
 

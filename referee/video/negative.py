@@ -20,20 +20,21 @@ class Negative:
     def develop(self, whole: bool, half: bool) -> None:
         """Doing this ahead of time, on another thread, changes no pixel."""
         decoded = self._decoded
-        if whole and self._whole is None and decoded:
-            self._whole = self._developer.bgr(decoded)
+        if whole:
+            self._developed()
         if half and self._half is None:
-            if decoded:
-                self._half = self._developer.half(decoded)
-            elif self._whole is not None:
-                self._half = halve(self._whole)
+            self._half = self._developer.half(decoded) if decoded else halve(self._developed())
+
+    def _developed(self) -> np.ndarray:
+        if self._whole is None:
+            assert self._decoded
+            self._whole = self._developer.bgr(self._decoded)
+        return self._whole
 
     @property
     def frame(self) -> Frame:
         self.asked = (True, self.asked[1])
-        self.develop(whole=True, half=False)
-        assert self._whole is not None
-        return Frame(self.t, self._whole)
+        return Frame(self.t, self._developed())
 
     @property
     def half(self) -> np.ndarray:
