@@ -78,7 +78,9 @@ class Tally:
         if self.winner and self.slack and self._last and self._last != self.winner and left[self._last] <= 1:
             return "win", self._last, False  # Play stops with the winner's card, which outweighs a doubtful count.
         if winner := self.winner:
-            return "win", winner, all(cards > self.slack for seat, cards in left.items() if seat != winner)
+            clear = all(cards > self.slack for seat, cards in left.items() if seat != winner)
+            # Whoever lays more cards than they were dealt has been given another's cards, or another's deal.
+            return "win", winner, clear and left[winner] == 0
         reach = self.slack + _UNNOTICED
         from_win = left[self._last] if self._last else reach + 1
         from_tie = sum(abs(cards - 1) for cards in left.values()) if len(left) == self._players else reach + 1

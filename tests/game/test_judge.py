@@ -158,6 +158,12 @@ def test_the_first_out_wins_but_not_with_an_illegal_card():
     assert "end" not in calls("1 bottom 0 2 red drop", "2 bottom 0 4 blue bolt", deal=(3, 9), until=5)
 
 
+def test_a_win_with_more_cards_than_were_dealt_is_not_certain():
+    plays = ("1 bottom 0 2 red drop", "1.4 bottom 0 2 blue bolt", "1.8 bottom 0 2 gray moon")
+    end = game(*plays, Gathering(3, 3), deal=(3, 9))[0][-1]
+    assert (end.result, end.winner, end.certain) == ("win", "bottom", False)
+
+
 def test_the_larger_deal_goes_to_the_bottom_seat_even_if_the_other_plays_first():
     assert game("1 top 0 2 red drop", deal=(34, 26))[1].tally.left == {"top": 24}
     assert clockwise(["top", "bottom-right", "left"]) == ["bottom-right", "left", "top"]
