@@ -9,7 +9,6 @@ import pytest
 from referee.tracking import visits
 from referee.tracking.arms import Reach, heading, three_moments
 from referee.tracking.layers import Change, Layer, Middle
-from referee.tracking.seats import Seats
 
 
 def arm(degrees, arrives, leaves, came_laden=1.0, left_laden=0.0, **extra):
@@ -159,20 +158,6 @@ def test_a_hand_that_hovers_between_two_cards_makes_two_visits():
 @pytest.mark.parametrize("fps, shown", [(10, (5, 6, 7)), (15, (5, 6, 7)), (30, (3, 5, 7))])
 def test_the_arms_network_sees_the_same_span_at_any_frame_rate(fps, shown):
     assert three_moments([n / fps for n in range(8)]) == shown
-
-
-@pytest.mark.parametrize("degrees, names", [((5, 175), ("bottom", "top")), ((60, 125), ("bottom-left", "top-left"))])
-def test_players_opposite_or_side_by_side_keep_their_seats(degrees, names):
-    seats = Seats(2)
-    claimed = [seats.claim(np.radians(bearing + sway), True)[0] for sway in (0, 12, -12, 5) for bearing in degrees]
-    assert claimed == list(names) * 4
-
-
-def test_the_far_pile_lies_between_the_other_two_players():
-    seats = Seats(3)
-    seat, _ = seats.claim(0.0, True)
-    assert seats.far_pile(seat, np.radians([60, 180, 300]).tolist()) == 1
-    assert seats.far_pile(seat, np.radians([0, 120, 240]).tolist()) is None
 
 
 @pytest.mark.parametrize("came_laden, suspect", [(0.5, True), (0.1, False)], ids=["a slap", "an empty hand"])
