@@ -1,6 +1,7 @@
 """Frames in, moves out, for game after game: finds the piles, follows them, and notices when they are gone."""
 
 from collections import deque
+from functools import partial
 from itertools import pairwise, permutations
 from statistics import median
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from referee.game.moves import Blackout, Gathering, Move, Notice, Opening, enlarged
 from referee.tracking import halving, likeness, opening, view
+from referee.tracking.clutter import Clutter
 from referee.tracking.stay import is_free
 from referee.tracking.table import Table, sighting
 from referee.video.picture import halve
@@ -36,7 +38,7 @@ class Tracker:
         self._table: Table | None = None
         self._shrink = 1
         """How many times smaller than the frames is the picture that is worked on."""
-        self._lobby = opening.Lobby()
+        self._lobby, self._clutter = opening.Lobby(), Clutter()
         self._times: deque[float] = deque(maxlen=20)
         self._shape: tuple[int, ...] = ()
         self._found: list[Look] = []
@@ -74,11 +76,14 @@ class Tracker:
         return self._shrink > 1
 
     def feed(self, t: float, bgr: np.ndarray) -> list[Move]:
-        return self.feed_fitted(t, halve(bgr) if self.halved else bgr)
+        return [] if self._too_soon(t) else self.feed_fitted(t, halve(bgr) if self.halved else bgr)
+
+    def _too_soon(self, t: float) -> bool:
+        return bool(self._times) and t - self._times[-1] < _FRAME_S
 
     def feed_fitted(self, t: float, bgr: np.ndarray) -> list[Move]:
         """For a picture that is at half size already if `halved`, and else whole."""
-        if self._times and t - self._times[-1] < _FRAME_S:
+        if self._too_soon(t):
             return []
         gap = self._interrupted or bgr.shape != self._shape or t - self._times[-1] > _JUMP_S
         self._times.append(t)
@@ -104,6 +109,7 @@ class Tracker:
 
     def _rescale(self, shrink: int) -> None:
         self._shrink, self._lobby, self._found, self._searched_pattern = shrink, opening.Lobby(), [], None
+        self._clutter = Clutter()
 
     def finish(self) -> list[Move]:
         """The video has ended."""
@@ -117,7 +123,7 @@ class Tracker:
         pattern = likeness.overview(bgr)
         unchanged = self._searched_pattern is not None and likeness.change(pattern, self._searched_pattern) < 0.1
         if not unchanged or t - self._searched_at > _IDLE_SEARCH_S:
-            self._found, self._searched_pattern = search.in_video(bgr), pattern
+            self._found, self._searched_pattern = search.in_video(bgr, partial(self._clutter.inspect, t)), pattern
         self._searched_at = t
         return self._lobby.steady(t, self._found)
 

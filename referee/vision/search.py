@@ -1,5 +1,6 @@
 """Every face-up top card in a picture, with no set-up."""
 
+from collections.abc import Callable
 from itertools import islice
 
 import cv2
@@ -69,12 +70,12 @@ def _fills(card: Inspection, quad: np.ndarray) -> bool:
     return overlap(quad, card.quad) > 0.7 and card.card_px > 0.7 * crops.card_length(quad)
 
 
-def in_video(bgr: np.ndarray) -> list[Look]:
+def in_video(bgr: np.ndarray, inspector: Callable[[np.ndarray, np.ndarray], Inspection] = inspect) -> list[Look]:
     """Quick: cards from about a twentieth of the picture's length to a third."""
     tried: list[tuple[float, Inspection]] = []
     for guess in finder.anywhere(bgr, 520, 120)[:12]:
         if guess.score > 0.25 and not any(c.is_card > 0.9 and overlap(guess.quad, c.quad) > 0.5 for _, c in tried):
-            tried.append((guess.score, inspect(bgr, guess.quad)))
+            tried.append((guess.score, inspector(bgr, guess.quad)))
     return _distinct(bgr, tried)
 
 

@@ -1,0 +1,37 @@
+"""Remembers the things on a table that only look like cards, so that no search spends time on them twice."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from referee.tracking import likeness
+from referee.tracking.stay import SAME_PLACE
+from referee.vision.inspector import Inspection, inspect
+
+_NO_CARD = 0.05
+_UNCHANGED = 0.09
+_TRUSTED_S = 2.0
+
+
+class _Thing(NamedTuple):
+    t: float
+    quad: np.ndarray
+    pattern: np.ndarray
+    seen: Inspection
+
+
+class Clutter:
+    def __init__(self) -> None:
+        self._things: list[_Thing] = []
+
+    def inspect(self, t: float, bgr: np.ndarray, quad: np.ndarray) -> Inspection:
+        """As the inspector, but what was lately found to be no card, and has not changed, gets the same answer."""
+        self._things = [thing for thing in self._things if t - thing.t < _TRUSTED_S]
+        for thing in self._things:
+            same_place = likeness.apart(thing.quad, quad) < SAME_PLACE
+            if same_place and likeness.change(likeness.thumbnail(bgr, thing.quad), thing.pattern) < _UNCHANGED:
+                return thing.seen
+        seen = inspect(bgr, quad)
+        if seen.is_card < _NO_CARD:
+            self._things.append(_Thing(t, quad, likeness.thumbnail(bgr, quad), seen))
+        return seen
