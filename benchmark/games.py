@@ -11,8 +11,9 @@ import numpy as np
 from benchmark.scoring import Score, score_game
 from fixtures.film import Film, Setup
 from fixtures.script import Habits
-from referee.game.rules import Rules
+from referee.game.rules import SEATS, Rules, clockwise
 from referee.pipeline import referee_frames
+from referee.tracking.arms import bearing_of
 from referee.video.frame import Frame
 from referee.vision.reader import Reader
 
@@ -34,13 +35,18 @@ def easy(seed: int, **changes: object) -> Game:
     return seed, replace(setup, **changes)  # type: ignore[arg-type]
 
 
+def deal_as_told(film: Film) -> tuple[int, ...]:
+    """As the players would give it: clockwise from the bottom of the picture."""
+    seats = [SEATS[round(bearing_of(shoulder) / (np.pi / 4)) % len(SEATS)] for shoulder in film.shoulders]
+    return tuple(film.setup.deal[seats.index(seat)] for seat in clockwise(seats))
+
+
 def play(game: Game) -> Score:
     cv2.setNumThreads(1)
     film = Film(*game)
     film.optics.quality = 80
     frames = (Frame(*frame) for frame in film.frames())
-    deal = film.setup.deal
-    said = [event.to_json() for event in referee_frames(frames, Reader.open(), Rules(deal=deal))]
+    said = [event.to_json() for event in referee_frames(frames, Reader.open(), Rules(deal=deal_as_told(film)))]
     score = score_game(film.truth(), said)
     score.mistakes = [(f"game {game[0]}: {name}", true, answer) for name, true, answer in score.mistakes]
     return score

@@ -4,7 +4,7 @@ from itertools import takewhile
 import numpy as np
 import pytest
 
-from benchmark.games import mixed, upper_bound
+from benchmark.games import deal_as_told, easy, mixed, upper_bound
 from benchmark.scoring import score_game
 from benchmark.stages import verdicts
 from fixtures.art import EDITIONS
@@ -65,3 +65,8 @@ def test_scoring_notices_an_accusation_and_a_phantom():
 
 def test_the_upper_bound_follows_the_poisson_tables():
     assert [upper_bound(failures, 10_000) for failures in (0, 1, 5)] == pytest.approx([3.0e-4, 4.74e-4, 10.51e-4], 0.01)
+
+
+@pytest.mark.parametrize("seed, told", [(0, (9, 5)), (11, (5, 9))], ids=["opposite", "both on the left"])
+def test_the_benchmark_tells_the_deal_clockwise_from_the_bottom(seed, told):
+    assert deal_as_told(Film(*easy(seed, deal=(9, 5)))) == told
