@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from benchmark.scoring import Score, score_game
+from fixtures import gathering
 from fixtures.film import Film, Setup
 from fixtures.script import Habits
 from referee.game.rules import SEATS, Rules, clockwise
@@ -25,7 +26,9 @@ def mixed(seed: int) -> Game:
     rng = np.random.default_rng([seed, 11])
     deal = [(30, 30), (34, 26), (20, 20, 20)][rng.choice(3, p=[0.75, 0.1, 0.15])]
     habits = Habits(pace_s=rng.uniform(0.75, 1.5), patience=0.3)
-    return seed, Setup((448, 320), int(rng.choice([15, 15, 30])), deal, gather=rng.random() < 0.25, habits=habits)
+    fps = int(rng.choice([15, 15, 30]))
+    gather = str(rng.choice(gathering.STYLES)) if rng.random() < 0.25 else None
+    return seed, Setup((448, 320), fps, deal, gather=gather, habits=habits)
 
 
 def easy(seed: int, **changes: object) -> Game:

@@ -68,7 +68,7 @@ def _repeated(video: Path, times: int, length_s: float) -> Path:
 
 
 def main() -> None:
-    room: dict[str, Any] = {"deal": (16, 16), "trouble": "none", "harshness": 0.3, "gather": True}
+    room: dict[str, Any] = {"deal": (16, 16), "trouble": "none", "harshness": 0.3, "gather": "stir"}
     with tempfile.TemporaryDirectory() as folder:
         full, plain = Path(folder, "1080p60.mp4"), Path(folder, "720p30.mp4")
         write_game(full, 1, size_px=(1920, 1080), fps=60, **room)
