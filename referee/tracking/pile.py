@@ -74,8 +74,10 @@ class PileWatch:
         """A new card that was free of fingers at the last look, and needs another."""
         return next((stay for stay in self._stays if stay.times[-1] == self._looked_at and stay.free()), None)
 
-    def update(self, t: float, bgr: np.ndarray, rivals_px: list[np.ndarray], hands: Presence) -> Change | None:
-        """`rivals_px` are the other piles' centres."""
+    def update(
+        self, t: float, bgr: np.ndarray, rivals_px: list[np.ndarray], hands: Presence, rest_s: float = 0
+    ) -> Change | None:
+        """`rivals_px` are the other piles' centres, and `rest_s` the least time between readings of a changed pile."""
         stirred, waiting = t - hands.last_t < _STIRRED_S, self.waiting
         top_change = self._imprint.change(bgr, self.top.quad, self._noise)
         if not waiting and top_change < self._noise:
@@ -85,7 +87,7 @@ class PileWatch:
             if not self._looked_at < hands.last_t + 0.17 <= t:
                 self._second_look(t, bgr, stirred)
                 return None
-        elif self._still_held(t, bgr):
+        elif t - self._looked_at < rest_s or self._still_held(t, bgr):
             return None
         elif top_change >= self._noise and (restored := self._restored(t, bgr)):
             return restored

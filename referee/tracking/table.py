@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,19 +13,17 @@ from referee.tracking.layers import Change, Layer
 from referee.tracking.movement import Movement
 from referee.tracking.pile import PileWatch
 from referee.tracking.seats import Seats
+from referee.tracking.upheaval import CALM_S, Turnover, Upheaval
 from referee.vision.reader import Reader
 from referee.vision.symbols import Look
 
 _BUMP_CARDS = 0.2
 _SHOULDER_MM = 480
 _IN_SIGHT_S = 2.0
-_SWEPT_S = 0.9
 _DOZE_S = 0.05
 """While the tops lie as they did and nothing moves near them, frames that come sooner than this are skipped."""
 _WORTH_A_REVIEW = 0.5
 """The chance of a mismatch."""
-_CALM_S = 0.6
-"""Pushing a pile about turns up cards that nobody played."""
 
 
 def sighting(layer: Layer) -> Sighting:
@@ -44,8 +41,7 @@ class Table:
         self.calm_at = t
         """When a pile was last in sight, with none being pushed about."""
         self._seats = Seats(len(looks))
-        self._held: list[Move] = []
-        """Changes seen while the cards may be being gathered. They count only if the piles come to rest again."""
+        self._upheaval = Upheaval(self.piles)
         self._lost: set[int] = set()
         self._shifts: deque[tuple[float, np.ndarray]] = deque()
         self._watch_arms(t, bgr)
@@ -88,17 +84,14 @@ class Table:
         for pile, arms, moving in zip(self.piles, self._arms, astir, strict=True):
             arms.update(t, self._movement.around(pile.centre_px, pile.table), moving)
         presences = [arms.presence(t) for arms in self._arms]
-        for index, (pile, hands) in enumerate(zip(self.piles, presences, strict=True)):
-            if change := pile.update(t, bgr, centres[:index] + centres[index + 1 :], hands):
-                disturbed = t - pile.pushed_at < _CALM_S or t - change.since > _SWEPT_S
-                (self._held if self._held or disturbed else moves).extend(self._moves(t, index, change))
+        turnovers, rests_s = list[Turnover](), self._upheaval.rests_s(t)
+        for index, (pile, hands, rest_s) in enumerate(zip(self.piles, presences, rests_s, strict=True)):
+            if change := pile.update(t, bgr, centres[:index] + centres[index + 1 :], hands, rest_s):
+                turnovers.append(Turnover(index, change.since, self._moves(t, index, change)))
             if pile.clear_at == t:
                 self._lost.discard(index)
-        in_place = all(t - pile.clear_at < _CALM_S < t - pile.pushed_at for pile in self.piles)
-        if self._held and in_place and all(hands.stayed_s < _SWEPT_S for hands in presences):
-            moves += [replace(move, decided=t) for move in self._held]
-            self._held = []
-        if not self._held and all(t - pile.pushed_at > _CALM_S for pile in self.piles):
+        moves += self._upheaval.update(t, turnovers, presences)
+        if not self._upheaval.held and all(t - pile.pushed_at > CALM_S for pile in self.piles):
             self.calm_at = max(pile.clear_at for pile in self.piles)
         if not any(astir) and all(pile.clear_at == t and not pile.waiting for pile in self.piles):
             self._dozed_at = t
@@ -140,7 +133,7 @@ class Table:
         ]
         return max(chances, default=0.0)
 
-    def _moves(self, t: float, index: int, change: Change) -> list[Move]:
+    def _moves(self, t: float, index: int, change: Change) -> list[Placement | Removal]:
         pile = self.piles[index]
         reaches = [
             reach for reach in self._arms[index].reaches if not reach.spent or reach.times[-1] > change.since - 0.2
@@ -195,4 +188,4 @@ class Table:
         if self._reader.unfamiliar or self.poor_view:
             return "unfamiliar-deck" if self._reader.unfamiliar else "poor-view"
         out_of_sight = any(t - other.clear_at > _IN_SIGHT_S for other in self.piles)
-        return "unseen-card" if out_of_sight or t - pile.pushed_at < _CALM_S else None
+        return "unseen-card" if out_of_sight or t - pile.pushed_at < CALM_S else None

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -52,7 +52,7 @@ def test_a_recording_that_begins_mid_game_has_no_certain_result():
 
 
 def test_two_games_in_one_recording_and_no_call_while_the_cards_are_gathered():
-    film = Film(*easy(3, deal=(7, 7), gather=True))
+    film = Film(*easy(3, deal=(7, 7), gather="stir"))
     game = [bgr for _, bgr in film.frames()]
     dealing = game[:5] * 9
     said = list(referee.events(((n / 15, bgr) for n, bgr in enumerate(game + dealing + game)), deal=(7, 7)))
@@ -60,6 +60,17 @@ def test_two_games_in_one_recording_and_no_call_while_the_cards_are_gathered():
     calls = [event for event in said if "verdict" in event or event["event"] == "stall"]
     assert len(calls) >= 12
     assert [event for event in calls if event["t"] % (len(game + dealing) / 15) > film.script.end_t] == []
+
+
+@pytest.mark.parametrize("seed, style", [(6003, "stack"), (6031, "stack"), (6160, "stir"), (6002, "split")])
+def test_gathering_a_game_that_was_given_up_draws_no_call(seed, style):
+    """The referee is not told of the short deal, so its count gives no hint that play is over."""
+    setup = mixed(seed)[1]
+    film = Film(seed, replace(setup, deal=(4,) * len(setup.deal), gather=style))
+    film.optics.quality = 80
+    calls = [event["t"] for event in referee.events(film.frames()) if "pile" in event]
+    assert len(calls) >= 4
+    assert max(calls) < film.script.end_t
 
 
 @pytest.mark.parametrize("late_s", [0, 1])
