@@ -1,4 +1,4 @@
-"""Runs the measurements of docs/figures.md. With no part named, it runs them all, which takes about two hours."""
+"""Runs the measurements of docs/figures.md. With no part named, it runs them all, which takes about three hours."""
 
 import argparse
 import importlib
@@ -8,11 +8,11 @@ from collections import Counter
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmark import games, limits, speed, stages  # noqa: E402
+from benchmark import games, limits, mishaps, speed, stages  # noqa: E402
 from benchmark.scoring import Score  # noqa: E402
 
 _OWN_COMMAND_LINE = ("live", "report", "profiles", "balance")
-_PARTS = ("stages", "games", "limits", "speed", *_OWN_COMMAND_LINE)
+_PARTS = ("stages", "games", "limits", "mishaps", "speed", *_OWN_COMMAND_LINE)
 
 
 def _stages() -> None:
@@ -45,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS) + "; or baseline, to renew it")
     parser.add_argument("--games", type=int, default=200, help="how many; 200 hold over 10,000 legal plays")
-    parser.add_argument("--seed", type=int, default=9000, help="the first game's; those below 9000 are for tuning")
+    parser.add_argument("--seed", type=int, default=10000, help="the first game's; lower ones are for tuning")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("-v", "--verbose", action="store_true", help="list each mistake")
     options = parser.parse_args()
@@ -56,6 +56,7 @@ def main() -> None:
         "stages": _stages,
         "games": lambda: _games(options),
         "limits": lambda: limits.main(2, options.jobs),
+        "mishaps": lambda: mishaps.main(range(options.seed, options.seed + options.games // 10), options.jobs),
         "speed": speed.main,
     }
     for part in options.parts or _PARTS:
