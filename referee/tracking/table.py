@@ -11,6 +11,7 @@ from referee.tracking import cautions, glimpses, opening, review, view, visits
 from referee.tracking.arms import Arms, Reach, bearing_of, heading, turn_between
 from referee.tracking.layers import Change, Layer
 from referee.tracking.movement import Movement
+from referee.tracking.pauses import Pauses
 from referee.tracking.pile import PileWatch
 from referee.tracking.seats import Seats
 from referee.tracking.upheaval import CALM_S, Turnover, Upheaval
@@ -20,6 +21,8 @@ from referee.vision.symbols import Look
 _BUMP_CARDS = 0.2
 _SHOULDER_MM = 480
 _IN_SIGHT_S = 2.0
+_WATCHED_S = 0.7
+"""A pile that was hidden for longer may have got its card at another time, or from another arm, than it seems."""
 _DOZE_S = 0.05
 """While the tops lie as they did and nothing moves near them, frames that come sooner than this are skipped."""
 _WORTH_A_REVIEW = 0.5
@@ -40,6 +43,10 @@ class Table:
         self.poor_view = False
         self.calm_at = t
         """When a pile was last in sight, with none being pushed about."""
+        self.hands_moving = False
+        self.lapsed_at = -np.inf
+        """When the picture last came back after a hand could have come and gone unseen."""
+        self._pauses = Pauses(t, len(looks))
         self._seats = Seats(len(looks))
         self._upheaval = Upheaval(self.piles)
         self._lost: set[int] = set()
@@ -66,6 +73,7 @@ class Table:
         for pile in self.piles:
             pile.clear_at = pile.card_seen_at = t - 1e-3
         self._lost, self._dozed_at = set(range(len(self.piles))), -np.inf
+        self._pauses.muddle(t)
 
     def relocate(self, t: float, bgr: np.ndarray, looks: Sequence[Look]) -> None:
         """The piles were found somewhere else in the picture. `looks` are in the order of the piles."""
@@ -84,6 +92,7 @@ class Table:
         for pile, arms, moving in zip(self.piles, self._arms, astir, strict=True):
             arms.update(t, self._movement.around(pile.centre_px, pile.table), moving)
         presences = [arms.presence(t) for arms in self._arms]
+        self.hands_moving = any(astir) and any(hands.stayed_s > 0 for hands in presences)
         turnovers, rests_s = list[Turnover](), self._upheaval.rests_s(t)
         for index, (pile, hands, rest_s) in enumerate(zip(self.piles, presences, rests_s, strict=True)):
             if change := pile.update(t, bgr, centres[:index] + centres[index + 1 :], hands, rest_s):
@@ -144,12 +153,18 @@ class Table:
         if change.lifted or visits.uncovered(change, pile, reaches):
             for reach in reaches:
                 reach.spent |= reach.span[0] < change.landed[1] - 0.1
-            return [self._removal(t, index, change)]
+            removal = self._removal(t, index, change)
+            self._note_move(removal, change, any(reach.times[-1] > change.since for reach in reaches))
+            return [removal]
         landings = visits.explain(change, pile, reaches)
         for reach in reaches:
             over = reach.span[0] < landings[-1].t - 0.2 or reach.span[1] < change.stay.plain_from
             reach.spent |= over or any(reach is visit.reach for visit in landings)
         return [self._placement(t, index, visit, change) for visit in landings]
+
+    def _note_move(self, move: Placement | Removal, change: Change, by_hand: bool) -> None:
+        earliest = move.t if move.decided - change.since <= _WATCHED_S else change.since
+        self._pauses.note(move.t, move.pile, earliest if by_hand and change.since >= self.lapsed_at else None)
 
     def _removal(self, t: float, index: int, change: Change) -> Removal:
         layers, depth = self.piles[index].layers, max(1, change.lifted)
@@ -169,23 +184,29 @@ class Table:
             self._reader.learn(visit.stay.best)
             self.recent_looks.append(visit.stay.best[0])
         pile.layers.append(layer)
-        caution, far_pile = self._caution_for_all(t, pile), False
+        caution, far_pile = self._caution_for_all(t, index, visit, change), False
         if seat and sure and visit.brought and self._surely_three_piles() and not (lost or caution):
             far_pile = self._seats.far_pile(seat, [bearing_of(offset) for offset in self._offsets_mm()]) == index
+        if far_pile and t - change.since > _WATCHED_S:
+            far_pile, lost = False, True  # Too doubtful to accuse, and to clear.
         caution = caution or cautions.against_mismatch(pile.layers, visit, change)
         gap = visit.after_gap or lost
         if not (caution or gap) and layer.belief.chances(beneath.belief)[1] > _WORTH_A_REVIEW:
             caution = review.objection(visit.stay, beneath.stay, change)
-        return Placement(visit.t, t, index, seat, sighting(layer), sure, far_pile, gap, caution, beneath.belief)
+        move = Placement(visit.t, t, index, seat, sighting(layer), sure, far_pile, gap, caution, beneath.belief)
+        self._note_move(move, change, bool(seat and layer.belief.card))
+        return move
 
     def _surely_three_piles(self) -> bool:
         """With one false pile among them, a near one would seem to be the far one."""
         named = all(pile.layers[0].belief.card for pile in self.piles)
         return named and opening.is_triangle(self._offsets_mm())
 
-    def _caution_for_all(self, t: float, pile: PileWatch) -> str | None:
+    def _caution_for_all(self, t: float, index: int, visit: visits.Visit, change: Change) -> str | None:
         """What forbids an accusation of any kind."""
         if self._reader.unfamiliar or self.poor_view:
             return "unfamiliar-deck" if self._reader.unfamiliar else "poor-view"
         out_of_sight = any(t - other.clear_at > _IN_SIGHT_S for other in self.piles)
-        return "unseen-card" if out_of_sight or t - pile.pushed_at < CALM_S else None
+        if out_of_sight or t - self.piles[index].pushed_at < CALM_S or change.since < self.lapsed_at:
+            return "unseen-card"
+        return "maybe-reset" if self._pauses.may_be_hidden_reset(visit.t, index) else None

@@ -10,6 +10,7 @@ import numpy as np
 from referee.game.moves import Blackout, Gathering, Move, Notice, Opening, enlarged
 from referee.tracking import halving, likeness, opening, view
 from referee.tracking.clutter import Clutter
+from referee.tracking.lapses import Lapses
 from referee.tracking.stay import is_free
 from referee.tracking.table import Table, sighting
 from referee.video.picture import halve
@@ -38,7 +39,7 @@ class Tracker:
         self._table: Table | None = None
         self._shrink = 1
         """How many times smaller than the frames is the picture that is worked on."""
-        self._lobby, self._clutter = opening.Lobby(), Clutter()
+        self._lobby, self._clutter, self._lapses = opening.Lobby(), Clutter(), Lapses()
         self._times: deque[float] = deque(maxlen=20)
         self._shape: tuple[int, ...] = ()
         self._found: list[Look] = []
@@ -83,7 +84,7 @@ class Tracker:
 
     def feed_fitted(self, t: float, bgr: np.ndarray) -> list[Move]:
         """For a picture that is at half size already if `halved`, and else whole."""
-        if self._too_soon(t):
+        if self._too_soon(t) or (self._table and not self._lapses.shows(t, bgr, self._table.hands_moving)):
             return []
         gap = self._interrupted or bgr.shape != self._shape or t - self._times[-1] > _JUMP_S
         self._times.append(t)
@@ -99,6 +100,7 @@ class Tracker:
         if gap:
             table.lose_sight(t)
             moves.append(Blackout(t, t))
+        table.lapsed_at = self._lapses.ended_at
         moves += table.update(t, bgr)
         if moves:
             self._recounts = []

@@ -116,6 +116,15 @@ def test_nobody_is_accused_after(seed, until_s):
     assert score_game(film.truth(), said).counts["accused"] == 0
 
 
+@pytest.mark.parametrize("seed, mishap, until_s", [(8092, "head in the way", 5.7), (8063, "darkness", 56)])
+def test_nobody_is_accused_through_a_mishap(seed, mishap, until_s):
+    film = Film(seed, replace(mixed(seed)[1], mishap=mishap))
+    film.optics.quality = 80
+    said = list(referee.events(takewhile(lambda frame: frame[0] < until_s, film.frames()), deal=film.setup.deal))
+    assert kinds(said)["legal"] + kinds(said)["unverified"] >= 5
+    assert score_game(film.truth(), said).counts["accused"] == 0
+
+
 def test_a_card_that_hides_no_symbol_of_the_one_beneath_is_timed_by_its_arm():
     film = Film(*mixed(4006))
     film.optics.quality = 80
