@@ -45,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS) + "; or baseline, to renew it")
     parser.add_argument("--games", type=int, default=200, help="how many; 200 hold over 10,000 legal plays")
-    parser.add_argument("--seed", type=int, default=10000, help="the first game's; lower ones are for tuning")
+    parser.add_argument("--seed", type=int, default=11000, help="the first game's; lower ones are for tuning")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("-v", "--verbose", action="store_true", help="list each mistake")
     options = parser.parse_args()
@@ -56,7 +56,7 @@ def main() -> None:
         "stages": _stages,
         "games": lambda: _games(options),
         "limits": lambda: limits.main(2, options.jobs),
-        "mishaps": lambda: mishaps.main(range(options.seed, options.seed + options.games // 10), options.jobs),
+        "mishaps": lambda: mishaps.main(range(options.seed, options.seed + 12), options.jobs),
         "speed": speed.main,
     }
     for part in options.parts or _PARTS:

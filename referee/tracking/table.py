@@ -187,9 +187,10 @@ class Table:
         caution, far_pile = self._caution_for_all(t, index, visit, change), False
         if seat and sure and visit.brought and self._surely_three_piles() and not (lost or caution):
             far_pile = self._seats.far_pile(seat, [bearing_of(offset) for offset in self._offsets_mm()]) == index
-        if far_pile and t - change.since > _WATCHED_S:
-            far_pile, lost = False, True  # Too doubtful to accuse, and to clear.
         caution = caution or cautions.against_mismatch(pile.layers, visit, change)
+        if far_pile and (caution == "unseen-card" or t - change.since > _WATCHED_S):
+            # It may be another's card, or one that a takeback has uncovered. It is neither accused nor cleared.
+            far_pile, lost = False, True
         gap = visit.after_gap or lost
         if not (caution or gap) and layer.belief.chances(beneath.belief)[1] > _WORTH_A_REVIEW:
             caution = review.objection(visit.stay, beneath.stay, change)

@@ -104,6 +104,7 @@ TRAPS = {
     "two cards put down to one arm": (7158, 6.8),
     "a takeback that never was": (8017, 25.8),
     "the remnant of a lower card": (8135, 6.9),
+    "a takeback from the far pile that uncovers an unseen card": (10096, 30.3),
 }
 
 
