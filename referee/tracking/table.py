@@ -42,7 +42,7 @@ class Table:
         self.recent_looks = deque(looks, maxlen=7)
         self.poor_view = False
         self.calm_at = t
-        """When a pile was last in sight, with none being pushed about."""
+        """When every pile was last in sight, with none being pushed about."""
         self.hands_moving = False
         self.lapsed_at = -np.inf
         """When the picture last came back after a hand could have come and gone unseen."""
@@ -101,7 +101,7 @@ class Table:
                 self._lost.discard(index)
         moves += self._upheaval.update(t, turnovers, presences)
         if not self._upheaval.held and all(t - pile.pushed_at > CALM_S for pile in self.piles):
-            self.calm_at = max(pile.clear_at for pile in self.piles)
+            self.calm_at = min(pile.clear_at for pile in self.piles)
         if not any(astir) and all(pile.clear_at == t and not pile.waiting for pile in self.piles):
             self._dozed_at = t
         return moves

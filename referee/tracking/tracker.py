@@ -26,6 +26,8 @@ _THIRD_S = (1.2, 2.4, 4.0)
 """When to look for a third pile, counted from the first two."""
 _BRIGHTEST_INK = 1.04
 _MISSING_S = 1.2
+_PATIENT_S = 0.6
+"""For how long the judge's clock runs on while a pile is hidden."""
 _GONE_S = 3.0
 _BURIED_S = 10.0
 _JUMP_S = 0.5
@@ -61,7 +63,7 @@ class Tracker:
 
     def quiet_until(self, t: float) -> float:
         """The time for the judge's clock. It waits while the cards are hidden or being gathered, which is no stall."""
-        return min(t, self._table.calm_at + _MISSING_S) if self._table else t
+        return min(t, self._table.calm_at + _PATIENT_S) if self._table else t
 
     @property
     def _fps(self) -> float | None:
