@@ -24,6 +24,7 @@ _UNCHANGED = (0.09, 0.15)
 _ON_THE_PILE = 0.75
 _STIRRED_S = 0.4
 _OFFERED_S = 0.1
+_ARMS_LAG_S = 0.09
 _UNBIDDEN_S = 0.3
 """How long a card must lie there if nothing was seen to bring it."""
 _GLIMPSES_S = 4.0
@@ -264,6 +265,8 @@ class PileWatch:
         if self.clear_at == stay.times[-1] and not (stirred and belief.confidence > 0.95):
             return False  # The top has not changed, so this is more likely a lower card that sticks far out.
         plain = belief.confidence > 0.9 and belief.chances(self.layers[-1].belief)[0] > 0.9
+        if not plain and stay.times[-1] - self.clear_at < _ARMS_LAG_S:
+            return False  # A feint looks like a play until the arms have been judged.
         recounted = holding and likeness.same_symbols(stay.best, self.top.best)  # A card in the air may hide some.
         if holding and (recounted or not plain) and stay.times[-1] - stay.plain_from < _UNBIDDEN_S:
             return False  # Fingers under a card do not show on it.

@@ -73,8 +73,10 @@ def _could_land(change: Change, reach: Reach | None) -> tuple[float, float]:
 
 
 def _still_holding(change: Change, reach: Reach) -> bool:
-    """A card that pauses over one pile may go on to the other."""
-    return _withdrew(reach, change.landed) > 0.5 and min(look.card.touched for look in change.stay.looks) > 0.1
+    """A card that pauses over one pile may go on to the other. A pale glove does not show on it."""
+    touched = min(look.card.touched for look in change.stay.looks) > 0.1
+    never_let_go = len(reach.laden) > 3 and min(reach.laden) > 0.7
+    return _withdrew(reach, change.landed) > 0.5 and (touched or never_let_go)
 
 
 def _surely_brought(change: Change, pile: PileWatch, reach: Reach | None) -> bool:

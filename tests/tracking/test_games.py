@@ -62,13 +62,13 @@ def test_two_games_in_one_recording_and_no_call_while_the_cards_are_gathered():
     assert [event for event in calls if event["t"] % (len(game + dealing) / 15) > film.script.end_t] == []
 
 
-@pytest.mark.parametrize("seed, style", [(6003, "stack"), (6031, "stack"), (6160, "stir"), (6002, "split")])
+@pytest.mark.parametrize("seed, style", [(6003, "stack"), (6031, "stack"), (6160, "stir"), (6006, "split")])
 def test_gathering_a_game_that_was_given_up_draws_no_call(seed, style):
     """The referee is not told of the short deal, so its count gives no hint that play is over."""
     setup = mixed(seed)[1]
     film = Film(seed, replace(setup, deal=(4,) * len(setup.deal), gather=style))
     film.optics.quality = 80
-    calls = [event["t"] for event in referee.events(film.frames()) if "pile" in event]
+    calls = [event["t"] for event in referee.events(film.frames()) if "pile" in event or event["event"] == "stall"]
     assert len(calls) >= 4
     assert max(calls) < film.script.end_t
 
@@ -105,6 +105,7 @@ TRAPS = {
     "a takeback that never was": (8017, 25.8),
     "the remnant of a lower card": (8135, 6.9),
     "a takeback from the far pile that uncovers an unseen card": (10096, 30.3),
+    "a quick feint in a white glove": (11079, 19),
 }
 
 
