@@ -1,4 +1,4 @@
-"""Runs the measurements of docs/figures.md. With no part named, it runs them all, which takes about three hours."""
+"""Runs the measurements of docs/figures.md. With no part named, it runs them all, which takes about two hours."""
 
 import argparse
 import importlib
