@@ -23,14 +23,17 @@ class Pauses:
         """The table was out of sight, or a move was seen that may be mistimed or may never have happened."""
         self._muddled_t, self._misleading = t, True
 
-    def note(self, t: float, pile: int, earliest: float | None) -> None:
-        """A move at that pile. It may have happened as soon as `earliest`, or with None, not at all."""
+    def note(self, t: float, pile: int | None, earliest: float | None) -> None:
+        """A card on that pile, or with no pile a takeback, which is never part of a reset.
+
+        It may have happened as soon as `earliest`, or with None, not at all.
+        """
         if earliest is not None:
             self._sure_move(earliest, pile)
         if earliest != t:
             self.muddle(t)
 
-    def _sure_move(self, t: float, pile: int) -> None:
+    def _sure_move(self, t: float, pile: int | None) -> None:
         if t - self._sure_t >= _SHORTEST_PAUSE_S:
             self._awaited, self._misleading = set(range(self._piles)), self._hidden_pause(t)
         self._awaited = self._awaited - {pile} if pile in self._awaited else set()

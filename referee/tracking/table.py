@@ -164,7 +164,8 @@ class Table:
 
     def _note_move(self, move: Placement | Removal, change: Change, by_hand: bool) -> None:
         earliest = move.t if move.decided - change.since <= _WATCHED_S else change.since
-        self._pauses.note(move.t, move.pile, earliest if by_hand and change.since >= self.lapsed_at else None)
+        pile = move.pile if isinstance(move, Placement) else None
+        self._pauses.note(move.t, pile, earliest if by_hand and change.since >= self.lapsed_at else None)
 
     def _removal(self, t: float, index: int, change: Change) -> Removal:
         layers, depth = self.piles[index].layers, max(1, change.lifted)

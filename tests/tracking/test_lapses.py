@@ -49,6 +49,13 @@ def test_a_doubtful_move_in_a_pause_does_not_rob_the_reset_of_its_excuse(earlies
     assert not any(pauses.may_be_hidden_reset(4, pile) for pile in (0, 1))
 
 
+def test_a_takeback_after_a_pause_begins_no_reset():
+    pauses = Pauses(0, 2)
+    pauses.note(1, 0, earliest=None)
+    pauses.note(2.5, None, earliest=2.5)
+    assert not any(pauses.may_be_hidden_reset(3.3, pile) for pile in (0, 1))
+
+
 def test_a_blackout_between_a_resets_cards_leaves_the_second_its_excuse():
     pauses = Pauses(0, 2)
     pauses.note(3, 0, earliest=3)
