@@ -43,9 +43,9 @@ def _may_have_been_withdrawn(beneath: Layer, change: Change) -> bool:
 
 
 def _may_be_miscounted(stay: Stay, other: Stay) -> bool:
-    """Whether it may have the other card's count. A poor outline leaves symbols out."""
+    """Whether it may have the other card's count. A poor outline leaves symbols out, or takes in a lower card's."""
     cards, count = [look.card for look in stay.looks], other.best[0].count
-    if max(card.is_card for card in cards) < _SURELY_A_CARD:
+    if max(card.is_card for card in cards) < _SURELY_A_CARD or likeness.mixed_symbols(stay.best):
         return True
     loose = min(card.misfit_px for card in cards) > _LOOSE_OUTLINE_PX
     short = stay.best[0].card.card_px < _SHORT_OUTLINE * other.best[0].card.card_px

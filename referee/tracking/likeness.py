@@ -96,6 +96,11 @@ def same_symbols(a: Sequence[Look], b: Sequence[Look]) -> bool:
     return shape_likeness(a, b) > _ONE_SHAPE and ink_gap(a, b) < _ONE_INK
 
 
+def mixed_symbols(looks: Sequence[Look]) -> bool:
+    """Whether every look shows symbols of more than one shape, as no card has."""
+    return all(look.sameness < _ONE_SHAPE for look in looks)
+
+
 def same_card(look: Look, card: Sequence[Look]) -> bool:
     return look.count == card[0].count and same_symbols([look], card)
 

@@ -30,6 +30,8 @@ class Look:
     ink_bgr: np.ndarray
     shape: np.ndarray
     places: tuple[np.ndarray, ...]
+    sameness: float
+    """The likeness of its two least alike symbols."""
 
     @property
     def quad(self) -> np.ndarray:
@@ -144,7 +146,7 @@ def _describe(bgr: np.ndarray, card: Inspection) -> tuple[Look | None, list[list
     shapes, colors = networks.run("describer", np.stack(patches))
     places = tuple(crops.symbol_to_window(*circle) for circle in circles)
     ink_bgr = np.array([min(1.1, max(0, median(channel))) for channel in colors.T.tolist()], np.float32)
-    look = Look(card, counts, ink_bgr, _unit(shapes.sum(axis=0)), places)
+    look = Look(card, counts, ink_bgr, _unit(shapes.sum(axis=0)), places, float((shapes @ shapes.T).min()))
     if hindered or _smeared(card, shapes, colors):
         return look, []
     return look, _kinds(blobs, shapes[: len(blobs)], colors[: len(blobs)])

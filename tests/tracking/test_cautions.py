@@ -14,7 +14,7 @@ from referee.vision import inks
 RED, BROWN, BLUE, GREEN, GRAY = "#d2423d", "#8a5634", "#3468b0", "#3f9e45", "#8a958c"
 
 
-def look(count, ink, shape, symbol_px=40, stroke_px=10, **card):
+def look(count, ink, shape, symbol_px=40, stroke_px=10, sameness=0.98, **card):
     facts = {"hidden": 0.0, "moving": 0.0, "touched": 0.0, "misfit_px": 1.0, "is_card": 1.0, "card_px": 90} | card
     return SimpleNamespace(
         card=SimpleNamespace(**facts),
@@ -24,6 +24,7 @@ def look(count, ink, shape, symbol_px=40, stroke_px=10, **card):
         shape=np.eye(2)[shape],
         symbol_px=symbol_px,
         stroke_px=stroke_px,
+        sameness=sameness,
     )
 
 
@@ -70,6 +71,13 @@ def test_outlines_of_unlike_size_are_not_both_of_a_card(count, card_px, expected
 )
 def test_another_reading_of_the_card_beneath_counts_if_it_matches(rival, doubted):
     assert caution(look(3, RED, 0), look(2, BLUE, 1), rivals=[rival]) == ("beneath-unread" if doubted else None)
+
+
+def test_an_outline_that_holds_unlike_symbols_is_of_no_one_card():
+    mixed = look(2, BLUE, 1, sameness=0.3)
+    assert caution(look(3, RED, 0), mixed) == "beneath-unread"
+    assert caution(mixed, look(3, RED, 0)) == "card-unread"
+    assert caution(look(3, RED, 0), mixed, look(2, BLUE, 1)) is None
 
 
 def test_a_card_once_counted_as_the_other_is_in_doubt():

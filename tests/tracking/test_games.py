@@ -106,6 +106,7 @@ TRAPS = {
     "the remnant of a lower card": (8135, 6.9),
     "a takeback from the far pile that uncovers an unseen card": (10096, 30.3),
     "a quick feint in a white glove": (11079, 19),
+    "an outline around the symbols of two cards": (11189, 12.2),
 }
 
 
