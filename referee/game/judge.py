@@ -16,6 +16,7 @@ PAUSE_S = 2.0
 PARTNER_S = 1.5
 _TIMING_S = 0.15
 """How far a measured landing may be off. It always counts in the player's favour."""
+SHORTEST_PAUSE_S = PAUSE_S - _TIMING_S
 _UNCOVERING_S = 0.6
 """How long a hand may hide a card that has landed."""
 _LAST_WORD_S = {True: 1.0, False: 4.5}
@@ -145,7 +146,7 @@ class Judge:
             afresh = _Restart(self._restart.patient, [], []) if move.after_gap and self._restart.waiting else None
             events += self._release(move.decided, in_doubt=move.after_gap or mistaken)
             self._restart = afresh
-        if not self._restart and (self._alarmed or move.t - self._last_card_t >= PAUSE_S - _TIMING_S):
+        if not self._restart and (self._alarmed or move.t - self._last_card_t >= SHORTEST_PAUSE_S):
             self._restart = _Restart(self._alarmed, [], [])
         play = self._rule(move)
         self._piles[move.pile].append(_Layer(move.sighting, move.seat, move.t))

@@ -5,9 +5,7 @@ The judge goes by the moves' times. A card that landed out of sight is timed lat
 
 import numpy as np
 
-from referee.game.judge import PAUSE_S
-
-_SHORTEST_PAUSE_S = PAUSE_S - 0.15
+from referee.game.judge import PAUSE_S, SHORTEST_PAUSE_S
 
 
 class Pauses:
@@ -34,7 +32,7 @@ class Pauses:
             self.muddle(t)
 
     def _sure_move(self, t: float, pile: int | None) -> None:
-        if t - self._sure_t >= _SHORTEST_PAUSE_S:
+        if t - self._sure_t >= SHORTEST_PAUSE_S:
             self._awaited, self._misleading = set(range(self._piles)), self._hidden_pause(t)
         self._awaited = self._awaited - {pile} if pile in self._awaited else set()
         self._sure_t = max(self._sure_t, t)
@@ -43,4 +41,4 @@ class Pauses:
         return self._hidden_pause(t) or (self._misleading and pile in self._awaited)
 
     def _hidden_pause(self, t: float) -> bool:
-        return t - self._sure_t >= _SHORTEST_PAUSE_S and t - self._muddled_t < PAUSE_S
+        return t - self._sure_t >= SHORTEST_PAUSE_S and t - self._muddled_t < PAUSE_S
