@@ -33,11 +33,13 @@ def objection(new: Stay | None, beneath: Stay | None, change: Change) -> str | N
             own = [footage.in_window(look.quad) for look in _glimpses_of(new, t, change)]
             if spotter.third_card(moment, before, after, own) > THIRD_CARD:
                 return "unseen-card"
-    if _has_rival(beneath, new, [look for picture in earlier for look in read_afresh(picture, footage)]):
+    lately = [look for picture in earlier for look in read_afresh(picture, footage)]
+    # The true top may lie beside the card beneath, and in the last frames the new card's hand may already hide it.
+    at_first = read_afresh(beneath.picture, footage) if beneath is change.old else []
+    if not _shown(beneath, lately) or _has_rival(beneath, new, lately + at_first):
         return "beneath-unread"
     looks = read_afresh(new.picture, footage)
-    confirmed = any(likeness.same_card(look, new.best) for look in looks)
-    return None if confirmed and not _has_rival(new, beneath, looks) else "card-unread"
+    return None if _shown(new, looks) and not _has_rival(new, beneath, looks) else "card-unread"
 
 
 def _glimpses_of(stay: Stay, t: float, change: Change) -> list[Look]:
@@ -61,6 +63,10 @@ def read_afresh(picture: Past, footage: Footage) -> list[Look]:
             if card.is_card > _A_CARD and (look := describe(bgr, card)):
                 looks.append(look)
     return looks
+
+
+def _shown(stay: Stay, looks: list[Look]) -> bool:
+    return any(likeness.same_card(look, stay.best) for look in looks)
 
 
 def _has_rival(stay: Stay, other: Stay, looks: list[Look]) -> bool:

@@ -101,8 +101,8 @@ def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
         return True  # The card was still on its way in long after this hand had let go of one.
     for other in (r for r in reaches if r is not reach and not r.spent and r.passing < 1):
         if other.strength <= _FAINT:
-            # A toss from afar is faint, and can land in the moment after a slap is lifted.
-            if other.came_laden > 0.8 and left < other.span[0] <= seen_t:
+            # A toss from afar is faint. It can land once a slap is lifted, or sooner if the pictures leave room for it.
+            if other.came_laden > 0.8 and (arrived if change.alone < order.LIKELY else left) < other.span[0] <= seen_t:
                 return True
             continue
         meanwhile = other.span[1] > change.since and other.span[0] < seen_t + 0.04 * (other.strength > 0.5)

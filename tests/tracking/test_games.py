@@ -107,6 +107,8 @@ TRAPS = {
     "a takeback from the far pile that uncovers an unseen card": (10096, 30.3),
     "a quick feint in a white glove": (11079, 19),
     "an outline around the symbols of two cards": (11189, 12.2),
+    "two cards at once, the lower taken for the top": (12032, 8.6),
+    "a card that lands beside the top and nudges it": (12096, 39),
 }
 
 

@@ -57,6 +57,11 @@ def test_a_card_that_lay_on_top_unnoticed_forbids_it(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_a_card_beneath_that_the_last_frames_do_not_show_forbids_it(seed):
+    assert objection(seed, earlier=()) == "beneath-unread"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_new_card_that_reads_otherwise_the_second_time_forbids_it(seed):
     assert objection(seed, now=(OLD, ((3, "red", "star"), NEW[1]))) == "card-unread"
 

@@ -111,10 +111,11 @@ def test_a_second_hand_that_arrives_with_the_card_forbids_an_accusation():
     assert (visit.after_gap, visit.suspect_gap) == (False, True)
 
 
-def test_a_faint_toss_just_after_a_slap_forbids_an_accusation():
-    toss = Reach([1.55], [0.25], [0.9], heading(np.pi))
-    (visit,) = explain(change(0.95, 0.95, 1.55), arm(0, 1.0, 1.5), toss)
-    assert (visit.after_gap, visit.suspect_gap) == (False, True)
+@pytest.mark.parametrize("toss_t, alone, suspect", [(1.55, 2, True), (1.3, 0, True), (1.3, 2, False), (0.9, 0, False)])
+def test_a_faint_toss_forbids_an_accusation_after_a_slap_or_during_one_that_the_pictures_doubt(toss_t, alone, suspect):
+    toss = Reach([toss_t], [0.25], [0.9], heading(np.pi))
+    (visit,) = explain(change(0.95, 0.95, 1.55, alone=alone), arm(0, 1.0, 1.5), toss)
+    assert (visit.after_gap, visit.suspect_gap) == (False, suspect)
 
 
 @pytest.mark.parametrize(
