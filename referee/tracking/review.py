@@ -5,6 +5,7 @@ caused it. These checks start from the pixels again. They are too slow for every
 """
 
 import math
+from itertools import chain
 
 from referee.tracking import glimpses, likeness
 from referee.tracking.footage import Footage
@@ -17,7 +18,7 @@ from referee.vision.symbols import Look, describe
 
 THIRD_CARD = 0.5
 """The spotter's chance above which a card may have lain between two others."""
-_A_CARD = 0.9
+_A_CARD, _BEYOND_DOUBT = 0.9, 0.99
 _ON_THE_PILE = 0.9
 """In card lengths from its centre."""
 
@@ -36,10 +37,11 @@ def objection(new: Stay | None, beneath: Stay | None, change: Change) -> str | N
     lately = [look for picture in earlier for look in read_afresh(picture, footage)]
     # The true top may lie beside the card beneath, and in the last frames the new card's hand may already hide it.
     at_first = read_afresh(beneath.picture, footage) if beneath is change.old else []
-    if not _shown(beneath, lately) or _has_rival(beneath, new, lately + at_first):
+    if not _shown(beneath, lately, earlier, footage) or _has_rival(beneath, new, lately + at_first):
         return "beneath-unread"
     looks = read_afresh(new.picture, footage)
-    return None if _shown(new, looks) and not _has_rival(new, beneath, looks) else "card-unread"
+    confirmed = _shown(new, looks, [new.picture], footage)
+    return None if confirmed and not _has_rival(new, beneath, looks) else "card-unread"
 
 
 def _glimpses_of(stay: Stay, t: float, change: Change) -> list[Look]:
@@ -65,8 +67,11 @@ def read_afresh(picture: Past, footage: Footage) -> list[Look]:
     return looks
 
 
-def _shown(stay: Stay, looks: list[Look]) -> bool:
-    return any(likeness.same_card(look, stay.best) for look in looks)
+def _shown(stay: Stay, looks: list[Look], pictures: list[Past], footage: Footage) -> bool:
+    """The finder can overlook a card on a white heap. Then its own outline will do, if that is beyond doubt."""
+    cards = ((p.bgr, inspect(p.bgr, crops.transform(p.from_now, stay.quad), 2, footage.table)) for p in pictures)
+    in_place = (describe(bgr, card) for bgr, card in cards if card.is_card > _BEYOND_DOUBT)
+    return any(look and likeness.same_card(look, stay.best) for look in chain(looks, in_place))
 
 
 def _has_rival(stay: Stay, other: Stay, looks: list[Look]) -> bool:

@@ -40,6 +40,12 @@ def test_a_plain_foul_stands(seed):
     assert objection(seed) is None
 
 
+def test_a_foul_stands_on_the_cards_own_outlines_if_the_finder_overlooks_them(monkeypatch):
+    monkeypatch.setattr(review.finder, "around", lambda view: [])
+    assert objection(0) is None
+    assert objection(0, earlier=()) == "beneath-unread"
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_card_that_shows_for_one_frame_and_is_covered_exactly_forbids_it(seed):
     assert objection(seed, between=(OLD, (HIDDEN[0], NEW[1]))) == "unseen-card"
