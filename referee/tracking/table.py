@@ -154,7 +154,7 @@ class Table:
             for reach in reaches:
                 reach.spent |= reach.span[0] < change.landed[1] - 0.1
             removal = self._removal(t, index, change)
-            self._note_move(removal, change, any(reach.times[-1] > change.since for reach in reaches))
+            self._note_move(removal, change, any(reach.times[-1] > change.since for reach in reaches), change.since)
             return [removal]
         landings = visits.explain(change, pile, reaches)
         for reach in reaches:
@@ -162,8 +162,9 @@ class Table:
             reach.spent |= over or any(reach is visit.reach for visit in landings)
         return [self._placement(t, index, visit, change) for visit in landings]
 
-    def _note_move(self, move: Placement | Removal, change: Change, by_hand: bool) -> None:
-        earliest = move.t if move.decided - change.since <= _WATCHED_S else change.since
+    def _note_move(self, move: Placement | Removal, change: Change, by_hand: bool, after: float) -> None:
+        """The move is known to have come `after` that time."""
+        earliest = move.t if move.decided - after <= _WATCHED_S else after
         pile = move.pile if isinstance(move, Placement) else None
         self._pauses.note(move.t, pile, earliest if by_hand and change.since >= self.lapsed_at else None)
 
@@ -196,7 +197,8 @@ class Table:
         if not (caution or gap) and layer.belief.chances(beneath.belief)[1] > _WORTH_A_REVIEW:
             caution = review.objection(visit.stay, beneath.stay, change)
         move = Placement(visit.t, t, index, seat, sighting(layer), sure, far_pile, gap, caution, beneath.belief)
-        self._note_move(move, change, bool(seat and layer.belief.card))
+        after = change.aloft.times[-1] if change.aloft and visit.stay is change.stay else change.since
+        self._note_move(move, change, bool(seat and layer.belief.card), after)
         return move
 
     def _surely_three_piles(self) -> bool:

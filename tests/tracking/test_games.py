@@ -20,6 +20,7 @@ from fixtures.stills import Stage
 from referee.cli.main import main
 from referee.tracking import table
 from referee.tracking.movement import Movement
+from referee.tracking.pauses import Pauses
 
 
 def kinds(events):
@@ -138,6 +139,17 @@ def test_a_card_that_hides_no_symbol_of_the_one_beneath_is_timed_by_its_arm():
     called = [event["t"] for event in said if event.get("card") == flower]
     landed = [event["t"] for event in film.truth() if event.get("card") == flower]
     assert called[-1] == pytest.approx(landed[-1], abs=0.15)
+
+
+def test_a_card_seen_in_the_air_cannot_have_ended_a_pause_before_then(monkeypatch):
+    """This pile is out of sight for most of a second, and the card lands at the end of that."""
+    film = Film(*mixed(2011))
+    film.optics.quality = 80
+    noted, note = [], Pauses.note
+    monkeypatch.setattr(Pauses, "note", lambda self, *move: noted.append(move) or note(self, *move))
+    list(referee.events(takewhile(lambda frame: frame[0] < 7.7, film.frames()), deal=film.setup.deal))
+    landed = max(event["t"] for event in film.truth() if event["event"] == "play" and event["t"] < 7.4)
+    assert [earliest for t, _, earliest in noted if abs(t - landed) < 0.1] == [pytest.approx(landed, abs=0.15)]
 
 
 def test_skipping_frames_in_which_nothing_moves_changes_no_call(monkeypatch):
