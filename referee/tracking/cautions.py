@@ -42,10 +42,15 @@ def _may_have_been_withdrawn(beneath: Layer, change: Change) -> bool:
     return not beneath.brought and beneath.reach is not None and beneath.reach.times[-1] > change.since - 0.1
 
 
+def _run_together(stay: Stay) -> bool:
+    """Two symbols that touch can pass for one of another shape, as two triangles do for a bolt."""
+    return all(look.bodies > look.count for look in stay.best)
+
+
 def _may_be_miscounted(stay: Stay, other: Stay) -> bool:
     """Whether it may have the other card's count. A poor outline leaves symbols out, or takes in a lower card's."""
     cards, count = [look.card for look in stay.looks], other.best[0].count
-    if max(card.is_card for card in cards) < _SURELY_A_CARD or likeness.mixed_symbols(stay.best):
+    if max(card.is_card for card in cards) < _SURELY_A_CARD or likeness.mixed_symbols(stay.best) or _run_together(stay):
         return True
     loose = min(card.misfit_px for card in cards) > _LOOSE_OUTLINE_PX
     short = stay.best[0].card.card_px < _SHORT_OUTLINE * other.best[0].card.card_px

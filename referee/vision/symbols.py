@@ -15,6 +15,8 @@ from referee.vision.past import Past
 _LEAST_PIXELS = 12
 _ANOTHER_INK, _ANOTHER_SHAPE = 4.0, 0.25
 _ONE_SHAPE, _GREY_CHROMA = 0.9, 12
+_WAIST, _BODY = 0.6, 0.8
+"""Shares of the ink's greatest width."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,14 @@ class Look:
         ink = (self.card.ink > 0.5).view(np.uint8)
         edge = sum(cv2.arcLength(line, True) for line in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0])
         return 2 * cv2.countNonZero(ink) / max(1.0, edge) * self._window_px
+
+    @cached_property
+    def bodies(self) -> int:
+        """How many pieces the ink falls into when it is cut at each waist. Symbols that touch are joined by one."""
+        ink = (cv2.resize(self.card.ink, None, fx=3, fy=3) > 0.5).view(np.uint8)
+        depth = cv2.distanceTransform(ink, cv2.DIST_L2, 5)
+        pieces = cv2.connectedComponents((depth > _WAIST * depth.max()).view(np.uint8))[1]
+        return len(np.unique(pieces[depth > _BODY * depth.max()]))
 
     @property
     def _window_px(self) -> float:

@@ -14,7 +14,7 @@ from referee.vision import inks
 RED, BROWN, BLUE, GREEN, GRAY = "#d2423d", "#8a5634", "#3468b0", "#3f9e45", "#8a958c"
 
 
-def look(count, ink, shape, symbol_px=40, stroke_px=10, sameness=0.98, **card):
+def look(count, ink, shape, symbol_px=40, stroke_px=10, sameness=0.98, bodies=None, **card):
     facts = {"hidden": 0.0, "moving": 0.0, "touched": 0.0, "misfit_px": 1.0, "is_card": 1.0, "card_px": 90} | card
     return SimpleNamespace(
         card=SimpleNamespace(**facts),
@@ -25,6 +25,7 @@ def look(count, ink, shape, symbol_px=40, stroke_px=10, sameness=0.98, **card):
         symbol_px=symbol_px,
         stroke_px=stroke_px,
         sameness=sameness,
+        bodies=bodies or count,
     )
 
 
@@ -78,6 +79,13 @@ def test_an_outline_that_holds_unlike_symbols_is_of_no_one_card():
     assert caution(look(3, RED, 0), mixed) == "beneath-unread"
     assert caution(mixed, look(3, RED, 0)) == "card-unread"
     assert caution(look(3, RED, 0), mixed, look(2, BLUE, 1)) is None
+
+
+def test_symbols_that_run_together_are_of_no_sure_shape_or_count():
+    joined = look(1, BLUE, 1, bodies=2)
+    assert caution(look(3, RED, 0), joined) == "beneath-unread"
+    assert caution(joined, look(3, RED, 0)) == "card-unread"
+    assert caution(look(3, RED, 0), look(1, BLUE, 1)) is None
 
 
 def test_a_card_once_counted_as_the_other_is_in_doubt():

@@ -110,6 +110,8 @@ TRAPS = {
     "an outline around the symbols of two cards": (11189, 12.2),
     "two cards at once, the lower taken for the top": (12032, 8.6),
     "a card that lands beside the top and nudges it": (12096, 39),
+    "two triangles that touch, taken for a bolt": (13047, 20.8),
+    "the same on the new card, with a third left out": (13071, 22.8),
 }
 
 
