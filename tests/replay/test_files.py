@@ -135,7 +135,8 @@ def test_hdr_comes_out_in_the_colours_of_the_original(tmp_path, transfer, size):
         codec.color_trc, codec.color_primaries, codec.colorspace = transfer, 9, 9
 
     settings = {"size": size, "pix_fmt": "yuv420p10le", "options": X265, "prepare": tag, "draw": lambda _: frame}
-    bgr = next(iter(VideoFile(film(tmp_path / "hdr.mov", "libx265", frames=1, **settings)))).bgr
+    # With fewer than three frames, x265 takes their decoding times from uninitialised memory.
+    bgr = next(iter(VideoFile(film(tmp_path / "hdr.mov", "libx265", frames=3, **settings)))).bgr
     assert bgr.shape[1::-1] == size
     small = cv2.resize(bgr, (160, 96), interpolation=cv2.INTER_AREA)
     assert near(small[16, 16], RED, 12) and near(small[16, 80], PAPER) and near(small[16, 144], BLUE, 12)
