@@ -5,6 +5,7 @@ import importlib
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -12,7 +13,7 @@ from benchmark import games, limits, mishaps, speed, stages  # noqa: E402
 from benchmark.scoring import Score  # noqa: E402
 
 _OWN_COMMAND_LINE = ("live", "report", "profiles", "balance")
-_PARTS = ("stages", "games", "limits", "mishaps", "speed", *_OWN_COMMAND_LINE)
+_PARTS = ("stages", "games", "races", "limits", "mishaps", "speed", *_OWN_COMMAND_LINE)
 
 
 def _stages() -> None:
@@ -29,9 +30,9 @@ def _stages() -> None:
     print(f"Verdicts: {sum(map(stages.verdicts, range(100)), Score())}")
 
 
-def _games(options: argparse.Namespace) -> None:
-    total, seeds = Score(), range(options.seed, options.seed + options.games)
-    for seed, score in zip(seeds, games.play_all(map(games.mixed, seeds), options.jobs), strict=True):
+def _games(kind: Callable[[int], games.Game], count: int, options: argparse.Namespace) -> None:
+    total, seeds = Score(), range(options.seed, options.seed + count)
+    for seed, score in zip(seeds, games.play_all(map(kind, seeds), options.jobs), strict=True):
         total += score
         print(f"game {seed}: {score}", flush=True)
         for mistake in score.mistakes if options.verbose else ():
@@ -44,7 +45,7 @@ def _games(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS) + "; or baseline, to renew it")
-    parser.add_argument("--games", type=int, default=200, help="how many; 200 hold over 10,000 legal plays")
+    parser.add_argument("--games", type=int, default=200, help="200 hold over 10,000 legal plays; races take a fifth")
     parser.add_argument("--seed", type=int, default=13000, help="the first game's; lower ones are for tuning")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("-v", "--verbose", action="store_true", help="list each mistake")
@@ -54,7 +55,8 @@ def main() -> None:
     del sys.argv[1:]
     runners = {
         "stages": _stages,
-        "games": lambda: _games(options),
+        "games": lambda: _games(games.mixed, options.games, options),
+        "races": lambda: _games(games.racing, max(1, options.games // 5), options),
         "limits": lambda: limits.main(2, options.jobs),
         "mishaps": lambda: mishaps.main(range(options.seed, options.seed + 12), options.jobs),
         "speed": speed.main,

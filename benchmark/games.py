@@ -31,6 +31,14 @@ def mixed(seed: int) -> Game:
     return seed, Setup((448, 320), fps, deal, gather=gather, habits=habits)
 
 
+def racing(seed: int) -> Game:
+    """Two experts who keep going for the same pile, so that cards are covered before they are seen."""
+    rng = np.random.default_rng([seed, 13])
+    fps, card_px = int(rng.choice([15, 30])), rng.uniform(70, 100)
+    habits = Habits(pace_s=rng.uniform(0.7, 1.1), fouls=0.08, takebacks=0.35, patience=0, races=0.7)
+    return seed, Setup((400, 304), fps, card_px=card_px, habits=habits)
+
+
 def easy(seed: int, **changes: object) -> Game:
     """A fair room, in which one thing at a time can be made worse."""
     habits = Habits(pace_s=1.2, fouls=0.15, patience=0)

@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pytest
@@ -13,10 +13,24 @@ from fixtures.script import Habits, play_out, printing
 from fixtures.stills import busy_table
 
 
+def scripted(seed, deal, **habits):
+    rng = np.random.default_rng(seed)
+    return play_out(printing(*map(str.split, EDITIONS["classic"]), rng), deal, Habits(**habits), rng)
+
+
+def test_racing_players_go_for_one_pile_far_more_often():
+    def close_calls(races):
+        pairs = (pair for seed in range(8) for pair in pairwise(scripted(seed, (30, 30), races=races).acts))
+        return sum(a.pile == b.pile and a.seat != b.seat and b.t - a.t < 0.55 for a, b in pairs)
+
+    assert close_calls(0.7) > 1.5 * close_calls(0) > 0
+
+
+@pytest.mark.parametrize("races", [0, 0.7])
 @pytest.mark.parametrize("seed", range(12))
-def test_a_scripted_game_obeys_the_rules(seed):
-    rng, deal = np.random.default_rng(seed), [(30, 30), (20, 20, 20)][seed % 2]
-    script = play_out(printing(*map(str.split, EDITIONS["classic"]), rng), deal, Habits(), rng)
+def test_a_scripted_game_obeys_the_rules(seed, races):
+    deal = [(30, 30), (20, 20, 20)][seed % 2]
+    script = scripted(seed, deal, races=races)
     piles, shed = [[card] for card in script.opening], Counter()
     for act in script.acts:
         if act.kind == "takeback":
