@@ -1,4 +1,4 @@
-"""Renders a pool of pictures, trains the six networks on it, and writes them and the built-in decks."""
+"""Renders a pool of pictures, trains the six networks on it, and writes them, the built-in decks and the weights."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
@@ -7,7 +7,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from referee.vision import finder
-from training import arms, comparer, editions, fit, pool, spotter
+from training import arms, comparer, editions, fit, pool, spotter, weighing
 
 DATA = Path(__file__).parents[1] / "referee" / "data"
 STEPS = {
@@ -15,7 +15,7 @@ STEPS = {
     "describer": 18_000,
     "inspector": 40_000,
     "arms": 20_000,
-    "comparer": 10_000,
+    "comparer": 22_000,
     "spotter": 20_000,
 }
 
@@ -49,6 +49,10 @@ def main() -> None:
             training.result()
         workers.submit(fit.fit, *job("comparer")).result()  # It starts from the inspector.
     editions.write()
+    # New workers, which load the new networks from referee/data.
+    with ProcessPoolExecutor(2, get_context("spawn")) as workers:
+        games = workers.map(weighing.cases_of, repeat(options.pool), weighing.GAMES)
+        weighing.write([case for cases in games for case in cases], options.out / "weights.json")
 
 
 if __name__ == "__main__":

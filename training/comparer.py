@@ -94,7 +94,7 @@ class Lesson(nn.Module):
         stray = (came[is_now] | (gone[was] & (is_now != stack[-1]))) & (is_now != HAND) & (was != HAND)
         strays = cv2.resize(stray.astype(np.float32), _CELLS, interpolation=cv2.INTER_AREA)
         channels = rng.permutation(3) if rng.random() < 0.15 else np.arange(3)
-        return image[[*channels, *channels + 3]], np.array(stack[:-1] == earlier), strays
+        return comparer.with_novelty(image[[*channels, *channels + 3]]), np.array(stack[:-1] == earlier), strays
 
     def forward(self, image: Tensor, alone: Tensor, strays: Tensor) -> dict[str, Tensor]:
         verdict, seen = (out.float() for out in self.network(image))

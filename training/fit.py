@@ -28,7 +28,7 @@ _INPUTS = {
     "inspector": (6, 104, 72),
     "describer": (3, 32, 32),
     "arms": (9, 56, 56),
-    "comparer": (6, 120, 88),
+    "comparer": (10, 120, 88),
     "spotter": (80, 80, 12),
 }
 _LOADERS: dict[str, Callable[[Path], list[Any]]] = {

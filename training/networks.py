@@ -105,17 +105,20 @@ class Comparer(_CardLayers):
     """For a card and its surroundings, now and earlier: the log odds that nothing but that card has come or gone.
 
     The second output has, for each 4 x 4 cell, that some other card has. Its first layers start as the inspector's.
+    It takes the planes of `referee.vision.comparer.with_novelty`.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.place = nn.Parameter(torch.zeros(32, 30, 22))
+        self.novelty = nn.Sequential(_conv(16, 32, 2), _Residual(32), _conv(32, 32, kernel=1))
         self.up16, self.up8 = _conv(80, 56, kernel=1), _conv(56, 48)
         self.strays = nn.Conv2d(48, 4, 1)
         self.verdict = nn.Sequential(nn.Linear(2 * 48, 60), nn.ReLU(), nn.Linear(60, 1))
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        at8 = self.at8(self.at4(self.at2(x)) + self.place)
+        novelty = x[:, 6:].reshape(-1, 16, 60, 44).contiguous(memory_format=torch.channels_last)
+        at8 = self.at8(self.at4(self.at2(x[:, :6])) + self.place + self.novelty(novelty))
         up = self.up8(at8 + F.interpolate(self.up16(self.at16(at8)), scale_factor=2.0)[:, :, :15, :11])
         pooled = torch.cat([up.amax(dim=(2, 3)) / 3, up.mean(dim=(2, 3))], dim=1)
         return self.verdict(pooled)[:, 0], F.pixel_shuffle(self.strays(up), 2)[:, 0] - 3

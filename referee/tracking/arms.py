@@ -109,6 +109,14 @@ class Reach:
         firm = [laden for chance, laden in zip(self.chances, self.laden, strict=True) if chance >= 0.55 * self.strength]
         return any(min(max(firm[:n]), max(firm[n:])) > 0.7 for n in range(1, len(firm)) if firm[n] < 0.2)
 
+    def withdrew(self, landed: tuple[float, float]) -> float:
+        """The chance that it kept its card, when one landed between those times.
+
+        Arms are judged a frame late, so a quick hand whose card has only just landed still seems to hold it.
+        """
+        arrived, left = self.span
+        return 0.0 if left - arrived < 0.2 and landed[1] - 0.12 <= left <= landed[1] + 0.03 else self.left_laden
+
     def begins_again(self, chance: float, laden: float) -> bool:
         """A hand that never goes far may still come back with its next card."""
         peak = self.chances.index(self.strength)

@@ -5,6 +5,7 @@ caused it. These checks start from the pixels again. They are too slow for every
 """
 
 import math
+from collections.abc import Iterator
 from itertools import chain
 
 from referee.tracking import glimpses, likeness
@@ -16,24 +17,18 @@ from referee.vision.inspector import inspect
 from referee.vision.past import Past
 from referee.vision.symbols import Look, describe
 
-THIRD_CARD = 0.5
-"""The spotter's chance above which a card may have lain between two others."""
 _A_CARD, _BEYOND_DOUBT = 0.9, 0.99
 _ON_THE_PILE = 0.9
 """In card lengths from its centre."""
 
 
-def objection(new: Stay | None, beneath: Stay | None, change: Change) -> str | None:
+def objection(new: Stay | None, beneath: Stay | None, change: Change, most_spotted: float) -> str | None:
     """A key of `referee.game.events.DOUBTS`, or None if the pictures bear out that `new` was laid on `beneath`."""
     if not (new and new.picture and beneath and beneath.picture and (footage := change.footage)):
         return "unseen-card"
     earlier = footage.clear if beneath is change.old else [beneath.picture]
-    before, after = footage.window(earlier[-1]), footage.window(new.picture)
-    for t, moment in footage.moments:
-        if beneath.plain_from <= t <= new.times[-1]:
-            own = [footage.in_window(look.quad) for look in _glimpses_of(new, t, change)]
-            if spotter.third_card(moment, before, after, own) > THIRD_CARD:
-                return "unseen-card"
+    if any(chance > most_spotted for chance in third_cards(new, beneath, change, earlier[-1])):
+        return "unseen-card"
     lately = [look for picture in earlier for look in read_afresh(picture, footage)]
     # The true top may lie beside the card beneath, and in the last frames the new card's hand may already hide it.
     at_first = read_afresh(beneath.picture, footage) if beneath is change.old else []
@@ -42,6 +37,17 @@ def objection(new: Stay | None, beneath: Stay | None, change: Change) -> str | N
     looks = read_afresh(new.picture, footage)
     confirmed = _shown(new, looks, [new.picture], footage)
     return None if confirmed and not _has_rival(new, beneath, looks) else "card-unread"
+
+
+def third_cards(new: Stay, beneath: Stay, change: Change, earlier: Past) -> Iterator[float]:
+    """For each frame between the two cards, the chance that it shows another. `earlier` shows `beneath` on top."""
+    assert change.footage and new.picture
+    footage = change.footage
+    before, after = footage.window(earlier), footage.window(new.picture)
+    for t, moment in footage.moments:
+        if beneath.plain_from <= t <= new.times[-1]:
+            own = [footage.in_window(look.quad) for look in _glimpses_of(new, t, change)]
+            yield spotter.third_card(moment, before, after, own)
 
 
 def _glimpses_of(stay: Stay, t: float, change: Change) -> list[Look]:

@@ -27,6 +27,8 @@ _DOZE_S = 0.05
 """While the tops lie as they did and nothing moves near them, frames that come sooner than this are skipped."""
 _WORTH_A_REVIEW = 0.5
 """The chance of a mismatch."""
+_ON_KNOWN = 0.3
+"""With less `Visit.most_spotted` than this, a takeback may uncover a card that was never seen."""
 
 
 def sighting(layer: Layer) -> Sighting:
@@ -179,7 +181,7 @@ class Table:
         seat, sure = self._seats.claim(self._shoulder(index, reach), reach.strength > 0.4) if reach else (None, False)
         sure, lost = sure and not visit.contested, index in self._lost
         beneath = pile.layers[-1]
-        layer = Layer(visit.stay, Belief(), visit.after_gap or visit.suspect_gap, reach, visit.brought)
+        layer = Layer(visit.stay, Belief(), visit.after_gap or visit.most_spotted < _ON_KNOWN, reach, visit.brought)
         if visit.stay:
             layer.belief = self._reader.name(visit.stay.best)
             layer.rivals = glimpses.rivals(change) if visit.stay is change.stay else []
@@ -195,7 +197,7 @@ class Table:
             far_pile, lost = False, True
         gap = visit.after_gap or lost
         if not (caution or gap) and layer.belief.chances(beneath.belief)[1] > _WORTH_A_REVIEW:
-            caution = review.objection(visit.stay, beneath.stay, change)
+            caution = review.objection(visit.stay, beneath.stay, change, visit.most_spotted)
         move = Placement(visit.t, t, index, seat, sighting(layer), sure, far_pile, gap, caution, beneath.belief)
         after = change.aloft.times[-1] if change.aloft and visit.stay is change.stay else change.since
         self._note_move(move, change, bool(seat and layer.belief.card), after)

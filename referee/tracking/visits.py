@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from referee.tracking import glimpses, likeness, order
+from referee.tracking import glimpses, likeness, order, signs, weighing
 from referee.tracking.arms import Reach
 from referee.tracking.layers import Change
 from referee.tracking.pile import PileWatch
 from referee.tracking.stay import Stay
 
-_FIRM, _FAINT = 0.7, 0.3
+_SURE, _FIRM, _FAINT = 0.85, 0.7, 0.3
 
 
 @dataclass(frozen=True)
@@ -23,23 +23,22 @@ class Visit:
     contested: bool = False
     """Another arm could have brought it."""
     after_gap: bool = False
-    suspect_gap: bool = False
-    """There is some sign of an unseen card: too little to withhold `legal`, and too much to accuse."""
     brought: bool = False
     """The arm was seen to bring it, so it is no feint and no card uncovered by a takeback."""
+    most_spotted: float = 0.0
+    """See `weighing.most_spotted`."""
 
-
-def _withdrew(reach: Reach, landed: tuple[float, float]) -> float:
-    """Arms are judged a frame late, so a quick hand whose card has only just landed still seems to hold it."""
-    arrived, left = reach.span
-    return 0.0 if left - arrived < 0.2 and landed[1] - 0.12 <= left <= landed[1] + 0.03 else reach.left_laden
+    @property
+    def suspect_gap(self) -> bool:
+        """There is some sign of an unseen card: too little to withhold `legal`, and too much to accuse."""
+        return self.most_spotted == 0
 
 
 def _merit(reach: Reach, landed: tuple[float, float], flight: Reach | None) -> float:
     """How well an arm fits a card that landed between those times."""
     arrived, left = reach.span
     too_late, too_soon = max(0, arrived - landed[1]), max(0, landed[0] - left)
-    fit = np.exp(-too_late / 0.04 - too_soon / 0.08) * (1 - 0.9 * _withdrew(reach, landed))
+    fit = np.exp(-too_late / 0.04 - too_soon / 0.08) * (1 - 0.9 * reach.withdrew(landed))
     if flight:
         fit *= np.exp(1.2 * (np.cos(reach.bearing - flight.bearing) - 1))
     return float(reach.strength * fit * (1 - 0.8 * reach.passing) * (0.15 if reach.spent else 1))
@@ -59,9 +58,9 @@ def _landing_t(reach: Reach | None, landed: tuple[float, float]) -> float:
     return float(np.clip(reach.let_go_t if reach else landed[1], *landed))
 
 
-def _emptied(reach: Reach, least_strength: float, most_laden: float, came_above: float = 0.6) -> bool:
+def _emptied(reach: Reach, least_strength: float, most_laden: float) -> bool:
     """Whether it came with a card and left without one."""
-    return reach.strength > least_strength and reach.came_laden > came_above and reach.left_laden < most_laden
+    return reach.strength > least_strength and reach.came_laden > 0.6 and reach.left_laden < most_laden
 
 
 def _could_land(change: Change, reach: Reach | None) -> tuple[float, float]:
@@ -76,41 +75,45 @@ def _still_holding(change: Change, reach: Reach) -> bool:
     """A card that pauses over one pile may go on to the other. A pale glove does not show on it."""
     touched = min(look.card.touched for look in change.stay.looks) > 0.1
     never_let_go = len(reach.laden) > 3 and min(reach.laden) > 0.7
-    return _withdrew(reach, change.landed) > 0.5 and (touched or never_let_go)
+    return reach.withdrew(change.landed) > 0.5 and (touched or never_let_go)
+
+
+def _may_be_held(change: Change, reach: Reach) -> bool:
+    """A feint looks like a play in the pictures, and is too rare for its signs to be weighed."""
+    unseen = not change.aloft and (reach.strength < 0.45 or glimpses.lifted(change))
+    return reach.spent or unseen or _still_holding(change, reach)
 
 
 def _surely_brought(change: Change, pile: PileWatch, reach: Reach | None) -> bool:
     """Lifting a card off one that was never seen looks much like playing that one."""
-    if reach is None or reach.spent or _still_holding(change, reach):
-        return False
-    if not change.aloft and (reach.strength < 0.45 or glimpses.lifted(change)):
+    if reach is None or _may_be_held(change, reach):
         return False
     if pile.layers[-1].on_unknown and not change.aloft:
         return reach.came_laden > 0.6 and reach.left_laden < 0.6 and len(reach.times) > 1
     return bool(change.aloft) or not (reach.came_laden < 0.15 or reach.left_laden > 0.5 > reach.came_laden)
 
 
-def _unaccounted(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
-    """Whether anything happened at the pile besides that arm bringing one card."""
+def _overtaken(change: Change, reach: Reach, reaches: list[Reach]) -> bool:
+    """Whether another hand came in time to be the true bringer. That too is rare, so only plain pictures clear it."""
     (arrived, left), seen_t = reach.span, change.stay.plain_from
-    if reach.came_twice:
-        return True
-    if arrived - change.glimpsed > 0.4 or change.landed[1] - left > 0.25 or seen_t - change.since > 1.2:
-        return True
-    if change.aloft and change.aloft.times[-1] - max(arrived, reach.let_go_t) > 0.25:
-        return True  # The card was still on its way in long after this hand had let go of one.
-    for other in (r for r in reaches if r is not reach and not r.spent and r.passing < 1):
-        if other.strength <= _FAINT:
-            # A toss from afar is faint. It can land once a slap is lifted, or sooner if the pictures leave room for it.
-            if other.came_laden > 0.8 and (arrived if change.alone < order.LIKELY else left) < other.span[0] <= seen_t:
-                return True
-            continue
-        meanwhile = other.span[1] > change.since and other.span[0] < seen_t + 0.04 * (other.strength > 0.5)
-        # It may have left a card so like the top as to be taken for it. A slap hardly shows the card that it brings.
-        emptied = _emptied(other, _FIRM, 0.15, came_above=0.3)
-        if meanwhile or (other.span[0] < seen_t and emptied and other.passing < 0.3):
-            return True
-    return False
+
+    def in_time(other: Reach) -> bool:
+        if other.strength > _FAINT:
+            return change.landed[1] <= other.span[0] < seen_t + 0.04 * (other.strength > 0.5)
+        # A toss from afar is faint. It can land once a slap is lifted, or sooner if the pictures leave room for it.
+        return other.came_laden > 0.8 and (arrived if change.alone < order.LIKELY else left) < other.span[0] <= seen_t
+
+    others = (other for other in reaches if other is not reach and not other.spent and other.passing < 1)
+    return change.alone <= order.SURELY and any(map(in_time, others))
+
+
+def _weighed(change: Change, pile: PileWatch, reach: Reach | None, reaches: list[Reach]) -> float:
+    """A witness that is sure of another card is never outweighed, since the others can all be blind at once."""
+    if reach is None or _may_be_held(change, reach) or _overtaken(change, reach, reaches):
+        return 0.0
+    seen = signs.gather(change, pile, reach, reaches)
+    sure = change.alone < order.SURELY_NOT or max(seen.other_hand, seen.earlier_hand) > _SURE
+    return 0.0 if sure else min(_SURE, weighing.most_spotted(seen))
 
 
 def _plainly_laid(visit: Visit, change: Change) -> bool:
@@ -142,10 +145,6 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
     feints = {reach for stay, reach in holders.items() if glimpses.withdrawn(stay, reach, players)}
     reach, contested = _bringer([r for r in reaches if r not in feints], change.landed, glimpses.flight(change, pile))
     t, others = _landing_t(reach, _could_land(change, reach)), [r for r in fresh if r is not reach]
-    brought = _surely_brought(change, pile, reach)
-    suspect = reach is None or not brought or _unaccounted(change, reach, reaches)
-    sooner = (other for other in strangers if other.times[0] < change.landed[1])
-    suspect |= any(others or other.free(2) or glimpses.lay_free(other) for other in sooner)
     earlier, gap = [], False
     for other in sorted(others, key=lambda other: other.span[0]):
         firm = other.strength > _FIRM and other.span[1] > change.glimpsed and other.passing < 0.3
@@ -155,15 +154,10 @@ def explain(change: Change, pile: PileWatch, reaches: list[Reach]) -> list[Visit
         stay = glimpses.laid_down(held, pile) if other in players else None
         gap |= stay is None and other.left_laden < 0.85
         if stay or _emptied(other, 0.88, 0.08):
-            earlier.append(Visit(_time_before(other, change, t), stay, other, suspect_gap=True))
-    suspect |= change.alone < (order.UNLIKELY if _no_room(change, reach, reaches) else order.DOUBTFUL)
-    return _by_the_pictures(earlier, Visit(t, change.stay, reach, contested, gap, suspect, brought), change, others)
-
-
-def _no_room(change: Change, reach: Reach | None, reaches: list[Reach]) -> bool:
-    """Whether there was hardly the time or the hand for a second card. Cards that slip can then look like one."""
-    others = (r for r in reaches if r is not reach and not r.spent and r.passing < 1 and r.strength > 0.5)
-    return change.stay.plain_from - change.since < 0.35 and all(r.span[1] < change.old.times[0] for r in others)
+            earlier.append(Visit(_time_before(other, change, t), stay, other))
+    brought, most_spotted = _surely_brought(change, pile, reach), _weighed(change, pile, reach, reaches)
+    top = Visit(t, change.stay, reach, contested, gap, brought, 0 if gap or earlier else most_spotted)
+    return _by_the_pictures(earlier, top, change, others)
 
 
 def _time_before(reach: Reach | None, change: Change, t: float) -> float:
@@ -176,18 +170,17 @@ def _by_the_pictures(earlier: list[Visit], top: Visit, change: Change, others: l
     if middle and (glimpsed or change.alone < order.DOUBTFUL):
         reach = earlier[-1].reach if earlier else max(others, key=lambda other: other.strength, default=None)
         t = earlier[-1].t if earlier else _time_before(reach, change, min(top.t, middle.stay.times[0] + 0.03))
-        under = Visit(t, middle.stay, reach, after_gap=len(earlier) > 1, suspect_gap=True)
+        under = Visit(t, middle.stay, reach, after_gap=len(earlier) > 1)
         agreed = len(earlier) == len(others) == 1 and earlier[0].stay is middle.stay
         plain = agreed and top.brought and _plainly_laid(under, change)
-        under = replace(under, suspect_gap=not (plain and middle.on_old > order.DOUBTFUL), brought=plain)
-        top = replace(top, after_gap=False, suspect_gap=not (plain and middle.under_new > order.LIKELY))
+        under = replace(under, brought=plain, most_spotted=0.5 * (plain and middle.on_old > order.DOUBTFUL))
+        top = replace(top, after_gap=False, most_spotted=0.5 * (plain and middle.under_new > order.LIKELY))
         return [*earlier[:-1], under, top]
     if change.alone > order.LIKELY and not glimpsed:
-        cleared = change.alone > order.SURELY and top.brought and not top.after_gap
-        return [replace(top, after_gap=False, suspect_gap=(top.suspect_gap or top.after_gap) and not cleared)]
+        return [replace(top, after_gap=False)]
     gap = top.after_gap
     if change.alone < order.SURELY_NOT and not earlier:
         gap |= any(other.strength > 0.5 for other in others)
         hands = [other for other in others if _emptied(other, _FIRM, 0.5) and other.span[0] < change.landed[1]]
-        earlier = [Visit(_time_before(hand, change, top.t), None, hand, suspect_gap=True) for hand in hands[:1]]
-    return [*earlier, replace(top, after_gap=gap, suspect_gap=top.suspect_gap or bool(earlier))]
+        earlier = [Visit(_time_before(hand, change, top.t), None, hand) for hand in hands[:1]]
+    return [*earlier, replace(top, after_gap=gap)]

@@ -29,6 +29,25 @@ def planes(now: np.ndarray, before: np.ndarray) -> np.ndarray:
     )
 
 
+def with_novelty(pair: np.ndarray) -> np.ndarray:
+    """Adds to `planes` the ink and the edges that are in only one of the two windows.
+
+    Lower cards slip when one lands on them, so it allows for a pixel's movement, and again for three. That makes
+    sixteen planes of half the size, which are packed into four.
+    """
+    marks = []
+    for window in (pair[:3], pair[3:]):
+        grey = window.mean(axis=0)
+        marks.append(cv2.merge([*(-2 * window), 9 * (cv2.blur(grey, (3, 3)) - grey)]))
+    novel = [
+        np.clip(own - cv2.dilate(other, np.ones((side, side), np.uint8)), 0, 0.5)
+        for side in (3, 7)
+        for own, other in (marks, marks[::-1])
+    ]
+    halves = [cv2.split(cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)) for part in novel]
+    return np.concatenate([pair, np.reshape(halves, (4, *pair.shape[1:]))])
+
+
 def _lines(window: np.ndarray) -> np.ndarray:
     """Clipped, so that a sleeve's stripes count for no more than the pile's faint edges."""
     logs = np.log(cv2.cvtColor(window, cv2.COLOR_BGR2GRAY) + np.float32(20))
@@ -53,4 +72,4 @@ def alone_since(later: Past, quad: np.ndarray, past: Past) -> float:
     wider = (WINDOW[0] + 2 * _SLIP_PX, WINDOW[1] + 2 * _SLIP_PX)
     slip = _slip(now, past.sample(to_image @ crops.scaling(1, (-_SLIP_PX, -_SLIP_PX)), wider, shrink))
     pair = planes(now, past.sample(to_image @ crops.scaling(1, slip), WINDOW, shrink))
-    return float(networks.run("comparer", np.stack([pair, pair[:, ::-1, ::-1]]))[0].mean())
+    return float(networks.run("comparer", np.stack([with_novelty(pair), with_novelty(pair[:, ::-1, ::-1])]))[0].mean())

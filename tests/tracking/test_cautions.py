@@ -32,7 +32,9 @@ def look(count, ink, shape, symbol_px=40, stroke_px=10, sameness=0.98, bodies=No
 def caution(new, *beneath, rivals=()):
     lower, upper = Stay([0.0] * len(beneath), list(beneath), None), Stay([1.0], [new], None)
     change = Change(upper, lower, [], 0.8, 0.8, (0.8, 1.0), 0)
-    return cautions.against_mismatch([Layer(lower, rivals=rivals), Layer(upper)], Visit(1.0, upper, None), change)
+    return cautions.against_mismatch(
+        [Layer(lower, rivals=rivals), Layer(upper)], Visit(1.0, upper, None, most_spotted=0.5), change
+    )
 
 
 def test_two_plain_and_unlike_cards_need_no_caution():
@@ -109,7 +111,7 @@ def test_a_card_whose_hand_never_left_it_may_have_been_withdrawn(brought, left_t
     lower, upper = Stay([0.2], [look(2, BLUE, 1)], None), Stay([1.0], [look(3, RED, 0)], None)
     layers = [Layer(lower, reach=SimpleNamespace(times=[0.1, left_t]), brought=brought), Layer(upper)]
     change = Change(upper, lower, [], 0.8, 0.8, (0.8, 1.0), 0)
-    assert cautions.against_mismatch(layers, Visit(1.0, upper, None), change) == expected
+    assert cautions.against_mismatch(layers, Visit(1.0, upper, None, most_spotted=0.5), change) == expected
 
 
 def glimpsed(*sights):

@@ -24,7 +24,7 @@ def stay(t, bgr, card):
     return seen
 
 
-def objection(seed, earlier=(OLD,), between=(), glimpsed=None, now=(OLD, NEW)):
+def objection(seed, earlier=(OLD,), between=(), glimpsed=None, now=(OLD, NEW), most_spotted=0.5):
     """The tracker believes that NEW was laid on OLD. The pile truly held those cards earlier, meanwhile and now."""
     old, new = stay(0.0, pile(seed, OLD), OLD), stay(1.2, pile(seed, OLD, NEW), NEW)
     new.picture, reel = Past(pile(seed, *now)), Reel()
@@ -32,7 +32,9 @@ def objection(seed, earlier=(OLD,), between=(), glimpsed=None, now=(OLD, NEW)):
     reel.looked(1.1, meanwhile := pile(seed, *(between or earlier)), CENTRE_PX, CARD_PX)
     footage = reel.footage(1.0, CENTRE_PX, CARD_PX, foreshortening(outline(OLD)))
     glimpses = [stay(1.1, meanwhile, glimpsed)] if glimpsed else []
-    return review.objection(new, old, Change(new, old, glimpses, 1.0, 1.0, (1.0, 1.2), 0, footage=footage))
+    return review.objection(
+        new, old, Change(new, old, glimpses, 1.0, 1.0, (1.0, 1.2), 0, footage=footage), most_spotted
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -49,6 +51,11 @@ def test_a_foul_stands_on_the_cards_own_outlines_if_the_finder_overlooks_them(mo
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_card_that_shows_for_one_frame_and_is_covered_exactly_forbids_it(seed):
     assert objection(seed, between=(OLD, (HIDDEN[0], NEW[1]))) == "unseen-card"
+
+
+def test_the_spotter_is_allowed_only_what_the_other_signs_leave():
+    assert objection(0, most_spotted=1e-9) == "unseen-card"
+    assert objection(0, between=(OLD, (HIDDEN[0], NEW[1])), most_spotted=1) is None
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -74,7 +81,7 @@ def test_a_new_card_that_reads_otherwise_the_second_time_forbids_it(seed):
 
 def test_a_card_with_no_picture_cannot_be_checked():
     old = stay(0.0, pile(0, OLD), OLD)
-    assert review.objection(None, old, Change(old, old, [], 0.0, 0.0, (0.0, 0.1), 0)) == "unseen-card"
+    assert review.objection(None, old, Change(old, old, [], 0.0, 0.0, (0.0, 0.1), 0), 0.5) == "unseen-card"
 
 
 def test_the_footage_is_short_however_long_a_top_lies():

@@ -18,14 +18,14 @@ def arm(degrees, arrives, leaves, came_laden=1.0, left_laden=0.0, **extra):
 
 
 def change(since, after, by, touched=0.0, **pictures):
-    look = SimpleNamespace(card=SimpleNamespace(touched=touched))
-    new = SimpleNamespace(times=[by], plain_from=by, looks=[look])
-    old = SimpleNamespace(times=[0.0], plain_from=0.0)
+    look = SimpleNamespace(card=SimpleNamespace(touched=touched, card_px=100))
+    new = SimpleNamespace(times=[by], plain_from=by, looks=[look], best=[look])
+    old = SimpleNamespace(times=[0.0], plain_from=0.0, best=[look])
     return Change(new, old, [], since, since, (after, by), 0, **pictures)
 
 
 def explain(seen, *arms):
-    return visits.explain(seen, SimpleNamespace(layers=[Layer(None)]), list(arms))
+    return visits.explain(seen, SimpleNamespace(layers=[Layer(None)], card_px=100), list(arms))
 
 
 def test_a_slapped_card_lands_when_the_hand_does_and_not_when_it_is_uncovered():
@@ -47,10 +47,10 @@ def test_a_feint_over_a_new_card_does_not_take_the_credit():
     assert (visit.reach, visit.after_gap) == (player, False)
 
 
-def test_a_feint_before_a_card_allows_clearing_but_no_accusation():
+def test_a_feint_before_a_card_allows_clearing():
     feint, player = arm(180, 1.0, 1.3, left_laden=1.0), arm(0, 1.35, 1.5)
     (visit,) = explain(change(0.95, 0.95, 1.55), feint, player)
-    assert (visit.reach, visit.after_gap, visit.suspect_gap) == (player, False, True)
+    assert (visit.reach, visit.after_gap) == (player, False)
 
 
 def test_a_tossed_card_goes_to_the_hand_that_still_seemed_to_hold_it():
@@ -91,13 +91,16 @@ def test_pictures_that_plainly_show_one_more_card_overrule_a_hand_that_seemed_to
 
 
 @pytest.mark.parametrize(
-    "laden, suspect",
+    "laden, twice",
     [([0.9, 0.1, 0.1, 0.9, 0.1, 0.1], True), ([0.9, 0.9, 0.5, 0.9, 0.1, 0.1], False), ([0.9] + [0.1] * 5, False)],
 )
-def test_one_players_two_hands_in_turn_forbid_an_accusation(laden, suspect):
-    hands = Reach([1.0, 1.1, 1.2, 1.3, 1.4, 1.5], [0.9] * 6, laden, heading(0))
-    (visit,) = explain(change(0.95, 0.95, 1.55), hands)
-    assert (visit.after_gap, visit.suspect_gap) == (False, suspect)
+def test_one_players_two_hands_in_turn_are_a_sign_of_an_unseen_card(laden, twice):
+    def most_spotted(laden):
+        hands = Reach([1.0, 1.1, 1.2, 1.3, 1.4, 1.5], [0.9] * 6, laden, heading(0))
+        (visit,) = explain(change(0.95, 0.95, 1.55), hands)
+        return visit.most_spotted
+
+    assert (most_spotted(laden) < most_spotted([0.9] + [0.1] * 5)) == twice
 
 
 @pytest.mark.parametrize("touched, suspect", [(0.2, True), (0.0, False)])
@@ -118,15 +121,15 @@ def test_a_faint_toss_forbids_an_accusation_after_a_slap_or_during_one_that_the_
     assert (visit.after_gap, visit.suspect_gap) == (False, suspect)
 
 
-@pytest.mark.parametrize(
-    "by, alone, suspect", [(1.5, 0, False), (1.5, -1.5, True), (1.2, -1.5, False), (1.2, -2.5, True)]
-)
-def test_pictures_that_show_another_card_forbid_an_accusation_the_sooner_if_there_was_time_for_it(by, alone, suspect):
-    (visit,) = explain(change(0.95, 0.95, by, alone=alone), arm(0, 1.0, by - 0.05))
-    assert (visit.after_gap, visit.suspect_gap) == (False, suspect)
+def test_pictures_that_show_another_card_count_for_more_if_there_was_time_for_it():
+    def most_spotted(by, alone):
+        (visit,) = explain(change(0.95, 0.95, by, alone=alone), arm(0, 1.0, by - 0.05))
+        return visit.most_spotted
+
+    assert most_spotted(1.2, 1) > most_spotted(1.5, 1) > most_spotted(1.5, 0) > most_spotted(1.2, -3.1) == 0
 
 
-@pytest.mark.parametrize("alone, gap, suspect", [(5, False, False), (2, False, True), (-5, True, True)])
+@pytest.mark.parametrize("alone, gap, suspect", [(5, False, False), (-1, False, True), (-5, True, True)])
 def test_the_pictures_tell_whether_a_second_hand_left_a_card(alone, gap, suspect):
     feint, player = arm(180, 1.0, 1.3, left_laden=1.0), arm(0, 1.35, 1.5)
     (visit,) = explain(change(0.95, 0.95, 1.55, alone=alone), feint, player)
@@ -136,6 +139,11 @@ def test_the_pictures_tell_whether_a_second_hand_left_a_card(alone, gap, suspect
 def test_arms_that_show_two_cards_are_never_overruled_into_an_accusation():
     (visit,) = explain(change(0.95, 0.95, 1.45, alone=9), arm(0, 1.0, 1.2), arm(180, 1.15, 1.4))
     assert (visit.after_gap, visit.suspect_gap) == (False, True)
+
+
+def test_a_hand_that_plainly_left_a_card_beside_the_old_top_is_not_overruled():
+    (visit,) = explain(change(0.95, 0.95, 1.2, alone=9), arm(180, 0.5, 0.7), arm(0, 1.0, 1.15))
+    assert visit.suspect_gap
 
 
 def test_plain_pictures_do_not_make_a_foul_of_a_card_still_in_the_fingers():
