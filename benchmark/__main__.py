@@ -38,7 +38,9 @@ def _games(kind: Callable[[int], games.Game], count: int, options: argparse.Name
         for mistake in score.mistakes if options.verbose else ():
             print("   ", *mistake)
     accused, legal = total.counts["accused"], total.counts["legal plays"]
-    print(f"All: {total}, unverified {total.counts['unverified']}")
+    print(f"All: {total}")
+    in_sight, fair = total.counts["unverified in sight"], total.asked["fouls"] + total.asked["cleared"]
+    print(f"Unverified: {total.counts['unverified']}, and {in_sight} of the {fair} plays with both cards in sight")
     print(f"{accused} false accusations in {legal} legal plays: under {games.upper_bound(accused, legal):.3%} (95%)")
 
 
@@ -46,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS) + "; or baseline, to renew it")
     parser.add_argument("--games", type=int, default=200, help="200 hold over 10,000 legal plays; races take a fifth")
-    parser.add_argument("--seed", type=int, default=13000, help="the first game's; lower ones are for tuning")
+    parser.add_argument("--seed", type=int, default=14000, help="the first game's; lower ones are for tuning")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("-v", "--verbose", action="store_true", help="list each mistake")
     options = parser.parse_args()

@@ -14,7 +14,10 @@ _WITHIN_S = 0.6
 
 @dataclass
 class Score:
-    """`right` and `asked` are by the names in SHARES; `counts` has FAULTS, `legal plays`, `unverified` and `warned`."""
+    """`right` and `asked` are by the names in SHARES.
+
+    `counts` has FAULTS, `legal plays`, `warned`, `unverified`, and `unverified in sight` for the plays that were fair.
+    """
 
     right: Counter[str] = field(default_factory=Counter)
     asked: Counter[str] = field(default_factory=Counter)
@@ -113,6 +116,7 @@ def _score_event(score: Score, true: Json, answer: Json, seats: dict[str, int], 
             score.delays_s.append(answer["decided"] - true["clear_at"])
     if kind == "play" and true["fair"]:
         agrees = (answer.get("verdict"), answer.get("reason")) == (true["verdict"], true["reason"])
+        score.counts["unverified in sight"] += answer.get("verdict") == "unverified"
         score.ask("cleared" if true["verdict"] == "legal" else "fouls", agrees, true, answer)
     elif kind == "reset":
         score.ask(

@@ -12,7 +12,7 @@ from importlib.resources import files
 from referee.tracking.signs import Signs
 
 MOST_RISK = 0.05
-"""Of a false accusation, for the most doubtful foul that is still called. For a typical one it is near 0.001."""
+"""Of a false accusation, for the most doubtful foul that is still called. For a typical one it is near 0.002."""
 _FAINTEST = 0.01
 """The spotter's chances tell no more beyond this and its complement."""
 

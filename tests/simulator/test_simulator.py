@@ -77,6 +77,15 @@ def test_scoring_notices_an_accusation_and_a_phantom():
     assert (score.counts["accused"], score.counts["phantoms"]) == (1, 1)
 
 
+@pytest.mark.parametrize("fair", [False, True])
+def test_scoring_tells_whether_an_unverified_play_was_in_sight(fair):
+    card, pile = {"count": 1, "color": "red", "shape": "star"}, {"x": 0, "y": 0, "within": 9}
+    start = {"event": "start", "t": 0, "piles": [pile | {"card": card}]}
+    true = {"event": "play", "t": 1, "pile": 0, "seat": 0, "card": card, "verdict": "legal", "reason": None}
+    score = score_game([start, true | {"fair": fair}], [dict(start), true | {"verdict": "unverified"}])
+    assert (score.counts["unverified"], score.counts["unverified in sight"]) == (1, fair)
+
+
 def test_the_upper_bound_follows_the_poisson_tables():
     assert [upper_bound(failures, 10_000) for failures in (0, 1, 5)] == pytest.approx([3.0e-4, 4.74e-4, 10.51e-4], 0.01)
 
