@@ -14,7 +14,7 @@ from referee.vision.symbols import Look
 
 _TRUE_INK_SYMBOL_PX, _TRUE_INK_STROKE_PX = 28, 6
 _ONE_INK, _ONE_SHAPE = 2.2, 0.6
-_THIN_PX, _ONE_HUE_DEGREES, _LEAST_CHROMA = 5, 18, 12
+_THIN_PX, _HAIRLINE_PX, _ONE_HUE_DEGREES, _LEAST_CHROMA = 5, 3.2, 18, 12
 _LOGS = np.log(np.arange(256, dtype=np.float32) + 30)
 _THUMB = (20, 30)
 _THUMB_QUAD = np.array([(0, 0), (_THUMB[0] - 1, 0), np.array(_THUMB) - 1, (0, _THUMB[1] - 1)], np.float32)
@@ -121,7 +121,13 @@ def too_alike_to_accuse(a: Sequence[Look], b: Sequence[Look]) -> bool:
         _TRUE_INK_SYMBOL_PX / min(a[0].symbol_px, b[0].symbol_px),
         _TRUE_INK_STROKE_PX / min(a[0].stroke_px, b[0].stroke_px),
     )
-    return ink_gap(a, b) < 4.2 * smallness or shape_likeness(a, b) > 0.5 or _darkened(a, b)
+    one_ink = ink_gap(a, b) < 4.2 * smallness or _darkened(a, b) or _bleached(a) or _bleached(b)
+    return one_ink or shape_likeness(a, b) > 0.5
+
+
+def _bleached(looks: Sequence[Look]) -> bool:
+    """Video keeps colour at half the resolution, so a very thin symbol of any ink can come out gray."""
+    return looks[0].stroke_px < _HAIRLINE_PX and math.hypot(*mean_ink(looks)[1:].tolist()) < _LEAST_CHROMA
 
 
 def _darkened(a: Sequence[Look], b: Sequence[Look]) -> bool:

@@ -55,6 +55,12 @@ def test_a_thin_symbol_that_looks_gray_may_have_lost_its_color(ink, stroke_px, e
     assert caution(look(3, GREEN, 0), look(2, ink, 1, stroke_px=stroke_px)) == expected
 
 
+@pytest.mark.parametrize("stroke_px, expected", [(3, "lookalike"), (4, None)])
+def test_a_hairline_that_looks_gray_may_be_of_any_ink(stroke_px, expected):
+    assert caution(look(3, RED, 0), look(2, GRAY, 1, stroke_px=stroke_px)) == expected
+    assert caution(look(3, GRAY, 0, stroke_px=stroke_px), look(2, RED, 1)) == expected
+
+
 @pytest.mark.parametrize("stroke_px, expected", [(4.5, "lookalike"), (8, None)])
 def test_a_thin_dark_symbol_of_the_others_hue_may_be_its_ink_inside_an_outline(stroke_px, expected):
     assert caution(look(1, "#64532d", 0, stroke_px=stroke_px), look(2, "#eec234", 1)) == expected
