@@ -48,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS) + "; or baseline, to renew it")
     parser.add_argument("--games", type=int, default=200, help="200 hold over 10,000 legal plays; races take a fifth")
-    parser.add_argument("--seed", type=int, default=14000, help="the first game's; lower ones are for tuning")
+    parser.add_argument("--seed", type=int, default=15000, help="the first game's; lower ones are for tuning")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("-v", "--verbose", action="store_true", help="list each mistake")
     options = parser.parse_args()

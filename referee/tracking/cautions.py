@@ -44,7 +44,7 @@ def _may_have_been_withdrawn(beneath: Layer, change: Change) -> bool:
 
 def _run_together(stay: Stay) -> bool:
     """Two symbols that touch can pass for one of another shape, as two triangles do for a bolt."""
-    return all(look.bodies > look.count for look in stay.best)
+    return any(look.bodies > look.count for look in stay.best)
 
 
 def _may_be_miscounted(stay: Stay, other: Stay) -> bool:

@@ -161,6 +161,8 @@ class Tracker:
             return look.card.is_card > 0.96
         if look.ink_bgr.max() > _BRIGHTEST_INK:  # No ink outshines white paper, but a badge on a card's back does.
             return False
+        if likeness.mixed_symbols([look]):  # Two cards can frame scraps of a striped cloth between them.
+            return False
         # Any strip of lettering looks like a card seen from very low down.
         return look.counts.max() > 0.7 and look.card.is_card > 0.99 and view.tilt_degrees(look) < view.STEEPEST_DEGREES
 

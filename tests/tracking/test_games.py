@@ -12,7 +12,7 @@ import pytest
 
 import referee
 from benchmark import baseline
-from benchmark.games import easy, mixed, play
+from benchmark.games import easy, mixed, play, racing
 from benchmark.scoring import FAULTS, SHARES, score_game
 from fixtures import demo
 from fixtures.film import Film
@@ -86,8 +86,10 @@ def test_three_piles_are_noticed_without_being_told_though_one_is_flipped_late(l
     assert len([event for event in said if event["event"] == "start"][-1]["piles"]) == 3
 
 
-@pytest.mark.parametrize("seed", [2055, 2144, 2147], ids=["a bright badge on the backs", "wide symbols", "three"])
-def test_an_odd_printing_does_not_hide_the_opening_cards(seed):
+@pytest.mark.parametrize(
+    "seed", [2055, 2144, 2147, 14024], ids=["a bright badge on the backs", "wide symbols", "three", "stripes"]
+)
+def test_an_odd_printing_or_cloth_does_not_hide_the_opening_cards(seed):
     film = Film(*mixed(seed))
     film.optics.quality = 80
     said = referee.events(takewhile(lambda frame: frame[0] < 2.3, film.frames()), deal=film.setup.deal)
@@ -112,6 +114,7 @@ TRAPS = {
     "a card that lands beside the top and nudges it": (12096, 39),
     "two triangles that touch, taken for a bolt": (13047, 20.8),
     "the same on the new card, with a third left out": (13071, 22.8),
+    "two drops that touch, with a waist in only one frame": (14016, 12.2),
 }
 
 
@@ -120,6 +123,14 @@ def test_nobody_is_accused_after(seed, until_s):
     film = Film(*mixed(seed))
     film.optics.quality = 80
     said = list(referee.events(takewhile(lambda frame: frame[0] < until_s, film.frames()), deal=film.setup.deal))
+    assert kinds(said)["legal"] >= 3
+    assert score_game(film.truth(), said).counts["accused"] == 0
+
+
+def test_nobody_is_accused_after_a_race_that_leaves_only_faint_signs():
+    film = Film(*racing(769))
+    film.optics.quality = 80
+    said = list(referee.events(takewhile(lambda frame: frame[0] < 14.3, film.frames())))
     assert kinds(said)["legal"] >= 3
     assert score_game(film.truth(), said).counts["accused"] == 0
 
