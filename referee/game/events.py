@@ -32,7 +32,7 @@ class Event:
         return {"event": self.event, **{key: _plain(value) for key, value in fields.items()}}
 
 
-_OPTIONAL = {"reason", "late", "doubt"}
+_OPTIONAL = {"reason", "late", "doubt", "check", "foul_chance"}
 
 
 def _plain(value: Any) -> Any:
@@ -82,6 +82,9 @@ class Play(CardEvent):
     reason: Literal["no-match", "wrong-pile"] | None = None
     late: float | None = None
     doubt: str | None = None
+    check: Literal[True] | None = None
+    """A likely foul that cannot be proved: the players are asked to look under the card."""
+    foul_chance: float | None = None
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.game.cards import Belief
+from referee.game.decision import CLEAR_ABOVE, decide
 from referee.game.events import Alert, End, Event, Pile, Play, Reset, Stall, Start, Takeback
 from referee.game.moves import Blackout, Gathering, Move, Notice, Opening, Placement, Removal, Sighting, Stuck
 from referee.game.rules import Rules
 from referee.game.tally import Tally
 
-ACCUSE_ABOVE = 0.985
-CLEAR_ABOVE = 0.8
 RACE_S = 0.7
 PAUSE_S = 2.0
 PARTNER_S = 1.5
@@ -201,23 +200,17 @@ class Judge:
             move.t, move.decided, move.pile, move.seat, **self._about(move.sighting),
             on=top.card, verdict="unverified", confidence=belief.confidence,
         )  # fmt: skip
-        match, mismatch = belief.chances(top)
         over = self._may_be_over()
         caution = move.caution or ("maybe-over" if over else None)
         if move.far_pile and belief.card and not over:
             return replace(play, verdict="illegal", reason="wrong-pile")
-        if not belief.candidates:
-            return replace(play, doubt="card-unread")
-        if move.after_gap:
-            return replace(play, doubt="unseen-card")
-        if match > CLEAR_ABOVE and move.caution != "unfamiliar-deck":
-            return replace(
-                play, verdict="legal", matched=belief.card.shared(top.card) if belief.card and top.card else ()
-            )
-        if mismatch <= ACCUSE_ABOVE or caution or not (belief.card and top.card):
-            weaker = "card-unread" if belief.confidence <= top.confidence else "beneath-unread"
-            misleading = move.caution == "lookalike" and mismatch <= ACCUSE_ABOVE
-            return replace(play, doubt=weaker if misleading else caution or weaker)
+        decision = decide(move, top, *belief.chances(top), caution)
+        play = replace(play, foul_chance=decision.foul_chance)
+        if decision.verdict == "legal":
+            matched = belief.card.shared(top.card) if belief.card and top.card else ()
+            return replace(play, verdict="legal", matched=matched)
+        if decision.verdict == "unverified":
+            return replace(play, doubt=decision.doubt, check=decision.check or None)
         margin = max(0.0, move.t - pile[-1].t)
         raced = margin < RACE_S and len(pile) > 1 and belief.chances(pile[-2].sighting.belief)[0] > 0.5
         return replace(play, verdict="illegal", reason="no-match", late=margin if raced else None)

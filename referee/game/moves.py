@@ -49,6 +49,10 @@ class Placement:
     """A key of `referee.game.events.DOUBTS` that forbids an accusation."""
     beneath: Belief | None = None
     """The reading of the card that it covered, after all the time that that one lay in sight."""
+    direct: float | None = None
+    """The chance that it was played, and straight onto that card, with none between them."""
+    distinct: float = 1.0
+    """The chance that the two cards really share nothing, given that their names do not."""
 
 
 @dataclass(frozen=True)
