@@ -10,8 +10,8 @@ from referee.web.access import Access, guard
 STATIC = Path(__file__).parent / "static"
 LARGEST_REQUEST_BYTES = 4_000_000
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline';"
-    " base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:;"
+    " style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -19,12 +19,17 @@ _HEADERS = {
 
 
 def create_app(access: Access) -> web.Application:
-    """Pages link to `/static/base.css`. Their scripts must be files: inline ones are refused."""
+    """Every route that is added to it is behind the token. Scripts must be files: inline ones are refused."""
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say text/plain, which browsers refuse.
     app = web.Application(middlewares=[guard(access)], client_max_size=LARGEST_REQUEST_BYTES)
     app.on_response_prepare.append(_add_headers)
     app.router.add_static("/static", STATIC)
+    app.router.add_get("/alive", _alive)
     return app
+
+
+async def _alive(_: web.Request) -> web.Response:
+    return web.Response(status=204)
 
 
 async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
