@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from referee.cli.hearing import Hearing
 from referee.cli.speech import Speaker
 from referee.game.events import End, Play, Start
 from referee.game.rules import Rules
@@ -10,6 +9,7 @@ from referee.game.span import Span
 from referee.game.words import clock
 from referee.report import findings, moment
 from referee.report.case import Case
+from referee.report.case_builder import CaseBuilder
 from referee.report.second_look import look_ahead
 from referee.video.file import VideoFile
 from referee.vision.reader import Reader
@@ -17,21 +17,21 @@ from referee.vision.reader import Reader
 
 def replay_aloud(path: Path, rules: Rules, reader: Reader | None = None) -> Case:
     """Says each call as it is made, under a progress bar, then sums the game up."""
-    hearing = Hearing(VideoFile(path), reader or Reader.open(None, None), rules, Span())
-    hear_aloud(hearing)
-    return hearing.case
+    builder = CaseBuilder(VideoFile(path), reader or Reader.open(None, None), rules, Span())
+    narrate(builder)
+    return builder.case
 
 
-def hear_aloud(hearing: Hearing, at_s: float | None = None) -> None:
+def narrate(builder: CaseBuilder, at_s: float | None = None) -> None:
     """With `at_s`, that moment is explained in place of the summary."""
-    case, video = hearing.case, hearing.case.video
+    case, video = builder.case, builder.case.video
     speaker = Speaker(case.deck, case.names)
     total_s = min(video.duration_s, video.stop_s) - video.start_s if video.duration_s else None
     with speaker.progress("Refereeing", total_s) as advance:
-        for event in hearing.calls(advance):
+        for event in builder.calls(advance):
             if at_s is None or not isinstance(event, Start | End) or event in case.called:
                 speaker.say(event)
-        look_ahead(case, hearing.reader)
+        look_ahead(case, builder.reader)
     events, settled = case.events, case.settled
     if cleared := [event for event in events if isinstance(event, Play) and event.move in settled]:
         speaker.heading("Settled by looking ahead")

@@ -12,7 +12,7 @@ import av
 import numpy as np
 import pytest
 
-from referee.report import annotate, page
+from referee.report import annotate, html_report
 from referee.video.file import VideoFile
 from tests.replay.films import film, number_in
 
@@ -128,7 +128,7 @@ def test_an_interruption_leaves_the_older_output_and_no_other(referee, recorded,
         signal.raise_signal(stop)
 
     monkeypatch.setattr(annotate.Overlay, "draw", lambda self, t, *_: t > 1 and interrupt())
-    monkeypatch.setattr(page.findings, "stall", lambda *_: any(tmp_path.glob(".draft*")) and interrupt() or [])
+    monkeypatch.setattr(html_report.findings, "stall", lambda *_: any(tmp_path.glob(".draft*")) and interrupt() or [])
     (tmp_path / name).write_text("older")
     assert referee("replay", "last", "--annotate" if "mp4" in name else "--report", tmp_path / name)[0] == 130
     assert [path.read_text() for path in tmp_path.iterdir()] == ["older"]

@@ -18,10 +18,10 @@ from referee.game.rules import Rules
 from referee.game.span import Span
 from referee.replay import Replay
 from referee.report.case import Case
-from referee.report.page import write_report
+from referee.report.clip_cutter import ClipCutter
+from referee.report.csv_export import write_csv
+from referee.report.html_report import write_report
 from referee.report.second_look import look_ahead
-from referee.report.studio import Studio
-from referee.report.table import write_csv
 from referee.video.file import VideoFile
 from referee.vision.reader import Reader
 from tests.replay.films import film
@@ -111,8 +111,8 @@ def test_a_second_look_reads_a_card_that_was_missed_and_the_evidence_says_so(rep
         assert (again.verdict, again.card) in (("legal", play.card), ("unverified", None))
         recovered = case if again.verdict == "legal" else recovered
     assert recovered
-    with closing(Studio(recovered)) as studio:
-        write_report(studio, tmp_path / "report.html")
+    with closing(ClipCutter(recovered)) as cutter:
+        write_report(cutter, tmp_path / "report.html")
     assert "<b>Settled by looking ahead.</b>" in (tmp_path / "report.html").read_text("utf-8")
     write_csv(recovered, tmp_path / "calls.csv")
     rows = csv.DictReader((tmp_path / "calls.csv").read_text("utf-8-sig").splitlines())

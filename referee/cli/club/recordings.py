@@ -4,8 +4,8 @@ import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
 
-from referee.cli.hearing import Hearing
-from referee.cli.replaying import hear_aloud
+from referee.cli.replay_input import builder_from
+from referee.cli.replaying import narrate
 from referee.club.records import Game
 from referee.club.refereed import game_from
 from referee.club.standings import Standing
@@ -25,15 +25,15 @@ def games_in(options: Namespace, standing: Standing) -> list[Game]:
         raise RefereeError(f"Name all {len(match.players)} players, clockwise from the bottom of the picture.")
     if contest.deal and not options.deal:
         options.deal = tuple(contest.deal[match.players.index(name)] for name in players)
-    hearing = Hearing.asked(options, Span())
-    case, by_hand = hearing.case, f"`referee {contest.kind} game`"
+    builder = builder_from(options, Span())
+    case, by_hand = builder.case, f"`referee {contest.kind} game`"
     if case.names:
         saved = f"That game was saved for {listed(list(case.names.values()))} as it was played."
         raise RefereeError(f"{saved} If its match lacks it, enter it with {by_hand}.")
     if case.rules.piles not in (None, len(players)):
         raise RefereeError(f"--players and --deal must be for the {len(players)} players of this match.")
     with redirect_stdout(sys.stderr if options.json else sys.stdout):
-        hear_aloud(hearing)
+        narrate(builder)
         games = []
         for number, events in enumerate(split_games(case.events), 1):
             game = game_from(f"{case.sha256[:24]}-{number}", events, players, case.rules, contest.id, "recording")

@@ -26,17 +26,17 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from referee.cli.hearing import Hearing
+    from referee.cli.replay_input import builder_from
     from referee.cli.speech import Speaker
     from referee.game.words import clock
-    from referee.report.bundle import write_bundle
+    from referee.report.bug_report import write_bug_report
 
-    hearing = Hearing.asked(options, span_from(options, _BEFORE_S, _AFTER_S))
-    case, speaker = hearing.case, Speaker()
+    builder = builder_from(options, span_from(options, _BEFORE_S, _AFTER_S))
+    case, speaker = builder.case, Speaker()
     check_outputs([(options.out, (".zip",))], (case.video.path, *case.settings.values()))
     with speaker.progress("Packing", None), drafting(options.out) as draft:
-        calls = sum(1 for _ in hearing.calls())
-        write_bundle(case, draft, options.note)
+        calls = sum(1 for _ in builder.calls())
+        write_bug_report(case, draft, options.note)
     stretch = f"{clock(case.span.from_s)} to {clock(min(case.span.to_s, case.length_s))}"
     speaker.line(f"Wrote {options.out} ({options.out.stat().st_size / 1e6:.1f} MB): {stretch}, with {calls} calls.")
     speaker.line("It holds no sound, and nothing has been sent. Watch clip.mp4 in it, then attach it to your report.")

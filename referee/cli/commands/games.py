@@ -40,7 +40,7 @@ def _describe(game: RecordedGame) -> tuple[dict[str, Any], str]:
     """The game for programs, and its result for people."""
     from referee.game import words
     from referee.game.figures import figures
-    from referee.report.recorded import names_of
+    from referee.report.from_log import names_of
 
     row: dict[str, Any] = {
         "name": game.name,

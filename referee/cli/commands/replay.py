@@ -13,7 +13,7 @@ from referee.cli.outputs import check_outputs, drafting
 from referee.cli.times import add_times, span_from
 
 if TYPE_CHECKING:
-    from referee.cli.hearing import Hearing
+    from referee.report.case_builder import CaseBuilder
 
 _SUFFIXES = {"csv": (".csv",), "report": (".html", ".htm"), "annotate": (".mp4", ".m4v", ".mov")}
 
@@ -36,56 +36,56 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from referee.cli.hearing import Hearing
+    from referee.cli.replay_input import builder_from
+    from referee.report.clip_cutter import ClipCutter
     from referee.report.moment import AROUND_S
-    from referee.report.studio import Studio
 
-    hearing = Hearing.asked(options, span_from(options, AROUND_S, AROUND_S))
-    case, outputs = hearing.case, {kind: path for kind in _SUFFIXES if (path := getattr(options, kind))}
+    builder = builder_from(options, span_from(options, AROUND_S, AROUND_S))
+    case, outputs = builder.case, {kind: path for kind in _SUFFIXES if (path := getattr(options, kind))}
     check_outputs(
         ((path, _SUFFIXES[kind]) for kind, path in outputs.items()), (case.video.path, *case.settings.values())
     )
     with ExitStack() as stack:
         if options.report:
-            hearing.studio = stack.enter_context(closing(Studio(case)))
-        _hear(hearing, options, bool(outputs))
+            builder.cutter = stack.enter_context(closing(ClipCutter(case)))
+        _narrate(builder, options, bool(outputs))
         if outputs:
-            _write(hearing, outputs, aside=options.json)
+            _write(builder, outputs, aside=options.json)
     return 0
 
 
-def _hear(hearing: Hearing, options: argparse.Namespace, for_evidence: bool) -> None:
-    from referee.cli.replaying import hear_aloud, no_game
+def _narrate(builder: CaseBuilder, options: argparse.Namespace, for_evidence: bool) -> None:
+    from referee.cli.replaying import narrate, no_game
     from referee.cli.speech import print_json
     from referee.report.second_look import look_ahead
 
     if not options.json:
-        hear_aloud(hearing, options.at)
+        narrate(builder, options.at)
         return
-    case = hearing.case
-    for event in hearing.calls():
+    case = builder.case
+    for event in builder.calls():
         print_json(event)
     for remark in case.remarks:
         print(f"Corrected at {remark.t:.1f} s: {remark.text}", file=sys.stderr)
     if not case.games:
         print(no_game(case.video), file=sys.stderr)
     if for_evidence:
-        look_ahead(case, hearing.reader)
+        look_ahead(case, builder.reader)
 
 
-def _write(hearing: Hearing, outputs: dict[str, Path], aside: bool) -> None:
+def _write(builder: CaseBuilder, outputs: dict[str, Path], aside: bool) -> None:
     from referee.cli.speech import Speaker
     from referee.report.annotate import write_annotated
-    from referee.report.page import write_report
-    from referee.report.table import write_csv
+    from referee.report.csv_export import write_csv
+    from referee.report.html_report import write_report
 
-    speaker, case = Speaker(stderr=aside), hearing.case
+    speaker, case = Speaker(stderr=aside), builder.case
     for kind, path in outputs.items():
         with drafting(path) as draft, speaker.progress(f"Writing {path.name}", 1) as advance:
             if kind == "csv":
                 write_csv(case, draft)
-            elif kind == "report" and hearing.studio:
-                write_report(hearing.studio, draft, advance)
+            elif kind == "report" and builder.cutter:
+                write_report(builder.cutter, draft, advance)
             else:
                 write_annotated(case, draft, advance)
         speaker.line(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)." if kind != "csv" else f"Wrote {path}.")

@@ -10,8 +10,8 @@ from referee.game.moves import Gathering
 from referee.game.rules import Rules
 from referee.game.span import Span
 from referee.report.case import Case
+from referee.report.clip_cutter import ClipCutter
 from referee.report.exhibits import Clip, Crop, Strip
-from referee.report.studio import Studio
 from referee.video.file import VideoFile
 from referee.vision.reader import Reader
 from tests.replay.scripts import opening, put, rule
@@ -41,7 +41,7 @@ def contents(outline):
 @pytest.mark.parametrize("span", [Span(), Span(2.5, 9), Span(0, 2.1), Span(11, 15)], ids=str)
 def test_following_the_referee_changes_no_exhibit(case, span):
     growing = replace(case, called=[], moves=[], span=span)
-    with closing(Studio(growing)) as following, closing(Studio(replace(case, span=span))) as afterwards:
+    with closing(ClipCutter(growing)) as following, closing(ClipCutter(replace(case, span=span))) as afterwards:
         for frame in case.video.reduced():
             growing.called[:] = [event for event in case.called if event.decided <= frame.t]
             growing.moves[:] = [move for move in case.moves if move.decided <= frame.t]
@@ -52,22 +52,22 @@ def test_following_the_referee_changes_no_exhibit(case, span):
 
 
 def test_only_a_card_called_late_waits_for_the_video_to_be_decoded_again(case, monkeypatch):
-    monkeypatch.setattr("referee.report.studio._RECENT_BYTES", 1e6)
-    monkeypatch.setattr("referee.report.studio._Pass.advance", lambda *_: None)
+    monkeypatch.setattr("referee.report.clip_cutter._RECENT_BYTES", 1e6)
+    monkeypatch.setattr("referee.report.clip_cutter._Pass.advance", lambda *_: None)
     growing = replace(case, called=[], moves=[])
-    with closing(Studio(growing)) as studio:
+    with closing(ClipCutter(growing)) as cutter:
         for frame in case.video.reduced():
             growing.moves[:] = [move for move in case.moves if move.decided <= frame.t]
-            studio.follow(frame)
+            cutter.follow(frame)
         growing.called[:] = case.called
-        crops = [exhibit for exhibit in studio.finish(lambda share: None).exhibits if isinstance(exhibit, Crop)]
+        crops = [exhibit for exhibit in cutter.finish(lambda share: None).exhibits if isinstance(exhibit, Crop)]
     assert len(crops) >= 8
     assert {crop.t for crop in crops if not crop.uri} == {4.1}
 
 
-def test_a_studio_closed_midway_leaves_no_thread(case):
+def test_a_cutter_closed_midway_leaves_no_thread(case):
     before = set(threading.enumerate())
-    with closing(Studio(case)) as studio:
-        studio.cut_until(2.0)
+    with closing(ClipCutter(case)) as cutter:
+        cutter.cut_until(2.0)
         assert set(threading.enumerate()) > before
     assert set(threading.enumerate()) <= before

@@ -18,7 +18,7 @@ _NEAR_LOSSLESS_CRF = 18
 _LIBRARIES = ("av", "numpy", "onnxruntime", "opencv-python", "opencv-python-headless")
 
 
-def write_bundle(case: Case, path: Path, note: str) -> None:
+def write_bug_report(case: Case, path: Path, note: str) -> None:
     """The clip is made afresh, so it carries neither sound nor the place and device that phones write into a file.
 
     Players' names and the folders of files are left out too.

@@ -8,11 +8,11 @@ import jinja2
 from referee.game import words
 from referee.game.cards import FEATURES
 from referee.report import findings
-from referee.report.studio import Studio
+from referee.report.clip_cutter import ClipCutter
 from referee.version import __version__
 
 
-def write_report(studio: Studio, path: Path, progress: Callable[[float], None] = lambda share: None) -> None:
+def write_report(cutter: ClipCutter, path: Path, progress: Callable[[float], None] = lambda share: None) -> None:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("referee.report"),
         autoescape=True,
@@ -21,10 +21,10 @@ def write_report(studio: Studio, path: Path, progress: Callable[[float], None] =
         lstrip_blocks=True,
     )
     templates.filters["clock"] = words.clock
-    templates.globals.update(case=studio.case, words=words, findings=findings, features=FEATURES, version=__version__)
+    templates.globals.update(case=cutter.case, words=words, findings=findings, features=FEATURES, version=__version__)
     # These are compiled while the last clips are being cut.
     template, _ = map(templates.get_template, ("report.html", "parts.html"))
-    templates.globals["outline"] = studio.finish(progress)
+    templates.globals["outline"] = cutter.finish(progress)
     # A file's name may hold bytes that are not text at all.
     with path.open("w", encoding="utf-8", errors="replace") as page:
         page.writelines(template.generate())

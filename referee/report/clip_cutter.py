@@ -67,14 +67,14 @@ def _give_way() -> None:
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), os.getpriority(os.PRIO_PROCESS, 0) + 8)
 
 
-class Studio:
+class ClipCutter:
     """Call `follow` as the case grows, if it does, then `finish`. Close it afterwards."""
 
     def __init__(self, case: Case) -> None:
         self.case, self._stock, self._planned_s = case, Stock(), -math.inf
         self._recent: deque[Frame] = deque()
         self._moves_seen = 0
-        self._worker, self._unwanted = ThreadPoolExecutor(1, "studio", _give_way), threading.Event()
+        self._worker, self._unwanted = ThreadPoolExecutor(1, "cutter", _give_way), threading.Event()
         self._pass = _Pass(case.video, self._unwanted)
         self._jobs: list[Future[None]] = []
 
