@@ -6,6 +6,7 @@ from pathlib import Path
 from aiohttp import web
 
 from referee.web.access import Access, guard
+from referee.web.language import add_languages
 
 STATIC = Path(__file__).parent / "static"
 LARGEST_REQUEST_BYTES = 4_000_000
@@ -22,6 +23,7 @@ def create_app(access: Access) -> web.Application:
     """Every route that is added to it is behind the token. Scripts must be files: inline ones are refused."""
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say text/plain, which browsers refuse.
     app = web.Application(middlewares=[guard(access)], client_max_size=LARGEST_REQUEST_BYTES)
+    add_languages(app)
     app.on_response_prepare.append(_add_headers)
     app.router.add_static("/static", STATIC)
     app.router.add_get("/alive", _alive)

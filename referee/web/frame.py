@@ -5,6 +5,8 @@ from typing import Any
 import jinja2
 from aiohttp import web
 
+from referee.languages.templates import translating
+
 
 class Templates:
     """The pages in a package's `templates` folder. Each extends `frame.html`."""
@@ -12,13 +14,12 @@ class Templates:
     def __init__(self, package: str = "referee.web", **shared: Any) -> None:
         self._environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader("referee.web")]),
-            extensions=["jinja2.ext.i18n"],
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._environment.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
+        translating(self._environment)
         self._environment.globals.update(shared)
 
     def render(self, request: web.Request, template: str, status: int = 200, **values: Any) -> web.Response:

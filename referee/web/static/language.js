@@ -1,0 +1,32 @@
+// Text in the viewer's language. The English must be a literal, or the catalogue will not find it.
+
+import catalogue from "/catalogue.js";
+
+export const language = catalogue.language;
+const messages = new Map(Object.entries(catalogue.messages));
+const plurals = new Intl.PluralRules(language);
+const numbers = new Intl.NumberFormat(language, { useGrouping: false });
+
+const fill = (pattern, values) =>
+  pattern.replace(/\{(\w+)\}/g, (whole, name) => (typeof values[name] === "number" ? numbers.format(values[name]) : (values[name] ?? whole)));
+const inContext = (context, source) => messages.get(`${context}\x04${source}`)?.[0] ?? source;
+
+export const _ = (source, values = {}) => fill(messages.get(source)?.[0] ?? source, values);
+export const pgettext = (context, source, values = {}) => fill(inContext(context, source), values);
+export const ngettext = (source, plural, n, values = {}) =>
+  fill((messages.get(source) ?? [source, plural])[plurals.select(n) === "one" ? 0 : 1], { n, ...values });
+
+// A name that a learnt deck's owner made up stays as it was typed.
+export const colorName = (color) => inContext("colour", color);
+export const shapeName = (shape) => inContext("shape", shape);
+export const seatName = (seat) => inContext("seat", seat[0].toUpperCase() + seat.slice(1));
+
+export const decimal = (number, places = 1) =>
+  number.toLocaleString(language, { useGrouping: false, minimumFractionDigits: places, maximumFractionDigits: places });
+
+// Only a voice on this device is used, so nothing that is said leaves it. Android writes de_DE for de-DE.
+export function localVoice() {
+  const tag = (voice) => voice.lang.replace("_", "-");
+  const voices = (window.speechSynthesis?.getVoices() ?? []).filter((voice) => voice.localService && tag(voice).split("-")[0] === language);
+  return voices.find((voice) => voice.default) ?? voices.find((voice) => navigator.languages.includes(tag(voice))) ?? voices[0];
+}
