@@ -3,6 +3,7 @@
 import os
 import stat
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -14,6 +15,8 @@ from referee.errors import RefereeError
 LONGEST_SIDE_PX = 8704
 """Above the 8K (7680 x 4320 or 8192 x 4320) of any phone."""
 LONGEST_S = 24 * 3600
+ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+"""For `av.open`. PyAV 18, the last for Python 3.11, otherwise refuses a title that is not UTF-8."""
 
 _MP4_BOXES = (b"ftyp", b"mdat", b"moov", b"wide", b"free")
 _VIDEO_STARTS = (b"\x1aE\xdf\xa3", b"FLV", b"OggS", b"0&\xb2u")
@@ -35,7 +38,7 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
         raise _a_picture(path)
     try:
         # An absolute path cannot be mistaken for an address, as `12:30.mp4` would be.
-        container = av.open(os.path.abspath(path), options=_OPTIONS, metadata_errors="replace")
+        container = av.open(os.path.abspath(path), options=_OPTIONS, **ANY_METADATA)
     except (av.FFmpegError, OSError, ValueError) as error:
         raise _unopenable(path, head) from error
     try:
@@ -131,7 +134,7 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
     decodable = [stream for stream in streams if stream.codec_context is not None]
     if not decodable:
         raise RefereeError(f"{path} uses a video codec that cannot be decoded here. Export it as H.264.")
-    stream = max(decodable, key=lambda stream: stream.width * stream.height)
-    check_size(path, stream.width, stream.height)
+    stream = max(decodable, key=lambda stream: stream.codec_context.width * stream.codec_context.height)
+    check_size(path, stream.codec_context.width, stream.codec_context.height)
     check_length(path, length_s(container) or 0)
     return stream

@@ -45,9 +45,10 @@ class Decoder:
         self._format, self._step_s = self._container.format.name, 1 / rate_of(self.stream)
         self._tick_s = float(self.stream.time_base or 0)
         # Each thread holds frames of its own. A fixed number bounds the memory, and makes every machine alike.
-        self.stream.thread_type = "AUTO"
+        codec = self.stream.codec_context
+        codec.thread_type = "AUTO"
         # Sharing the work costs a quarter more of it, which small pictures have no need to pay.
-        self.stream.thread_count = 1 if self.stream.width * self.stream.height < _SMALL_PX_PER_S * self._step_s else 2
+        codec.thread_count = 1 if codec.width * codec.height < _SMALL_PX_PER_S * self._step_s else 2
 
     def close(self) -> None:
         self._container.close()

@@ -39,9 +39,8 @@ class Mp4Writer:
         if not on_disk:  # A report's clips are cut beside the referee, where time counts for more than size.
             options |= {"threads": "1", "x264-params": "subme=0:partitions=none:aq-mode=0:weightp=0:scenecut=0"}
         self._stream = self.container.add_stream("libx264", Fraction(fps).limit_denominator(1001), options)
-        self._stream.width, self._stream.height = size_px
-        self._stream.pix_fmt = "yuv420p"
         codec = self._stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt = size_px, "yuv420p"
         codec.time_base, codec.colorspace, codec.color_range = _TICK, _BT601, _LIMITED_RANGE
         codec.color_primaries = codec.color_trc = _BT709
         self._last_pts, self._frame_ticks = -1, round(1 / fps / _TICK)

@@ -42,7 +42,8 @@ class VideoFile:
         container, stream = open_video(self.path)
         with container:
             self.duration_s, self.fps = length_s(container), rate_of(stream)
-            large, side_px = stream.width * stream.height > LARGE_PIXELS, max(stream.width, stream.height)
+            codec = stream.codec_context
+            large, side_px = codec.width * codec.height > LARGE_PIXELS, max(codec.width, codec.height)
         self.shrink = max(2, round(side_px / _WORKING_SIDE_PX)) if large else 1
         """How many times smaller than the video the frames of `reduced` are."""
 

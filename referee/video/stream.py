@@ -9,7 +9,7 @@ import numpy as np
 from av.container import InputContainer
 
 from referee.errors import RefereeError
-from referee.video.container import LONGEST_SIDE_PX
+from referee.video.container import ANY_METADATA, LONGEST_SIDE_PX
 from referee.video.feed import SILENCE_S, Shots, SourceClock
 from referee.video.picture import Developer
 
@@ -22,6 +22,8 @@ _OPTIONS = {
     "fpsprobesize": "0",
     "rtsp_transport": "tcp",
     "http_proxy": "",
+    # A camera on a home network signs its own certificate, so there is nobody to vouch for it.
+    "tls_verify": "0",
     "protocol_whitelist": "http,https,tcp,tls,rtsp,rtsps,rtp,udp,crypto",
     "max_pixels": str(LONGEST_SIDE_PX**2),
 }
@@ -46,7 +48,7 @@ class Stream:
 
     def connect(self) -> Shots:
         try:
-            container = av.open(self._address, options=_OPTIONS, timeout=(_CONNECT_S, 2 * SILENCE_S))
+            container = av.open(self._address, options=_OPTIONS, timeout=(_CONNECT_S, 2 * SILENCE_S), **ANY_METADATA)
         except (av.FFmpegError, OSError) as error:
             raise RefereeError(f"Cannot open the stream {self.label}: {_cause(error)}") from None
         if not container.streams.video:

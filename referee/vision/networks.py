@@ -1,10 +1,17 @@
 """Runs the shipped networks. `training/networks.py` defines them."""
 
+import os
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
-import onnxruntime
+
+# ONNX Runtime reports to its maker unless told not to, and reads this as it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime  # noqa: E402
+
+onnxruntime.disable_telemetry_events()  # For a program that imported it before us, and for Windows' own tracing.
 
 NAMES = ("finder", "inspector", "describer", "arms", "comparer", "spotter")
 

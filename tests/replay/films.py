@@ -30,8 +30,8 @@ def film(path, codec="libx264", *, frames=90, fps=30, times=None, size=SIZE, pix
     times = [number / fps for number in range(frames)] if times is None else times
     with av.open(str(path.absolute()), "w", more.get("form"), options=more.get("muxing", {})) as container:
         stream = container.add_stream(codec, fps, {"g": "15", "b": "600k", **more.get("options", {})})
-        (stream.width, stream.height), stream.pix_fmt = size, pix_fmt
-        stream.codec_context.time_base = Fraction(1, fps)
+        encoder = stream.codec_context
+        (encoder.width, encoder.height), encoder.pix_fmt, encoder.time_base = size, pix_fmt, Fraction(1, fps)
         more.get("prepare", lambda stream: None)(stream)
         sound = container.add_stream(more["sound"], 48000, layout="mono") if "sound" in more else None
         for number, t in enumerate(times):
