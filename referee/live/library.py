@@ -14,8 +14,11 @@ from referee.files import data_folder, read_document, write_document
 from referee.game.log import GameLog
 from referee.game.logformat import from_text
 
-_VERSION = 1
+_VERSION = 2
+"""Version 1 has no `id`."""
 _NOTE = "game.json"
+_NAMING = "%Y-%m-%d-%H%M%S"
+_STILL_OF_USE = "The video can still be replayed."
 _IN_USE_S = 10.0
 """A video written to this recently may be another table's game in progress."""
 
@@ -27,14 +30,20 @@ class RecordedGame:
     folder: Path
     started: datetime
     video_offset_s: float
+    game_id: str | None = None
+    """What the club knows the game by."""
+    fault: str = ""
+    """Why its note cannot be read. Without the note, the log's times cannot be placed in the video."""
 
     @classmethod
     def load(cls, folder: Path) -> "RecordedGame":
-        note = read_document(folder / _NOTE, "game", _VERSION)
         try:
-            return cls(folder, datetime.fromisoformat(note["started"]).astimezone(), float(note["video_offset_s"]))
-        except (KeyError, TypeError, ValueError) as error:
-            raise RefereeError(f"{folder / _NOTE} is damaged. The video beside it can still be replayed.") from error
+            note = read_document(folder / _NOTE, "game", _VERSION)
+            started = datetime.fromisoformat(note["started"]).astimezone()
+            return cls(folder, started, float(note["video_offset_s"]), note.get("id"))
+        except (RefereeError, KeyError, TypeError, ValueError):
+            fault = f"Cannot read {folder / _NOTE}: it is empty, damaged or from a newer referee."
+            return cls(folder, datetime.strptime(folder.name[:17], _NAMING).astimezone(), 0.0, fault=fault)
 
     @property
     def name(self) -> str:
@@ -69,11 +78,20 @@ class RecordedGame:
             raise RefereeError(f"Cannot mark {self.folder}: {error.strerror}.") from error
 
     def log(self) -> GameLog:
-        try:
-            return from_text(self.log_path.read_text(encoding="utf-8", errors="replace"))
-        except (OSError, ValueError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise RefereeError(f"Cannot read {self.log_path}: {cause}. The video can still be replayed.") from error
+        if self.fault:
+            raise RefereeError(f"{self.fault} {_STILL_OF_USE}")
+        return read_log(self.log_path)
+
+
+def read_log(path: Path) -> GameLog:
+    try:
+        log = from_text(path.read_text(encoding="utf-8", errors="replace"))
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise RefereeError(f"Cannot read {path}: {cause}. {_STILL_OF_USE}") from error
+    if not log.events:
+        raise RefereeError(f"Cannot read {path}: it is empty. {_STILL_OF_USE}")
+    return log
 
 
 def games_folder() -> Path:
@@ -81,11 +99,11 @@ def games_folder() -> Path:
 
 
 def games() -> list[RecordedGame]:
-    """Oldest first. A folder that is not a readable game is left out, and so is never dropped."""
+    """Oldest first. A folder that the referee did not make is left out."""
     found = []
-    for note in games_folder().glob(f"*/{_NOTE}"):
-        with suppress(RefereeError):
-            found.append(RecordedGame.load(note.parent))
+    for folder in {path.parent for name in (_NOTE, "video.mp4") for path in games_folder().glob(f"*/{name}")}:
+        with suppress(ValueError):
+            found.append(RecordedGame.load(folder))
     return sorted(found, key=lambda game: (game.started, game.name))
 
 
@@ -100,21 +118,25 @@ def find(name: str) -> RecordedGame:
     raise RefereeError(f"No recorded game is called {name!r}. `referee games` lists them.")
 
 
-def create(video_offset_s: float, started: datetime | None = None) -> RecordedGame:
+def create(video_offset_s: float, started: datetime | None = None, game_id: str | None = None) -> RecordedGame:
     started = (started or datetime.now()).astimezone()
     games_folder().mkdir(parents=True, exist_ok=True)
     for attempt in itertools.count(1):
-        folder = games_folder() / (f"{started:%Y-%m-%d-%H%M%S}" + (f"-{attempt}" if attempt > 1 else ""))
+        folder = games_folder() / (started.strftime(_NAMING) + (f"-{attempt}" if attempt > 1 else ""))
         with suppress(FileExistsError):
             folder.mkdir(mode=0o700)
             break
-    write_document(folder / _NOTE, "game", _VERSION, {"started": started.isoformat(), "video_offset_s": video_offset_s})
-    return RecordedGame(folder, started, video_offset_s)
+    note = {"started": started.isoformat(), "video_offset_s": video_offset_s, "id": game_id}
+    write_document(folder / _NOTE, "game", _VERSION, note)
+    return RecordedGame(folder, started, video_offset_s, game_id)
 
 
 def make_room(cap_bytes: int, spare: Collection[RecordedGame] = ()) -> bool:
-    """Drops the oldest games until all fit in `cap_bytes`, and says whether they now do."""
-    sizes = {game: game.size_bytes for game in games()}
+    """Drops the oldest games until all fit in `cap_bytes`, and says whether they now do.
+
+    A game whose note cannot be read is neither counted nor dropped.
+    """
+    sizes = {game: game.size_bytes for game in games() if not game.fault}
     total = sum(sizes.values())
     for game, size in sizes.items():
         if total > cap_bytes and not game.keep and game not in spare and not _in_use(game):

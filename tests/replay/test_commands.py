@@ -7,11 +7,13 @@ import signal
 import subprocess
 import sys
 import zipfile
+from datetime import timedelta
 
 import av
 import numpy as np
 import pytest
 
+from referee.live import library
 from referee.report import annotate, html_report
 from referee.video.file import VideoFile
 from tests.replay.films import film, number_in
@@ -168,3 +170,15 @@ def test_json_imports_nothing_that_only_people_need(tmp_path):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "av" in loaded and not loaded & {"rich", "jinja2", "PIL", "aiohttp", "skimage", "scipy"}
+
+
+@pytest.mark.parametrize("emptied", ["game.json", "log.jsonl"])
+def test_the_newest_recording_is_refereed_from_its_video_when_a_crash_emptied_a_file(referee, recorded, emptied):
+    newest = library.create(0.0, recorded.started + timedelta(hours=1))
+    film(newest.video, frames=3)
+    newest.log_path.write_bytes(recorded.log_path.read_bytes())
+    (newest.folder / emptied).write_text("")
+    code, out, error = referee("replay", "last")
+    assert code == 0 and f"{newest.folder / emptied}: it is empty" in error
+    assert f"No game of Blink was found in {newest.video}" in out and "Ann" not in out
+    assert newest.name in referee("games")[1]
