@@ -49,7 +49,7 @@ def main(arguments: list[str]) -> int:
         codes = [subprocess.call([SCRIPTS / name, *rest, *arguments[1:]], cwd=ROOT) for name, *rest in commands]
         return int(any(codes))
     install("")
-    with subprocess.Popen([SCRIPTS / "referee", *(arguments or ["--help"])]) as referee:
+    with subprocess.Popen([SCRIPTS / "referee", *arguments]) as referee:
         while True:
             try:
                 return referee.wait()

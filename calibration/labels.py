@@ -1,6 +1,5 @@
 """Reads a label CSV as people and spreadsheets write it."""
 
-import codecs
 import csv
 import io
 import re
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from calibration.names import tidy
 from referee.errors import RefereeError
+from referee.files import decode_text
 
 COLUMNS = ("image", "count", "color", "shape")
 LARGEST_BYTES = 5_000_000
@@ -102,9 +102,4 @@ def _text(path: Path) -> str:
         raise RefereeError(f"Cannot open {path}: {error.strerror}. Check the name.") from error
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise RefereeError(f"{path} is a workbook. Save it as CSV, and give that file.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return decode_text(data).text

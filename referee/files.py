@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import platformdirs
 
@@ -25,6 +25,21 @@ def data_folder() -> Path:
 def config_folder() -> Path:
     moved = os.environ.get("XDG_CONFIG_HOME")
     return Path(moved) / _APP if moved else platformdirs.user_config_path(_APP, appauthor=False)
+
+
+class Decoded(NamedTuple):
+    text: str
+    is_unicode: bool
+    """Otherwise the bytes were taken for Western European letters, which nothing in them can confirm."""
+
+
+def decode_text(data: bytes) -> Decoded:
+    """Text as editors and spreadsheets save it: by its byte-order mark, or as UTF-8, or as Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    # Latin-1 takes any bytes, so the library never goes on to guess, which garbles short lists of names.
+    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    return Decoded(found.unicode_markup or "", (found.original_encoding or "utf-8").startswith("utf"))
 
 
 @contextmanager
