@@ -46,3 +46,7 @@ def find(name: str, among: Iterable[str]) -> str | None:
     """The spelling that `among` has for this name."""
     wanted = key(name)
     return next((other for other in among if key(other) == wanted), None)
+
+
+def same_people(some: Iterable[str], others: Iterable[str]) -> bool:
+    return set(map(key, some)) == set(map(key, others))

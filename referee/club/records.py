@@ -50,8 +50,8 @@ class Contest:
             raise ValueError(f"A tournament needs at least four names, not {count}. Two or three players play a match.")
         elif count > MOST_ENTRANTS:
             raise ValueError(f"A tournament takes at most {MOST_ENTRANTS} names, not {count}. Split it in two.")
-        elif self.deal:
-            raise ValueError("A tournament is played with an even deal.")
+        else:
+            Rules(2, self.deal)
 
 
 @dataclass(frozen=True)

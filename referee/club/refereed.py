@@ -10,6 +10,11 @@ from referee.game.figures import figures
 from referee.game.rules import Rules
 
 
+def video_game_id(sha256: str, number: int) -> str:
+    """A video's games are known by its content, so each counts once. `number` counts every opening in it, from 1."""
+    return f"{sha256[:24]}-{number}"
+
+
 def game_from(
     game_id: str,
     events: Sequence[Event],

@@ -11,7 +11,7 @@ from referee.club.standings import Match, Standing, displaced, load
 from referee.club.store import Store
 from referee.errors import RefereeError
 from referee.game.matches import Length
-from referee.game.words import listed
+from referee.messages import _, listed
 
 
 class ChangesLaterRounds(RefereeError):
@@ -104,15 +104,22 @@ def record(store: Store, game: Game, confirmed: bool = False) -> None:
     _save(store, game, confirmed, only_if_begun=True)
 
 
-def enter_recording(store: Store, standing: Standing, games: Sequence[Game], confirmed: bool) -> None:
-    """Counts the games refereed from one recording. Entering them again amends them; each counts in one match only."""
-    counting = {game.id: old for game in games if (old := store.game(game.id)) and old.contest and old.finished}
+def count_recorded(store: Store, games: Sequence[Game], confirmed: bool) -> None:
+    """Counts games that the same players played in a recording. Each counts in one place; again, it is amended."""
+    counting = {game.id: old for game in games if (old := store.game(game.id)) and old.finished}
+    contest, players = games[0].contest, games[0].players
     for old in counting.values():
-        if old.contest and (old.contest, set(old.players)) != (standing.contest.id, set(games[0].players)):
-            where = f"{listed(old.players)} in “{load(store, old.contest).contest.title}”"
-            raise RefereeError(f"That recording already counts for {where}. Strike it out there first.")
-    if not counting:
-        require_open(standing.match_of(games[0].players))
+        if old.contest and (old.contest, set(old.players)) != (contest, set(players)):
+            title = load(store, old.contest).contest.title
+            raise RefereeError(
+                _(
+                    "That recording already counts for {players} in “{title}”. Strike it out there first.",
+                    players=listed(old.players),
+                    title=title,
+                )
+            )
+    if contest and not any(old.contest for old in counting.values()):
+        require_open(load(store, contest).match_of(players))
     for game in games:
         if game.id in counting:
             record(store, game, confirmed)
@@ -142,7 +149,7 @@ def _save(store: Store, new: Record, confirmed: bool, only_if_begun: bool = Fals
     before = [load(store, contest) for contest in contests]
     store.revise(new)
     moved = [pair for standing in before for pair in displaced(standing, load(store, standing.contest.id))]
-    if not confirmed and any(match.begun or not only_if_begun for match, _ in moved):
+    if not confirmed and any(match.begun or not only_if_begun for match, _new in moved):
         raise ChangesLaterRounds([words.change(*pair) for pair in moved])
 
 

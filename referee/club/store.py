@@ -72,7 +72,7 @@ class Store:
         row = contest.id, contest.kind, contest.title, contest.created_at, contest.length.kind, contest.length.games
         self.db.execute("INSERT INTO contests VALUES (?, ?, ?, ?, ?, ?)", row)
         for place, name in enumerate(contest.players):
-            dealt = contest.deal[place] if contest.deal else None
+            dealt = contest.deal[place] if place < len(contest.deal or ()) else None
             self.db.execute("INSERT INTO entrants VALUES (?, ?, ?, ?)", (contest.id, place, names.key(name), dealt))
 
     def revise(self, record: Record) -> None:
@@ -118,9 +118,8 @@ class Store:
         for (contest_id, kind, title, created_at, *length), group in groupby(rows, lambda row: row[:6]):
             keys, deal = zip(*(row[6:] for row in group), strict=True)
             players = tuple(self._names[key] for key in keys)
-            contests.append(
-                Contest(contest_id, kind, title, created_at, players, Length(*length), deal if all(deal) else None)
-            )
+            deal = tuple(filter(None, deal)) or None
+            contests.append(Contest(contest_id, kind, title, created_at, players, Length(*length), deal))
         return contests
 
     def _games(self, where: str, *values: str) -> list[Game]:

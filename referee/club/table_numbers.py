@@ -22,7 +22,8 @@ def claim(folder: Path) -> tuple[int, sqlite3.Connection]:
         _path(folder, 1).parent.mkdir(parents=True, exist_ok=True)
         while True:
             number = next(numbers)
-            lock = sqlite3.connect(_path(folder, number), _GLANCE_S, isolation_level=None, check_same_thread=False)
+            path = _path(folder, number)
+            lock = sqlite3.connect(path, timeout=_GLANCE_S, isolation_level=None, check_same_thread=False)
             if _granted(lock, "PRAGMA journal_mode = OFF") and _granted(lock, "BEGIN EXCLUSIVE"):
                 return number, lock
             lock.close()
@@ -33,7 +34,7 @@ def claim(folder: Path) -> tuple[int, sqlite3.Connection]:
 def in_use(folder: Path, number: int) -> bool:
     if not _path(folder, number).exists():
         return False
-    with closing(sqlite3.connect(_path(folder, number), 0)) as lock:
+    with closing(sqlite3.connect(_path(folder, number), timeout=0)) as lock:
         return not _granted(lock, "SELECT 1 FROM sqlite_master")
 
 

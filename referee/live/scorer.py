@@ -2,20 +2,32 @@
 
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from referee.club.table import ChangesLaterRounds, Fixture, Suggestion, Table
+from referee.club.names import same_people
+from referee.club.scorebook import ChangesLaterRounds, Entry, Fixture, Scorebook, Suggestion
 from referee.errors import RefereeError
 from referee.live.game import Game
+from referee.messages import _
 
 _ASK_S = 1.0
+_GAMES_FOLLOWED = 4
 
 
 class Scorer:
-    """`fixture` is the match to play next, and `scores` has each game's match as it stood once that game was saved."""
+    """`fixture` is the match to play next, and `scores` has each game's match as it stood once that game was saved.
 
-    def __init__(self, club: Table, say: Callable[[str], None], warn: Callable[[str, str], None]) -> None:
+    With `ask_first`, as for a video file, a game is saved only once `count` has been called for it.
+    """
+
+    def __init__(
+        self, club: Scorebook, say: Callable[[str], None], warn: Callable[[str, str], None], ask_first: bool = False
+    ) -> None:
+        self.ask_first = ask_first
+        self.entries: dict[str, Entry] = {}
+        """What the club's books say of the latest games, for those that they have."""
         self.fixture: Fixture | None = None
         self.scores: dict[str, Fixture] = {}
         self.suggestion: Suggestion | None = None
@@ -28,17 +40,46 @@ class Scorer:
         self._unsaved: dict[str, Callable[[], None]] = {}
         self._players: tuple[str, ...] = ()
         self._trouble = ""
+        self._counted: set[str] = set()
+        self._latest: deque[str] = deque(maxlen=_GAMES_FOLLOWED)
         self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue()
         self._do(self._ask)
         self._thread = threading.Thread(target=self._work, name="scorer", daemon=True)
         self._thread.start()
 
     def record(self, game: Game) -> None:
-        """Saves or amends the game, if every player has a name."""
+        """Saves or amends the game, if every player has a name. One that loses its names stops counting."""
+        if game.id not in self._latest:
+            self._latest.append(game.id)
+        names, events, rules = game.log.names, list(game.log.events), game.log.rules
+        if self.ask_first and game.id not in self._counted:
+            self._jobs.put(self._ask)
+            return
+        if not _named(game):
+            save = partial(self._club.recount, game.id, [], (), rules)
+        elif self.ask_first:
+            save = partial(self._club.recount, game.id, events, names, rules)
+        else:
+            save = partial(self._club.record, game.id, events, names, rules, game.fixture)
+        self._jobs.put(partial(self._save, game.id, save, False))
+
+    def count(self, game: Game) -> Callable[[], None]:
+        """Gives the job of counting a video's game, which waits for the disk and raises RefereeError if it is refused.
+
+        Later corrections of the game follow by themselves.
+        """
+        if not _named(game):
+            raise RefereeError(_("Give every player a name first, so that the game can be counted for them."))
         names = game.log.names
-        if len(names) == game.players and all(names):
-            save = partial(self._club.record, game.id, list(game.log.events), names, game.log.rules, game.fixture)
-            self._jobs.put(partial(self._save, game.id, save, False))
+        fixture = game.fixture if game.fixture and same_people(names, game.fixture.players) else None
+        save = partial(self._club.count, game.id, list(game.log.events), names, game.log.rules, fixture)
+
+        def job() -> None:
+            score = save()
+            self._counted.add(game.id)
+            self._jobs.put(partial(self._saved, game.id, score))
+
+        return job
 
     def confirm(self) -> None:
         if self._held:
@@ -73,13 +114,14 @@ class Scorer:
         except RefereeError as error:
             if str(error) != self._trouble:
                 self._trouble = str(error)
-                self._warn("scores-not-saved", f"Scores cannot be saved for now. {error}")
+                self._warn("scores-not-saved", _("Scores cannot be saved for now. {cause}", cause=str(error)))
 
     def _ask(self) -> None:
+        self.entries = {game: entry for game in list(self._latest) if (entry := self._club.entry(game))}
         if self.between_games:
             before, self.fixture = self.fixture, self._club.next()
             if self.fixture and (before is None or before.players != self.fixture.players):
-                self._say(f"{self.fixture.title}. {self.fixture.seating}")
+                self._say(_("{match}. {seating}", match=self.fixture.title, seating=self.fixture.seating))
 
     def _suggest(self) -> None:
         players = self._players
@@ -93,12 +135,17 @@ class Scorer:
         except ChangesLaterRounds as held:
             del self._unsaved[game]
             self.question, self._held = str(held), partial(self._save, game, save, True)
-            self._say("That changes later rounds. Please confirm it on the page.")
+            self._say(_("That changes later rounds. Please confirm it on the page."))
             return
         del self._unsaved[game]
+        self._saved(game, score)
+
+    def _saved(self, game: str, score: Fixture | None) -> None:
         if self._held and self._held.args[0] == game:
             self.question = self._held = None
-        if score:
+        if score is None:
+            self.scores.pop(game, None)
+        else:
             if game not in self.scores or self.scores[game].summary != score.summary:
                 self._say(score.summary)
             self.scores[game] = score
@@ -107,3 +154,7 @@ class Scorer:
             self.fixture = score  # An earlier game of the match in progress was corrected.
         self._ask()
         self._suggest()
+
+
+def _named(game: Game) -> bool:
+    return len(game.log.names) == game.players and all(game.log.names)

@@ -8,7 +8,7 @@ from referee.cli.commands.demo import DEAL
 from referee.cli.main import main
 from referee.club import results
 from referee.club.records import Share
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 from referee.game.rules import Rules
 from tests.club.helpers import FIVE, scripted
@@ -99,7 +99,7 @@ def test_a_match_carries_its_score_through_a_tie_and_a_correction(referee):
 
 
 def test_history_and_a_balanced_match(referee):
-    Table().record("g", scripted((0.76, 1.0), fouls=1), ["Ann", "Bo"], Rules())
+    Scorebook().record("g", scripted((0.76, 1.0), fouls=1), ["Ann", "Bo"], Rules())
     assert referee("players").splitlines()[1].split() == ["Ann", "1", "1", "0", "1", "78.9", "0:22.0"]
     assert "Lost" in referee("players", "bo")
     assert "--deal 26,34" in referee("deal", "Bo", "Ann")
@@ -146,4 +146,4 @@ def test_a_recording_counts_once_and_in_one_match_only(referee, club, demo_video
     club.create()
     with pytest.raises(RefereeError, match="already counts for Bo and Ann"):
         again = replace(game, contest=club.standing.contest.id, shares=(Share("Bo"), Share("Cy")))
-        club.do(results.enter_recording, [again], False)
+        club.do(lambda store, _: results.count_recorded(store, [again], False))

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from referee.club import export, results
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 from referee.game.rules import Rules
 from tests.club.helpers import Club, scripted
@@ -29,7 +29,7 @@ def test_two_laptops_each_play_a_match_and_end_with_the_same_bracket(club, other
     club.games("Di", "Di")
     other.games("Bo", "Cy", "Cy")
     other.do(results.withdraw, "Cy")
-    Table(other.database).record("friendly", scripted(), ["Yan", "Zed"], Rules())
+    Scorebook(other.database).record("friendly", scripted(), ["Yan", "Zed"], Rules())
     assert (str(club.take_from(other)), other.take_from(club).added) == ("Imported 5 new results.", 2)
     assert club.standing == other.standing
     assert (club.match("Bo").winner, club.standing.withdrawn) == ("Cy", ("Cy",))
@@ -108,7 +108,7 @@ def test_later_rounds_wait_for_the_earlier_ones_from_a_third_laptop(club, other,
 
 
 def test_an_imported_tournament_is_the_one_that_is_refereed(other):
-    table = Table(other.database)
+    table = Scorebook(other.database)
     assert table.next().players == ("Di", "Ed")
     table.close()
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
 from referee.game.rules import Rules
 from referee.web.access import Access
 from referee.web.app import create_app
@@ -49,7 +49,7 @@ def test_a_bad_list_keeps_what_was_typed_and_odd_names_stay_text(page, site):
 
 def test_the_bracket_follows_the_tables_and_a_best_guess_is_confirmed(page, site, club):
     page.goto(f"{site}/contests/{club.create()}")
-    table = Table(club.database)
+    table = Scorebook(club.database)
     table.record("g", scripted((0.5, 1.1), stop_after=40), ["Di", "Ed"], Rules(), table.next())
     expect(page.locator(".next.first")).to_contain_text("Table 1", timeout=15_000)
     page.get_by_role("link", name="Confirm or correct it").click()
@@ -87,7 +87,7 @@ def test_every_malformed_form_gets_a_page_and_changes_nothing(page, site, club):
 
 
 def test_a_suggested_deal_starts_a_match(page, site, club):
-    Table(club.database).record("g", scripted((0.76, 1.0)), ["Ann", "Bo"], Rules())
+    Scorebook(club.database).record("g", scripted((0.76, 1.0)), ["Ann", "Bo"], Rules())
     page.get_by_role("link", name="Players").click()
     press(page, "Suggest a deal")
     press(page, "Play best of 3 with it")

@@ -9,17 +9,17 @@ from pathlib import Path
 import pytest
 
 from referee.club import schema
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 
 HERE = Path(__file__).parent
 WRITER = """
 import sys
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
 from referee.game.rules import Rules
 from tests.club.helpers import scripted
 
-table, events = Table(), scripted()
+table, events = Scorebook(), scripted()
 print(table.number, flush=True)
 sys.stdin.readline()
 for n in range(int(sys.argv[2])):
@@ -56,7 +56,7 @@ def layout(club):
 @pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
 def test_a_file_of_every_version_opens_with_its_tournament_where_it_stopped(club, other, version):
     old_file(club, version)
-    with closing(Table(club.database)) as table:
+    with closing(Scorebook(club.database)) as table:
         assert (table.next().players, table.next().wins) == (("Zoë", "Ed"), (1, 0))
     assert (club.standing.withdrawn, club.match("Bo", "Cy").wins) == (("Cy",), (1, 2))
     assert layout(club) == layout(other)

@@ -139,4 +139,4 @@ _CHANGES = {"game": _game, "result": _result, "withdraw": _withdraw, "play": _pl
 
 
 def _enter(games: list[Game], store: Store, standing: Standing, confirmed: bool) -> None:
-    results.enter_recording(store, standing, games, confirmed)
+    results.count_recorded(store, games, confirmed)

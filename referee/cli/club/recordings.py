@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from referee.cli.replay_input import builder_from
 from referee.cli.replaying import narrate
 from referee.club.records import Game
-from referee.club.refereed import game_from
+from referee.club.refereed import game_from, video_game_id
 from referee.club.standings import Standing
 from referee.errors import RefereeError
 from referee.game import seating
@@ -36,7 +36,7 @@ def games_in(options: Namespace, standing: Standing) -> list[Game]:
         narrate(builder)
         games = []
         for number, events in enumerate(split_games(case.events), 1):
-            game = game_from(f"{case.sha256[:24]}-{number}", events, players, case.rules, contest.id, "recording")
+            game = game_from(video_game_id(case.sha256, number), events, players, case.rules, contest.id, "recording")
             if game.finished and isinstance(events[0], Start) and len(events[0].piles) == len(players):
                 seats = zip(seating.seats(events, len(players)), players, strict=True)
                 print(f"\nIn game {number}, {listed([f'{seat} is {name}' for seat, name in seats])}.\n")

@@ -5,12 +5,12 @@ from pathlib import Path
 from aiohttp import web
 
 from referee.club.database import Database
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
 from referee.web.club import forms, pages
 from referee.web.club.site import Site
 
 
-def add_routes(app: web.Application, table: Table | None = None) -> None:
+def add_routes(app: web.Application, table: Scorebook | None = None) -> None:
     """`table` is the live table that this app shows, or None where there is no camera."""
     site = Site(table.database if table else Database(), table)
     app.router.add_static("/club/static", Path(__file__).parent / "static")

@@ -12,7 +12,7 @@ from aiohttp.typedefs import Handler
 from referee.club import words
 from referee.club.database import Database
 from referee.club.results import ChangesLaterRounds
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 
 _TEMPLATES = jinja2.Environment(
@@ -30,7 +30,7 @@ class Visit:
     """One request. `fields` are those of its form, or of its address."""
 
     database: Database
-    table: Table | None
+    table: Scorebook | None
     path: str
     parts: Mapping[str, str]
     fields: dict[str, str] = field(default_factory=dict)
@@ -52,7 +52,7 @@ Page = Callable[[Visit], web.Response]
 @dataclass(frozen=True)
 class Site:
     database: Database
-    table: Table | None
+    table: Scorebook | None
 
     def handler(self, page: Page, otherwise: Page | None = None) -> Handler:
         """`otherwise` is the page whose form was sent, which is shown again if the form is refused."""

@@ -3,7 +3,8 @@ from contextlib import closing
 import pytest
 
 from referee.club import history, order_of_play, results
-from referee.club.table import ChangesLaterRounds, Table
+from referee.club.scorebook import ChangesLaterRounds, Scorebook, video_game_id
+from referee.errors import RefereeError
 from referee.game.rules import Rules
 from tests.club.helpers import scripted
 
@@ -12,7 +13,7 @@ FIRST_WINS, SECOND_WINS = scripted((0.5, 1.0)), scripted((1.0, 0.5))
 
 @pytest.fixture
 def table(club):
-    with closing(Table(club.database)) as table:
+    with closing(Scorebook(club.database)) as table:
         yield table
 
 
@@ -76,7 +77,7 @@ def test_a_best_guess_counts_but_is_marked_until_it_is_confirmed(club, table):
 def test_two_tables_get_different_matches_and_one_that_closes_gives_its_match_up(club, table):
     club.create()
     assert table.next().players == ("Di", "Ed")
-    with closing(Table(club.database)) as second, closing(Table(club.database)) as third:
+    with closing(Scorebook(club.database)) as second, closing(Scorebook(club.database)) as third:
         assert (second.next().players, third.next()) == (("Bo", "Cy"), None)
         assert (table.number, second.number, third.number) == (1, 2, 3)
         play(second, "g")
@@ -86,7 +87,7 @@ def test_two_tables_get_different_matches_and_one_that_closes_gives_its_match_up
 
 def test_a_match_started_at_one_table_leaves_the_other_in_its_tournament(club, table):
     club.create()
-    with closing(Table(club.database)) as second:
+    with closing(Scorebook(club.database)) as second:
         table.next()
         second.start_match(["Yan", "Zed"], deal=(34, 26))
         assert (table.next().players, second.next().deal) == (("Di", "Ed"), (34, 26))
@@ -141,3 +142,17 @@ def test_a_deal_is_suggested_once_both_paces_are_known_and_then_from_their_own_m
     for game in "cde":
         table.record(game, scripted((0.76, 1.0)), ["Ann", "Bo"], Rules())
     assert table.suggested_deal(["Ann", "Bo"]).deal == (34, 26)
+
+
+def test_a_video_counts_once_and_for_one_match(club, table):
+    club.create(deal=(10, 10))
+    first, second = table.open_matches()
+    game = video_game_id("ab" * 32, 1)
+    assert (first.deal, table.entry(game), table.recount(game, FIRST_WINS, (), Rules())) == ((10, 10), None, None)
+    for _ in range(2):
+        assert table.count(game, FIRST_WINS, first.players, Rules(), first).wins == (1, 0)
+    for players, fixture in ((second.players, second), (first.players, None)):
+        with pytest.raises(RefereeError, match="already counts for Di and Ed"):
+            table.count(game, FIRST_WINS, players, Rules(), fixture)
+    assert table.recount(game, SECOND_WINS, (), Rules()).wins == (0, 1)
+    assert (table.entry(game).winner, club.match("Di").games[0].source) == ("Ed", "recording")
