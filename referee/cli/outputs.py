@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from referee.cli.streams import owe_files
 from referee.errors import RefereeError
 from referee.files import replacing
 
@@ -15,6 +16,7 @@ def check_outputs(outputs: Iterable[tuple[Path, tuple[str, ...]]], inputs: Itera
     """Each output comes with the suffixes of its kind. An older file is replaced only if it is of that kind."""
     sources, taken = list(inputs), set()
     for path, suffixes in outputs:
+        owe_files()
         place = Path(os.path.realpath(path))
         if os.path.exists(path) and any(path.samefile(source) for source in sources):
             raise RefereeError(f"{path} is an input, and is never overwritten. Choose another name for the output.")

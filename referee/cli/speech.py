@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from referee.cli.streams import stop_if_unheard
 from referee.game import words
 from referee.game.cards import Card
 from referee.game.events import CardEvent, End, Event, Play, Start
@@ -33,6 +34,7 @@ _STYLES: dict[words.Kind, str] = {
 
 def print_json(event: Event) -> None:
     print(json.dumps(event.to_json()), flush=True)
+    stop_if_unheard()
 
 
 class Speaker:
@@ -63,6 +65,7 @@ class Speaker:
         from rich.table import Table
         from rich.text import Text
 
+        stop_if_unheard()
         call = words.call(event, self.names)
         sentence = Text(call.what)
         for card in _cards(event):

@@ -1,0 +1,97 @@
+"""Reads a command line as it was meant, or says what to type instead."""
+
+import argparse
+import os
+import re
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NoReturn
+
+_VIDEO = re.compile(r".+\.(mp4|m4v|mov|mkv|webm|avi|m?ts|mjpe?g|mpe?g|wmv|flv|3gp)", re.I)
+_PICTURE = re.compile(r".+\.(jpe?g|png|webp|hei[cf]|bmp|tiff?)", re.I)
+_FLAG = re.compile(r"[-–—]+([a-z][\w-]*)(=.*)?", re.I)
+
+
+class Parser(argparse.ArgumentParser):
+    """A mistake gets a sentence or two and exit code 2. The parsers of its commands are of this class too."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if args is not None and "--deal" in self._option_string_actions:
+            args = _with_deal_joined(args)
+        options, left = super().parse_known_args(args, namespace)
+        if left:
+            self.error(self._unexpected(left[0], options))
+        if "--names" in self._option_string_actions and isinstance(options.names, list):
+            _sort_out_names(options)
+        return options, left
+
+    def error(self, message: str) -> NoReturn:
+        ending = "" if message.endswith((".", "?")) else f". `{self.prog} --help` shows what it takes."
+        self.exit(2, f"{self.prog}: {message}{ending}\n")
+
+    def _check_value(self, action: argparse.Action, value: Any) -> None:
+        if action.choices is None or value in action.choices:
+            return
+        choices = [str(choice) for choice in action.choices]
+        if not isinstance(action, argparse._SubParsersAction):
+            name = action.option_strings[0] if action.option_strings else "it"
+            self.error(f"{value!r} will not do: {name} takes one of {', '.join(choices)}.")
+        if "://" in value:  # It may hold a password.
+            self.error("an address is not a command. Did you mean `referee watch ADDRESS`?")
+        if meant := _command_for(value, choices):
+            self.error(f"{value!r} is not a command. Did you mean `{self.prog} {meant}`?")
+        self.error(f"{value!r} is not a command. Choose from: {', '.join(choices)}.")
+
+    def _unexpected(self, word: str, options: argparse.Namespace) -> str:
+        if flag := _FLAG.fullmatch(word):
+            meant = _nearest(f"--{flag[1]}", self._option_string_actions)
+            return f"there is no flag {word.partition('=')[0]}" + (f". Did you mean {meant}?" if meant else "")
+        if word.isdecimal() and getattr(options, "deal", None):
+            return f"{word} was not expected. Write a deal with commas and no spaces, such as --deal 34,26."
+        if "://" in word:
+            return "an address was not expected there"
+        return f"{word!r} was not expected. If it is part of a name with spaces, put the whole name in quotes."
+
+
+def _nearest(word: str, known: Iterable[str]) -> str | None:
+    return next(iter(get_close_matches(word.casefold(), list(known), 1, cutoff=0.7)), None)
+
+
+def _command_for(word: str, commands: list[str]) -> str | None:
+    for pattern, command in ((_VIDEO, "replay"), (_PICTURE, "read")):
+        if pattern.fullmatch(word) and command in commands:
+            return f"{command} {word}"
+    begun = [command for command in commands if command.startswith(word.casefold())]
+    meant = begun[0] if len(begun) == 1 else _nearest(word, [*commands, "help", "version"])
+    return f"--{meant}" if meant and meant not in commands else meant
+
+
+def _with_deal_joined(words: Sequence[str]) -> list[str]:
+    """`--deal 10 10` is `--deal 10,10`. After a deal that may be whole, a single digit is left to name a camera."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-2:-1] == ["--deal"] and re.fullmatch(r"[\d,]+", word) and re.fullmatch(r"[\d, ]+", joined[-1]):
+            unfinished = joined[-1].isdecimal() or joined[-1].endswith(",")
+            if unfinished or ("," not in joined[-1] and len(word) > 1):
+                joined[-1] += f" {word}"
+                continue
+        joined.append(word)
+    return joined
+
+
+def _sort_out_names(options: argparse.Namespace) -> None:
+    """`--names` takes every word after it, even the source, and people put commas between names."""
+    names: list[str] = options.names
+    source_wanted = getattr(options, "source", "") is None and not getattr(options, "phone", False)
+    if source_wanted and len(names) > 1 and _ends_in_source(names):
+        options.source = names.pop()
+    if len(names) == 1 or any(name.endswith(",") for name in names):
+        options.names = [name.strip() for name in " ".join(names).split(",") if name.strip()]
+
+
+def _ends_in_source(names: list[str]) -> bool:
+    *before, word = names
+    if word.isdecimal():  # A camera's number, unless the players go by numbers or one would be missing.
+        return len(word) == 1 and (len(before) > 1 or "," in before[0].strip(",")) and not before[0][:1].isdecimal()
+    return "://" in word or bool(_VIDEO.fullmatch(word)) or (bool(Path(word).suffix) and os.path.exists(word))
