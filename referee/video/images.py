@@ -1,48 +1,113 @@
 """The one way that a still picture is opened."""
 
-import io
+import math
 import warnings
+from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
-import pi_heif
-from PIL import Image, ImageOps
+import pillow_heif
+from PIL import ExifTags, Image, ImageOps
 
 from referee.errors import RefereeError
+from referee.messages import _
 
 LARGEST_MEGAPIXELS = 210
 LARGEST_BYTES = 500_000_000
+_WHOLE_PIXELS = 26_000_000
+_REDUCED_SIDE_PX = 2400
+"""A picture above `_WHOLE_PIXELS` is halved for as long as it stays this long, which is all that reading uses."""
+_STRIP_ROWS = 16
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "BMP", "TIFF", "GIF")
 
-pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = LARGEST_MEGAPIXELS * 1_000_000
 
 
+class Photograph(NamedTuple):
+    bgr: np.ndarray
+    shrink: int
+    """A position in `bgr`, times this, is that position in the picture as a viewer shows it."""
+
+
 def load_image(path: Path) -> np.ndarray:
-    """The picture as a viewer shows it, in BGR: turned by its EXIF tag, and on white where it is transparent."""
+    """For callers that report no positions."""
+    return load_photograph(path).bgr
+
+
+def load_photograph(path: Path) -> Photograph:
+    """The picture as a viewer shows it: turned by its EXIF tag, and on white where it is transparent."""
     try:
-        if path.stat().st_size > LARGEST_BYTES:
-            raise RefereeError(f"{path} is larger than {LARGEST_BYTES // 10**6} MB. Use a smaller picture.")
-        data = path.read_bytes()
+        size_bytes = path.stat().st_size
+        file = path.open("rb")
     except OSError as error:
-        raise RefereeError(f"Cannot open {path}: {error.strerror}. Check the name.") from error
-    if not data:
-        raise RefereeError(f"{path} is empty. Copy the picture again.")
+        raise RefereeError(
+            _("Cannot open {path}: {cause}. Check the name.", path=str(path), cause=error.strerror)
+        ) from error
     try:
-        with warnings.catch_warnings():
+        with file, warnings.catch_warnings():
+            if size_bytes > LARGEST_BYTES:
+                limit = LARGEST_BYTES // 10**6
+                message = _("{path} is larger than {limit} MB. Use a smaller picture.", path=str(path), limit=limit)
+                raise RefereeError(message)
+            if not file.peek(1):
+                raise RefereeError(_("{path} is empty. Copy the picture again.", path=str(path)))
             warnings.simplefilter("error", Image.DecompressionBombWarning)
-            return _pixels(ImageOps.exif_transpose(Image.open(io.BytesIO(data), formats=_FORMATS)))
+            return _decoded(file)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
-        raise RefereeError(f"{path} has more than {LARGEST_MEGAPIXELS} megapixels. Use a smaller copy.") from error
+        raise RefereeError(
+            _("{path} has more than {limit} megapixels. Use a smaller copy.", path=str(path), limit=LARGEST_MEGAPIXELS)
+        ) from error
     except Image.UnidentifiedImageError as error:
-        raise RefereeError(f"{path} is not a picture that can be read. Use JPEG, PNG, WebP or HEIC.") from error
+        raise RefereeError(
+            _("{path} is not a picture that can be read. Use JPEG, PNG, WebP or HEIC.", path=str(path))
+        ) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise RefereeError(f"The picture {path} is damaged or cut short. Copy it again.") from error
+        raise RefereeError(_("The picture {path} is damaged or cut short. Copy it again.", path=str(path))) from error
 
 
-def _pixels(image: Image.Image) -> np.ndarray:
+def _decoded(file: BinaryIO) -> Photograph:
+    image: Image.Image = Image.open(file, formats=_FORMATS)
+    width, height = image.size
+    shrink = 1
+    while width * height > _WHOLE_PIXELS and max(width, height) >= 2 * shrink * _REDUCED_SIDE_PX:
+        shrink *= 2
+    if shrink == 1:
+        upright = _on_white(ImageOps.exif_transpose(image))
+    elif image.format == "HEIF":
+        # Its own decoder sets it upright, and Pillow would make a second copy of the whole.
+        whole = np.asarray(pillow_heif.open_heif(file))
+        upright = _reduced(whole.shape[1::-1], shrink, lambda top, bottom: Image.fromarray(whole[top:bottom]))
+    else:
+        upright = _reduced_upright(image, shrink)
+    return Photograph(np.ascontiguousarray(np.asarray(upright)[..., ::-1]), shrink)
+
+
+def _reduced_upright(image: Image.Image, shrink: int) -> Image.Image:
+    width, height = image.size
+    image.draft("RGB", (max(1, width // shrink), max(1, height // shrink)))  # A JPEG can be decoded small.
+    shrink //= round(max(width, height) / max(image.size))
+    image.load()
+    small = _reduced(image.size, shrink, lambda top, bottom: image.crop((0, top, image.width, bottom)))
+    small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    return ImageOps.exif_transpose(small)
+
+
+def _reduced(size_px: tuple[int, ...], shrink: int, rows: Callable[[int, int], Image.Image]) -> Image.Image:
+    """Strip by strip, so that no copy of the whole is made."""
+    width, height = size_px
+    small = Image.new("RGB", (math.ceil(width / shrink), math.ceil(height / shrink)))
+    for top in range(0, height, _STRIP_ROWS * shrink):
+        strip = rows(top, min(height, top + _STRIP_ROWS * shrink))
+        small.paste(_on_white(strip).reduce(shrink), (0, top // shrink))
+    return small
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    """As 8-bit RGB."""
     if image.mode.startswith("I;16"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return np.ascontiguousarray(np.asarray(image.convert("RGB"))[..., ::-1])
+    return image.convert("RGB")
