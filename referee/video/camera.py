@@ -3,41 +3,54 @@
 import os
 import sys
 import time
+from collections import Counter
 from dataclasses import dataclass
 
-# Without this, Windows takes 20 s to open a camera (opencv#17687). It is read when OpenCV is first imported.
-os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+import cv2
 
-import cv2  # noqa: E402
-
-from referee.errors import RefereeError  # noqa: E402
-from referee.video.feed import Shots  # noqa: E402
+from referee.errors import RefereeError
+from referee.messages import _, joined
+from referee.video.feed import Shots
+from referee.video.hotplug import notice_cameras
 
 _WANTED = {cv2.CAP_PROP_FRAME_WIDTH: 1280, cv2.CAP_PROP_FRAME_HEIGHT: 720, cv2.CAP_PROP_FPS: 30}
 _FAILED_READS = 10
 """One failed read is not the end (opencv#15352)."""
 _PERMISSION_S = 20.0
 """How long macOS's question may take to answer."""
-NO_CAMERA = "No camera was found. Plug one in, or use a phone with `referee watch --phone`."
+NO_CAMERA = _("No camera was found. Plug one in, or use a phone with `referee watch --phone`.")
 
 
 @dataclass(frozen=True)
 class Listing:
     number: int
     name: str
-    path: str = ""
+    path: str
+    index: int
+    """What OpenCV opens it by."""
 
 
 def cameras() -> list[Listing]:
-    """Numbered as by OpenCV's usual back end. A second camera of the same name becomes `Name (2)`."""
+    """Numbered as by OpenCV's usual back end. A second camera of the same name becomes `Name (2)`.
+
+    On Windows, those that only DirectShow knows follow: most virtual cameras and phone apps (obs-studio#3717).
+    """
     from cv2_enumerate_cameras import enumerate_cameras
 
-    native = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
-    found, seen = [], []
-    for camera in sorted(enumerate_cameras(native), key=lambda camera: camera.index):
-        seen.append(camera.name)
-        name = camera.name if seen.count(camera.name) == 1 else f"{camera.name} ({seen.count(camera.name)})"
-        found.append(Listing(camera.index, name, camera.path or ""))
+    notice_cameras()
+    usual = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+    devices = [(camera.index, camera.index, camera) for camera in enumerate_cameras(usual)]
+    devices.sort(key=lambda device: device[0])
+    if sys.platform == "win32":
+        listed = {device[2].name for device in devices}
+        others = [camera for camera in enumerate_cameras(cv2.CAP_DSHOW) if camera.name not in listed]
+        first = devices[-1][0] + 1 if devices else 0
+        devices += [(number, cv2.CAP_DSHOW + camera.index, camera) for number, camera in enumerate(others, first)]
+    found, seen = [], Counter[str]()
+    for number, index, camera in devices:
+        seen[camera.name] += 1
+        name = camera.name if seen[camera.name] == 1 else f"{camera.name} ({seen[camera.name]})"
+        found.append(Listing(number, name, camera.path or "", index))
     return found
 
 
@@ -45,9 +58,8 @@ def choose(wanted: str | None, remembered: str | None = None) -> Listing:
     """`wanted` is a number, a name or part of one. Without it: the remembered camera if present, or else the first."""
     present = cameras()
     if not present:
-        raise RefereeError(
-            NO_CAMERA if wanted is None else f"There is no file or camera called {wanted!r}. {NO_CAMERA}"
-        )
+        unknown = "" if wanted is None else _("There is no file or camera called {name}.", name=repr(wanted))
+        raise RefereeError(joined([unknown, NO_CAMERA]))
     if wanted is None:
         return next((camera for camera in present if camera.name == remembered), present[0])
     if wanted.isdecimal():
@@ -58,8 +70,11 @@ def choose(wanted: str | None, remembered: str | None = None) -> Listing:
     if len(fitting) == 1:
         return fitting[0]
     choices = ", ".join(f"{camera.number} ({camera.name})" for camera in fitting or present)
-    problem = "Several cameras fit" if fitting else "There is no file or camera called"
-    raise RefereeError(f"{problem} {wanted!r}. Choose from: {choices}.")
+    if fitting:
+        problem = _("Several cameras fit {name}.", name=repr(wanted))
+    else:
+        problem = _("There is no file or camera called {name}.", name=repr(wanted))
+    raise RefereeError(joined([problem, _("Choose from: {choices}.", choices=choices)]))
 
 
 class Camera:
@@ -74,25 +89,27 @@ class Camera:
     def connect(self) -> Shots:
         listing = next((camera for camera in cameras() if camera.name == self.label), None)
         if listing is None:
-            raise RefereeError(f"The camera {self.label} is not plugged in. `referee cameras` lists those that are.")
+            raise RefereeError(
+                _("The camera {name} is not plugged in. `referee cameras` lists those that are.", name=self.label)
+            )
         patience_s = _PERMISSION_S if sys.platform == "darwin" and not self._asked else 0.0
         self._asked, until = True, time.monotonic() + patience_s
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-        while (capture := _open(listing.number)) is None:
+        while (capture := _open(listing.index)) is None:
             if time.monotonic() >= until:
                 raise RefereeError(_why_not(listing))
             time.sleep(1)
         return _shots(capture)
 
 
-def _open(number: int) -> cv2.VideoCapture | None:
-    capture = cv2.VideoCapture(number)
+def _open(index: int) -> cv2.VideoCapture | None:
+    capture = cv2.VideoCapture(index)
     if capture.isOpened():
         # Uncompressed HD gives 5 to 10 frames a second over USB 2 (opencv#9540).
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         for setting, value in _WANTED.items():
             capture.set(setting, value)
-        if any(capture.read()[0] for _ in range(3)):
+        if any(capture.read()[0] for _attempt in range(3)):
             return capture
     capture.release()
     return None
@@ -113,13 +130,25 @@ def _shots(capture: cv2.VideoCapture) -> Shots:
 
 
 def _why_not(camera: Listing) -> str:
-    busy = "Close any video call or camera app that is using it"
     if sys.platform == "darwin":
-        setting = "System Settings > Privacy & Security > Camera"
-        return f"The camera {camera.name} is forbidden or busy. Allow your terminal in {setting}. {busy}."
+        return _(
+            "The camera {name} is forbidden or busy. Allow your terminal in System Settings > Privacy & Security > "
+            "Camera. Close any video call or camera app that is using it.",
+            name=camera.name,
+        )
     if sys.platform == "win32":
-        setting = "Settings > Privacy & security > Camera"
-        return f"The camera {camera.name} is busy or forbidden. {busy}, and allow desktop apps in {setting}."
+        return _(
+            "The camera {name} is busy or forbidden. Close any video call or camera app that is using it, "
+            "and allow desktop apps in Settings > Privacy & security > Camera.",
+            name=camera.name,
+        )
     if camera.path and not os.access(camera.path, os.R_OK | os.W_OK):
-        return f"You may not use the camera {camera.name} ({camera.path}). Join the `video` group and log in again."
-    return f"The camera {camera.name} is busy. {busy}, and try again."
+        return _(
+            "You may not use the camera {name} ({path}). Join the `video` group and log in again.",
+            name=camera.name,
+            path=camera.path,
+        )
+    return _(
+        "The camera {name} is busy. Close any video call or camera app that is using it, and try again.",
+        name=camera.name,
+    )

@@ -1,17 +1,16 @@
 """Runs the shipped networks. `training/networks.py` defines them."""
 
-import os
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
-# ONNX Runtime reports to its maker unless told not to, and reads this as it is imported.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+from referee.native import missing_dlls_explained
 
-import onnxruntime  # noqa: E402
+with missing_dlls_explained():
+    import onnxruntime
 
-onnxruntime.disable_telemetry_events()  # For a program that imported it before us, and for Windows' own tracing.
+onnxruntime.disable_telemetry_events()  # For a program that imported it before `native.configure` could run.
 
 NAMES = ("finder", "inspector", "describer", "arms", "comparer", "spotter")
 

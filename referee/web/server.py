@@ -10,9 +10,12 @@ from typing import Any, Self, TypeVar
 from aiohttp import web
 
 from referee.errors import RefereeError
+from referee.messages import _
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8460
+_RESERVED = (errno.EACCES, 10013)
+"""Windows sets ranges of ports aside for Hyper-V and WSL, and refuses them with WSAEACCES (WSL#5514)."""
 T = TypeVar("T")
 
 
@@ -21,7 +24,9 @@ class Server:
 
     def __init__(self, app: web.Application) -> None:
         self._app = app
-        self._loop = asyncio.new_event_loop()
+        # Windows' usual loop prints tracebacks when a page drops, and may stop listening for good (cpython#124779).
+        self._loop = asyncio.SelectorEventLoop()
+        self._sites: list[tuple[str, int, web.TCPSite]] = []
         self._thread = threading.Thread(target=self._loop.run_forever, name="pages", daemon=True)
 
     def __enter__(self) -> Self:
@@ -29,7 +34,7 @@ class Server:
         self._runner = self._wait_for(self._set_up())
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *raised: object) -> None:
         self._wait_for(self._runner.cleanup())
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
@@ -42,11 +47,25 @@ class Server:
                 return self._wait_for(self._listen(host, candidate, tls))
             except OSError as error:
                 problem = error
-                if error.errno != errno.EADDRINUSE:
+                if error.errno not in (errno.EADDRINUSE, *_RESERVED):
                     break
         if problem.errno == errno.EADDRINUSE:
-            raise RefereeError(f"Port {port} is in use by another program. Choose another with --port.") from problem
-        raise RefereeError(f"Cannot serve the page at {host}: {problem.strerror}. Check the address and the port.")
+            message = _("Port {port} is in use by another program. Choose another with --port.", port=str(candidate))
+        elif problem.errno in _RESERVED:
+            message = _("Port {port} is reserved by the system. Choose another with --port.", port=str(candidate))
+        else:
+            message = _(
+                "Cannot serve the page at {address}: {cause}. Check the address and the port.",
+                address=host,
+                cause=problem.strerror or str(problem),
+            )
+        raise RefereeError(message) from problem
+
+    def stop_listening(self, port: int, host: str | None = None) -> None:
+        """Takes no new connection there. Those that are open stay so. `listen` may share a port between hosts."""
+        for entry in [entry for entry in self._sites if entry[1] == port and host in (None, entry[0])]:
+            self._sites.remove(entry)
+            self._wait_for(entry[2].stop())
 
     async def _set_up(self) -> web.AppRunner:
         runner = web.AppRunner(self._app, access_log=None, shutdown_timeout=0.2, handler_cancellation=True)
@@ -54,8 +73,11 @@ class Server:
         return runner
 
     async def _listen(self, host: str, port: int, tls: ssl.SSLContext | None) -> int:
-        await web.TCPSite(self._runner, host, port, ssl_context=tls).start()
-        return int(self._runner.addresses[-1][1])
+        site = web.TCPSite(self._runner, host, port, ssl_context=tls)
+        await site.start()
+        port = int(self._runner.addresses[-1][1])
+        self._sites.append((host, port, site))
+        return port
 
     def _wait_for(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
