@@ -1,5 +1,6 @@
 """Cards, beliefs about cards, and the match rule."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 FEATURES = ("color", "shape", "count")
@@ -11,6 +12,10 @@ class Card:
     count: int
     color: str
     shape: str
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.count <= len(_NUMBERS):
+            raise ValueError(f"a card has 1 to {len(_NUMBERS)} symbols, not {self.count}")
 
     @classmethod
     def parse(cls, text: str) -> "Card":
@@ -56,7 +61,7 @@ class Belief:
         """The best candidate, or None for "cannot read"."""
         return self.candidates[0][0] if self.confidence > self.NAMED_ABOVE else None
 
-    def chances(self, other: "Belief") -> tuple[float, float]:
+    def chances(self, other: "Belief", matches: Callable[[Card, Card], bool] = Card.matches) -> tuple[float, float]:
         """The chance that the two cards match, and that they do not. What is unknown counts for neither."""
-        pairs = [(a.matches(b), p * q) for a, p in self.candidates for b, q in other.candidates]
+        pairs = [(matches(a, b), p * q) for a, p in self.candidates for b, q in other.candidates]
         return sum(p for match, p in pairs if match), sum(p for match, p in pairs if not match)

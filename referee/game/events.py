@@ -14,6 +14,7 @@ DOUBTS = {
     "unseen-card": "another card may have landed unseen between the two",
     "lookalike": "the two cards look too alike in this light to call a foul",
     "poor-view": "the picture is too small, dark, steep or slow to call a foul",
+    "no-colour": "the picture has no colour, and the two cards share neither count nor shape",
     "unfamiliar-deck": "the deck is not one that the referee knows",
     "maybe-reset": "it may have been one of the cards that restart a stalled game",
     "maybe-over": "by the count a player was out of cards, so the game may have been over",
@@ -32,7 +33,7 @@ class Event:
         return {"event": self.event, **{key: _plain(value) for key, value in fields.items()}}
 
 
-_OPTIONAL = {"reason", "late", "doubt", "check", "foul_chance"}
+_OPTIONAL = {"reason", "late", "doubt", "check", "foul_chance", "forgiven"}
 
 
 def _plain(value: Any) -> Any:
@@ -85,6 +86,8 @@ class Play(CardEvent):
     check: Literal[True] | None = None
     """A likely foul that cannot be proved: the players are asked to look under the card."""
     foul_chance: float | None = None
+    forgiven: Literal[True] | None = None
+    """It is legal only by the house rule that takes two colours for one."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,29 @@ class Reset(CardEvent):
 @dataclass(frozen=True)
 class Takeback(CardEvent):
     event = "takeback"
+
+
+@dataclass(frozen=True)
+class Ruling(Event):
+    """The answer to a question, read from under the card when it was lifted. `move` is that of the play."""
+
+    event = "ruling"
+    pile: int
+    seat: str | None
+    card: Card | None
+    on: Card | None
+    move: int
+    outcome: Literal["legal", "illegal"]
+
+
+@dataclass(frozen=True)
+class PutBack(Event):
+    """A questioned card that was lifted is on its pile again, so its takeback is void. `move` is that of the play."""
+
+    event = "put-back"
+    pile: int
+    card: Card | None
+    move: int
 
 
 @dataclass(frozen=True)

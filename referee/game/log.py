@@ -3,20 +3,19 @@
 A correction changes no earlier entry. The game is worked out again by giving a new judge the corrected moves.
 """
 
-import math
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from referee.game.cards import Belief
-from referee.game.corrections import Correction, Overrule, SetCard, SetResult, SetSeat, Strike, Undo
-from referee.game.events import End, Event, Play, Reset
+from referee.game.amending import corrected
+from referee.game.corrections import AddCard, Answer, Correction, Edit, Overrule, Resumed, SetResult, SetUp, Undo
+from referee.game.events import End, Event
 from referee.game.judge import Judge
-from referee.game.moves import Blackout, Move, Notice, Opening, Placement, Removal, Stuck
+from referee.game.moves import Gathering, Move, Opening, Placement, Removal, Stuck
+from referee.game.questions import as_it_stands
 from referee.game.rules import Rules
 
-_LOOKING_AFRESH_S = 0.5
+__all__ = ["Call", "Entry", "GameLog", "Names", "Resumed", "Tick"]
 
 
 @dataclass(frozen=True)
@@ -24,11 +23,6 @@ class Tick:
     """Nothing happened until `t`."""
 
     t: float
-
-
-@dataclass(frozen=True)
-class Resumed(Blackout):
-    """The end of a pause. Unlike other blackouts, it casts no doubt on the count."""
 
 
 @dataclass(frozen=True)
@@ -46,38 +40,8 @@ class Names:
 
 
 Entry = Move | Correction | Tick | Call | Names | Rules
-
-
-class _Bench(Judge):
-    """A judge that gives way where the players have overruled it, and knows when the camera was not looking."""
-
-    def __init__(self, rules: Rules, verdicts: dict[int, Overrule]) -> None:
-        super().__init__(rules)
-        self._verdicts = verdicts
-        self._blind_until = -math.inf
-        self._found: dict[int, Play] = {}
-
-    def feed(self, move: Move) -> list[Event]:
-        slack = self.tally.slack
-        events = super().feed(move)
-        if isinstance(move, Resumed):
-            self.tally.slack = slack
-        if isinstance(move, Blackout):
-            self._blind_until = move.t
-        # A new card on every pile after a blackout has the look of a reset, but nobody saw how they got there.
-        return [
-            replace(self._found[e.move], decided=e.decided) if isinstance(e, Reset) and e.move in self._found else e
-            for e in events
-        ]
-
-    def _rule(self, move: Placement) -> Play:
-        play = super()._rule(move)
-        if (word := self._verdicts.get(play.move)) and word.verdict != play.verdict:
-            reason: Any = "no-match" if word.verdict == "illegal" else None
-            play = replace(play, verdict=word.verdict, reason=reason, late=None, doubt=None, matched=())
-        if move.after_gap and move.t - self._blind_until < _LOOKING_AFRESH_S:
-            self._found[play.move] = play
-        return play
+_Step = int | Tick | SetResult
+"""What the judge is given next: a move by its number, the time, or the players' result."""
 
 
 class GameLog:
@@ -86,6 +50,7 @@ class GameLog:
     def __init__(self, rules: Rules, entries: Iterable[Entry] = ()) -> None:
         self.entries: list[Entry] = [rules, *entries]
         self._ticked_to: float | None = None
+        self.events: list[Event] = []
         self._work_out()
 
     @property
@@ -94,20 +59,37 @@ class GameLog:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return next((entry.names for entry in reversed(self.entries) if isinstance(entry, Names)), ())
+        given = self._latest(Names)
+        return given.names if given else ()
+
+    @property
+    def players(self) -> int:
+        return next((len(move.piles) for move in self.entries if isinstance(move, Opening)), self.rules.piles or 2)
 
     @property
     def moves(self) -> list[Move]:
-        """As they were seen. The `move` of an event or a correction is an index into this."""
-        return [entry for entry in self.entries if isinstance(entry, Move)]
+        """As they were seen or added. The `move` of an event or a correction is an index into this."""
+        numbered = (entry for entry in self.entries if isinstance(entry, Move | AddCard))
+        return [entry.placement if isinstance(entry, AddCard) else entry for entry in numbered]
+
+    @property
+    def order(self) -> list[int]:
+        """The moves' numbers in the order of play, which differs where a card was added."""
+        return [step for step in self._steps() if isinstance(step, int)]
+
+    @property
+    def added(self) -> dict[int, AddCard]:
+        """The cards that the players have added and not undone, by the move's number."""
+        numbered, standing = (entry for entry in self.entries if isinstance(entry, Move | AddCard)), self._standing_ids
+        return {i: entry for i, entry in enumerate(numbered) if isinstance(entry, AddCard) and id(entry) in standing}
 
     @property
     def calls(self) -> list[dict[str, Any]]:
         return [entry.said for entry in self.entries if isinstance(entry, Call)]
 
     @property
-    def standing(self) -> list[Correction | Stuck]:
-        """What the players have said and not undone, oldest first."""
+    def actions(self) -> list[Correction | Stuck]:
+        """What the players have done and not undone, oldest first. One Undo takes back one."""
         words: list[Correction | Stuck] = []
         for entry in self.entries:
             if isinstance(entry, Undo):
@@ -117,13 +99,35 @@ class GameLog:
         return words
 
     @property
+    def standing(self) -> list[Correction | Stuck]:
+        """The same, with each Edit in its parts."""
+        return [part for word in self.actions for part in (word.parts if isinstance(word, Edit) else [word])]
+
+    @property
+    def players_result(self) -> SetResult | None:
+        """The result that the players set, which no count moves."""
+        word = next((word for word in reversed(self.actions) if isinstance(word, SetResult)), None)
+        return word if word and word.result else None
+
+    @property
     def end(self) -> End | None:
         return next((event for event in reversed(self.events) if isinstance(event, End)), None)
+
+    def just_before(self, move: int) -> float:
+        """A landing time for a card that was missed directly beneath that move's."""
+        moves, order = self.moves, self.order
+        placed = moves[move]
+        earlier = (moves[i] for i in order[: order.index(move)])
+        before_t = max((m.t for m in earlier if isinstance(m, Opening | Placement | Removal)), default=0.0)
+        return placed.t - min(max((placed.t - before_t) / 2, 0.001), 0.5)
 
     def feed(self, move: Move) -> list[Event]:
         self._note_time()
         self.entries.append(move)
-        return self._call(self.judge.feed(move))
+        moves, standing = self.moves, self.standing
+        number = len(moves) - 1
+        mended = corrected(moves, self.order, standing, self.added)[number] if standing else move
+        return self._call(self.judge.feed(mended, number) if mended else [])
 
     def tick(self, t: float) -> list[Event]:
         self._ticked_to = t
@@ -137,6 +141,15 @@ class GameLog:
         self.entries.append(entry)
         self._work_out()
 
+    @property
+    def _standing_ids(self) -> set[int]:
+        return set(map(id, self.actions))
+
+    def _latest(self, kind: type) -> Any:
+        """The entry that last set the rules or the names."""
+        standing = self._standing_ids
+        return next((e for e in reversed(self.entries) if isinstance(e, kind) or _sets_up(e, standing)), None)
+
     def _note_time(self) -> None:
         """Of the ticks between two moves, only those that led to a call and the last one need keeping."""
         if self._ticked_to is not None:
@@ -144,76 +157,59 @@ class GameLog:
             self._ticked_to = None
 
     def _call(self, events: list[Event]) -> list[Event]:
-        self.events += events
-        self.entries += [Call(event.to_json()) for event in events]
+        if events:
+            self.events = as_it_stands([*self.events, *events])
+            self.entries += [Call(event.to_json()) for event in events]
         return events
 
-    def _work_out(self) -> None:
-        standing = self.standing
-        rules = next(entry for entry in reversed(self.entries) if isinstance(entry, Rules))
-        self.judge: Judge = _Bench(rules, {word.move: word for word in standing if isinstance(word, Overrule)})
-        self.events: list[Event] = []
-        corrected = iter(_corrected(self.moves, standing))
-        result = next((word for word in reversed(standing) if isinstance(word, SetResult)), None)
+    def _steps(self) -> list[_Step]:
+        steps: list[_Step] = []
+        result, standing, number = self.players_result, self._standing_ids, -1
         for entry in self.entries:
-            if isinstance(entry, Tick):
-                self.events += self.judge.tick(entry.t)
-            elif isinstance(entry, Move):
-                if move := next(corrected):
-                    self.events += self.judge.feed(move)
-                else:  # The judge still counts it, so that later moves keep their numbers.
-                    self.judge.feed(Notice(entry.t, entry.decided, "struck", ""))
+            number += isinstance(entry, Move | AddCard)
+            if isinstance(entry, Move) and (not isinstance(entry, Stuck) or id(entry) in standing):
+                steps.append(number)
+            elif isinstance(entry, Tick):
+                steps.append(entry)
             elif result and entry is result:
-                self._settle(result)
+                steps.append(result)
+        moves = self.moves
+        for number, card in self.added.items():
+            steps.insert(_place_among(steps, moves, card), number)
+        return steps
+
+    def _work_out(self) -> None:
+        standing, added, rules = self.standing, self.added, self._latest(Rules)
+        verdicts = {word.move: word.verdict for word in standing if isinstance(word, Overrule | Answer)}
+        self.judge: Judge = Judge(rules.rules if isinstance(rules, SetUp) else rules, verdicts, added)
+        self.events = []
+        moves = corrected(self.moves, self.order, standing, added)
+        for step in self._steps():
+            if isinstance(step, Tick):
+                self.events += self.judge.tick(step.t)
+            elif isinstance(step, SetResult):
+                self._settle(step)
+            elif move := moves[step]:
+                self.events += self.judge.feed(move, step)
+        self.events = as_it_stands(self.events)
 
     def _settle(self, word: SetResult) -> None:
-        end = End(self.end.t if self.end else word.t, word.t, word.result, word.winner, certain=True)
+        end = End(self.end.t if self.end else word.t, word.t, word.result or "unfinished", word.winner, certain=True)
         self.events = [*(event for event in self.events if not isinstance(event, End)), end]
         self.judge.playing = False
 
 
-def _corrected(seen: list[Move], standing: list[Correction | Stuck]) -> list[Move | None]:
-    """The moves as the players say they were, with None for each that did not happen."""
-    moves: list[Move | None] = [
-        None if isinstance(move, Stuck) and not any(move is word for word in standing) else move for move in seen
-    ]
-    for word in standing:
-        if isinstance(word, SetCard | SetSeat | Strike):
-            moves[word.move] = _with(word, moves[word.move])
-    _mend_piles(seen, moves)
-    return moves
+def _sets_up(entry: Entry, standing_ids: set[int]) -> bool:
+    return isinstance(entry, SetUp) and id(entry) in standing_ids
 
 
-def _mend_piles(seen: list[Move], moves: list[Move | None]) -> None:
-    """Once a move is struck from a pile, what was later seen of the cards beneath is about the wrong cards."""
-    stacks: dict[int, list[int]] = defaultdict(list)
-    disturbed: set[int] = set()
-    for index, (original, move) in enumerate(zip(seen, moves, strict=True)):
-        if not isinstance(original, Placement | Removal):
-            continue
-        stack = stacks[original.pile]
-        if isinstance(move, Placement) and move.pile in disturbed:
-            moves[index] = replace(move, beneath=None)
-        elif isinstance(move, Removal) and move.pile in disturbed:
-            depth = move.depth - sum(moves[card] is None for card in stack[-move.depth :])
-            moves[index] = replace(move, depth=depth, uncovered=None) if depth else None
-        elif move is None:
-            disturbed.add(original.pile)
-        if isinstance(original, Placement):
-            stack.append(index)
-        else:
-            del stack[-original.depth :]
-
-
-def _with(word: SetCard | SetSeat | Strike, move: Move | None) -> Move | None:
-    match word, move:
-        case Strike(), _:
-            return None
-        case SetCard(card=card), Placement() as placed:
-            return replace(placed, sighting=replace(placed.sighting, belief=Belief.of(card)), caution=None)
-        case SetCard(card=card, pile=pile), Opening() as opening:
-            piles = (replace(top, belief=Belief.of(card)) if i == pile else top for i, top in enumerate(opening.piles))
-            return replace(opening, piles=tuple(piles))
-        case SetSeat(seat=seat), Placement() as placed:
-            return replace(placed, seat=seat, seat_sure=True, far_pile=placed.far_pile and seat == placed.seat)
-    return move
+def _place_among(steps: list[_Step], moves: list[Move], card: AddCard) -> int:
+    """After the opening and the pile's earlier cards, before its later ones, and before the game is put away."""
+    happenings = [moves[step] if isinstance(step, int) else step for step in steps]
+    earliest = 0
+    for i, each in enumerate(happenings):
+        below = isinstance(each, Opening) or (isinstance(each, Placement | Removal) and each.pile == card.pile)
+        if below and (each.t <= card.landed_t or not earliest):
+            earliest = i + 1
+    ends = (i for i, each in enumerate(happenings) if each.t > card.landed_t or isinstance(each, Gathering | SetResult))
+    return next((i for i in ends if i >= earliest), len(steps))

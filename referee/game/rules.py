@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from referee.game.cards import Card
+
 HouseRule = Literal["take-back", "stand", "penalty"]
 DECK_SIZE = 60
 HAND_SIZE = 3
@@ -20,9 +22,17 @@ class Rules:
 
     players: int | None = None
     deal: tuple[int, ...] | None = None
-    stall_s: float = 4.0
+    stall_s: float | None = None
+    """The stillness before the alarm, or None to follow the table's pace."""
     foul: HouseRule = "take-back"
     penalty_cards: int = 2
+    stall_alarm: bool = True
+    ask: bool = True
+    """Whether a likely foul that cannot be proved is put to the players as a question."""
+    same_colors: tuple[str, str] | None = None
+    """Two colours that count as one, for a player who cannot tell them apart."""
+    edition: Literal[1, 2] = 2
+    """Of the rulings. Logs of version 1 were called under the first, which took every table for a quick one."""
 
     def __post_init__(self) -> None:
         if self.players not in (None, 2, 3):
@@ -32,8 +42,13 @@ class Rules:
                 raise ValueError("A deal has one number for each of the two or three players, such as 34,26.")
             if min(self.deal) < 2 or sum(self.deal) > DECK_SIZE:
                 raise ValueError(f"A deal gives each player at least 2 cards, and at most {DECK_SIZE} in all.")
-        if not self.stall_s > 0:
+        if self.stall_s is not None and not self.stall_s > 0:
             raise ValueError("The stall alarm needs a time above zero.")
+        if self.same_colors and len(set(self.same_colors)) != 2:
+            raise ValueError("Choose two different colours to count as one, such as red,green.")
+
+    def matches(self, card: Card, other: Card) -> bool:
+        return card.matches(other) or {card.color, other.color} == set(self.same_colors or ())
 
     @property
     def piles(self) -> int | None:

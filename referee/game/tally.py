@@ -46,8 +46,6 @@ class Tally:
             self._out.remove(seat)
             self.slack += 1
         self._shed[seat] += 1
-        if illegal and self._rules.foul == "penalty":
-            self._penalise(seat)
         if not illegal and self.left[seat] <= 0:
             self._out.append(seat)
 
@@ -58,7 +56,10 @@ class Tally:
         if seat is not None:
             self._shed[seat] -= 1
 
-    def _penalise(self, seat: str) -> None:
+    def penalise(self, seat: str | None) -> None:
+        """For a foul, if that is the house rule."""
+        if seat is None or self._rules.foul != "penalty":
+            return
         seats, cards = list(self.left), self._rules.penalty_cards
         giver = seats[(seats.index(seat) + 1) % len(seats)]
         if giver != seat:

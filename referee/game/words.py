@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from referee.game.cards import Card
-from referee.game.events import DOUBTS, Alert, End, Event, Play, Reset, Stall, Start, Takeback
+from referee.game.events import DOUBTS, Alert, End, Event, Play, PutBack, Reset, Ruling, Stall, Start, Takeback
 from referee.game.span import CutOff
 
 Names = Mapping[str, str]
@@ -67,6 +67,11 @@ def call(event: Event, names: Names | None = None) -> Call:
         case Takeback():
             what = f"{player(event.seat, names)} took {card_words(event.card)} back from {pile_name(event.pile)}."
             return Call("takeback", "Taken back", what)
+        case Ruling():
+            return _ruling(event, player(event.seat, names))
+        case PutBack():
+            what = f"{card_words(event.card).capitalize()} went back on {pile_name(event.pile)}."
+            return Call("takeback", "Put back", what, "It counts once.")
         case Reset():
             what = f"{player(event.seat, names)} restarted {pile_name(event.pile)} with {card_words(event.card)}."
             return Call("reset", "Reset", what, "It need not match.")
@@ -83,6 +88,10 @@ def call(event: Event, names: Names | None = None) -> Call:
 
 def _play(play: Play, who: str) -> Call:
     what = f"{who} played {card_words(play.card)} on {card_words(play.on)}."
+    if play.check:
+        return _question(play)
+    if play.forgiven:
+        return Call("legal", "Legal", what, "By the house rule, these two colours count as one.")
     if play.verdict == "legal":
         shared = listed([FEATURE_NAMES[feature] for feature in _shared(play)])
         overruled = play.card and play.on and not play.card.matches(play.on)
@@ -99,6 +108,21 @@ def _play(play: Play, who: str) -> Call:
         )
     differ = play.card and play.on and not _shared(play)
     return Call("foul", "Foul", what, "Colour, shape and count all differ." if differ else "The cards do not match.")
+
+
+def _question(play: Play) -> Call:
+    """It names nobody."""
+    what = f"Look under {card_words(play.card)} on {pile_name(play.pile)}."
+    if play.doubt == "maybe-reset":
+        return Call("doubt", "Check?", what, "If it does not match, it is a foul unless you were stuck.")
+    return Call("doubt", "Check?", what, "It may not match the card beneath.")
+
+
+def _ruling(ruling: Ruling, who: str) -> Call:
+    what = f"{who} played {card_words(ruling.card)} on {card_words(ruling.on)}."
+    if ruling.outcome == "legal":
+        return Call("legal", "Legal", what, "Lifting the card showed that it matches.")
+    return Call("foul", "Foul", what, "Lifting the card showed that it does not match.")
 
 
 def _shared(play: Play) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from referee.errors import RefereeError
 from referee.files import data_folder, read_document, write_document
 from referee.game.log import GameLog
-from referee.game.logformat import from_text
+from referee.live.logformat import from_text
 
 _VERSION = 2
 """Version 1 has no `id`."""

@@ -14,9 +14,9 @@ import av
 
 from referee.errors import RefereeError
 from referee.game.log import Entry
-from referee.game.logformat import HEADING, to_line
 from referee.live import library
 from referee.live.library import RecordedGame
+from referee.live.logformat import HEADING, to_line
 from referee.video.frame import Frame
 from referee.video.tape import Tape
 

@@ -7,7 +7,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-from referee.game.logformat import to_line
+from referee.live.logformat import to_line
 from referee.report.case import Case
 from referee.version import __version__
 from referee.video.copying import copy_video

@@ -1,37 +1,11 @@
-"""The rulings, as games. A step is `time seat pile card`."""
+"""The rulings, as games."""
 
 import pytest
 
 from referee.game.cards import Belief, Card
-from referee.game.judge import Judge
-from referee.game.moves import Blackout, Gathering, Opening, Placement, Removal, Sighting, Stuck
+from referee.game.moves import Blackout, Gathering, Removal, Sighting, Stuck
 from referee.game.rules import Rules, clockwise
-
-SQUARE = ((0, 0), (10, 0), (10, 10), (0, 10))
-
-
-def seen(text):
-    return Sighting(Belief.of(Card.parse(text) if text else None), SQUARE)
-
-
-def put(step, **extra):
-    t, seat, pile, *card = step.split(maxsplit=3)
-    return Placement(float(t), float(t), int(pile), seat, extra.pop("sighting", seen("".join(card))), **extra)
-
-
-def game(*moves, tops=("2 green star", "5 red moon"), until=0, **rules):
-    judge, events, clock = Judge(Rules(**rules)), [], 0.0
-    judge.feed(Opening(0, 0, tuple(map(seen, tops))))
-    for move in [*(put(move) if isinstance(move, str) else move for move in moves), None]:
-        while clock < (move.t if move else until):
-            events += judge.tick(clock)
-            clock += 0.05
-        events += judge.feed(move) if move else []
-    return events, judge
-
-
-def calls(*moves, **options):
-    return [getattr(event, "verdict", event.event) for event in game(*moves, **options)[0]]
+from tests.game.scripts import calls, game, put, seen
 
 
 @pytest.mark.parametrize(
@@ -118,7 +92,7 @@ def test_a_later_reading_replaces_a_doubtful_one_but_not_the_players_word():
         ("3.5 top 1 1 blue bolt", ["reset", "reset"]),
         ("5 top 1 1 red bolt", ["illegal", "legal"]),
         ("3.5 bottom 1 1 red bolt", ["illegal", "legal"]),
-        ("3.5 bottom 1 1 blue bolt", ["unverified", "unverified"]),
+        ("3.5 bottom 1 1 blue bolt", ["question", "question"]),
         ("3.5 bottom 0 1 blue bolt", ["illegal", "illegal"]),
         ("3.5 top 0 1 red bolt", ["illegal", "legal"]),
     ],
@@ -141,7 +115,7 @@ def test_a_doubtful_card_within_a_reset_does_not_make_its_partner_a_foul():
 
 
 def test_a_reset_cut_short_by_the_recording_is_not_a_foul():
-    assert calls("5 bottom 0 3 red drop", Gathering(6, 6, True)) == ["stall", "unverified", "end"]
+    assert calls("5 bottom 0 3 red drop", Gathering(6, 6, True)) == ["stall", "question", "end"]
 
 
 def test_three_players_reset_three_piles_and_may_not_use_the_far_one():

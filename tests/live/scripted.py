@@ -33,7 +33,7 @@ def eventually(check, patience_s=30):
     until = time.monotonic() + patience_s
     while not (result := check()):
         assert time.monotonic() < until, "it never happened"
-        time.sleep(0.02)
+        time.sleep(0.002)
     return result
 
 

@@ -1,15 +1,19 @@
+import json
 import random
+from pathlib import Path
 
 import pytest
 
 from referee.game.cards import Belief, Card
-from referee.game.corrections import Overrule, SetCard, SetResult, SetSeat, Strike, Undo
+from referee.game.corrections import AddCard, Edit, Overrule, SetCard, SetResult, SetSeat, SetUp, Strike, Undo
 from referee.game.events import Play, Reset, Stall, Takeback
 from referee.game.log import GameLog, Names, Resumed
-from referee.game.logformat import HEADING, from_text, to_line
 from referee.game.moves import Blackout, Gathering, Opening, Placement, Removal, Sighting, Stuck
 from referee.game.rules import Rules
+from referee.live.logformat import HEADING, from_text, to_line
 from tests.live.scripted import seen
+
+STORED = Path(__file__).parent / "stored"
 
 
 def game(*plays, rules=None):
@@ -112,7 +116,7 @@ def test_a_pause_restarts_the_clock_and_leaves_the_count_certain():
 
 def test_any_game_is_the_same_when_read_back_from_its_text():
     kinds = set()
-    for seed in range(60):
+    for seed in range(40):
         rng, log, t = random.Random(seed), game(rules=Rules(deal=(9, 9))), 0.0
         for _ in range(25):
             for _ in range(rng.choice([2, 5, 9, 25, 50])):
@@ -121,8 +125,9 @@ def test_any_game_is_the_same_when_read_back_from_its_text():
             pile, seat = rng.randrange(2), rng.choice(["bottom", "top"])
             moves = [Placement(t, t, pile, seat, seen(card)), Removal(t, t, pile, seat), Stuck(t, t)]
             log.feed(rng.choices(moves, [12, 1, 1])[0])
-            if rng.random() < 0.05:
-                log.amend(rng.choice([Overrule(t, 1, "legal"), Strike(t, len(log.moves) - 1), Undo(t)]))
+            if rng.random() < 0.1:
+                missed = AddCard(t, rng.uniform(0, t), pile, seat, Card.parse(card))
+                log.amend(rng.choice([Overrule(t, 1, "legal"), Strike(t, len(log.moves) - 1), Undo(t), missed]))
         assert from_text(text(log)).events == log.events
         kinds |= {type(event) for event in log.events}
     assert kinds >= {Play, Reset, Stall, Takeback}
@@ -141,8 +146,59 @@ def test_a_torn_last_line_loses_only_itself():
         (HEADING + '{"entry": "Placement"}\n', "damaged"),
         (HEADING + '{"entry": "Strike", "t": 1, "move": 7}\n', "damaged"),
         ("[\n", "damaged"),
+        (HEADING + '{"entry": "Tick", "t": "soon"}\n', "line 2 is damaged"),
+        (HEADING + to_line(SetCard(1, 0, Card(5, "red", "star"))).replace("5", "9"), "1 to 5 symbols, not 9"),
     ],
 )
 def test_a_bad_log_says_what_is_wrong(content, cause):
     with pytest.raises(ValueError, match=cause):
         from_text(content)
+
+
+def test_a_log_of_version_1_replays_to_the_calls_that_were_made_also_once_written_again():
+    log = from_text((STORED / "recording-1" / "log.jsonl").read_text(encoding="utf-8"))
+    stood = json.loads((STORED / "recording-1-events.json").read_text(encoding="utf-8"))
+    assert [event.to_json() for event in log.events] == stood
+    assert (log.names, from_text(text(log)).events) == (("Zoë", "Bo"), log.events)
+    for _ in log.actions:
+        log.amend(Undo(20))
+    assert [event.to_json() for event in log.events][:-1] == log.calls
+
+
+def test_a_missed_card_counts_clears_the_card_above_and_can_be_corrected_or_undone():
+    log = game(("bottom", 0, "3 red star"))
+    log.amend(AddCard(2, log.just_before(1), 0, "top", Card.parse("3 green drop")))
+    assert (verdicts(log), log.order, log.judge.tally.left) == (["legal"] * 2, [0, 2, 1], {"bottom": 28, "top": 28})
+    (later,) = log.feed(Placement(2.5, 2.5, 0, "top", seen("1 red moon")))
+    assert (later.move, later.verdict) == (3, "legal")
+    log.amend(SetSeat(3, 2, "bottom"))
+    assert from_text(text(log)).judge.tally.left == {"bottom": 27, "top": 28}
+    log.amend(Undo(4))
+    log.amend(Undo(4))
+    assert (verdicts(log), log.events[-1].move) == (["illegal", "legal"], 3)
+
+
+def test_a_missed_last_card_wins_a_game_that_was_already_gathered():
+    log = game(("top", 1, "4 red star"), rules=Rules(deal=(2, 9)))
+    log.feed(Gathering(5, 5))
+    log.amend(AddCard(9, 9, 0, "bottom"))
+    assert (log.end.result, log.end.winner) == ("win", "bottom")
+
+
+def test_a_mistaken_deal_ends_no_game_for_good():
+    log = game(("bottom", 0, "2 red star"), rules=Rules(deal=(9, 9)))
+    log.tick(2.5)
+    log.amend(SetUp(2.5, Rules(deal=(2, 9)), ("Ann", "Bo")))
+    log.feed(Placement(3, 3, 1, "top", seen("4 red moon")))
+    assert (log.end.winner, log.names) == ("bottom", ("Ann", "Bo"))
+    log.amend(Undo(4))
+    assert (log.end, log.names, log.judge.tally.left) == (None, (), {"bottom": 7, "top": 7})
+
+
+def test_one_undo_takes_back_a_whole_edit():
+    log = game(("bottom", 0, "3 red star"))
+    before = log.events
+    log.amend(Edit(2, 1, Card.parse("4 red star"), "top", "legal"))
+    assert [(e.card.count, e.seat, e.verdict) for e in from_text(text(log)).events[1:]] == [(4, "top", "legal")]
+    log.amend(Undo(3))
+    assert log.events == before

@@ -18,8 +18,8 @@ def test_a_foul_is_called_by_name_and_other_plays_are_silent(script):
     table = script()
     table.open()
     table.play("top", 1, "4 red moon")
-    table.play("top", 1, None)
-    table.play("bottom", 0, "3 red star")
+    table.play("top", 1, None, after_s=0.5)
+    table.play("bottom", 0, "3 red star", after_s=0.5)
     assert table.heard == [("start", ""), ("foul", "Foul, Ann. Three red stars on two green moons. Take it back.")]
 
 
@@ -49,7 +49,7 @@ def test_the_counts_follow_the_house_rule(script, rule, left, remedy):
 
 
 def test_a_foul_stays_in_large_type_until_it_is_taken_back(script):
-    table = script()
+    table = script(Rules(stall_s=4))
     table.open()
     table.play("bottom", 0, "3 red star")
     table.wait(8)
@@ -60,7 +60,7 @@ def test_a_foul_stays_in_large_type_until_it_is_taken_back(script):
 
 @pytest.mark.parametrize(("deal", "wanted"), [((30, 30), "draw pile"), ((5, 30), "hand"), ((3, 3), "tie")])
 def test_a_stall_says_what_the_rules_want(script, deal, wanted):
-    table = script(Rules(deal=deal))
+    table = script(Rules(deal=deal, stall_s=4))
     table.open()
     table.play("bottom", 0, "2 red star")
     table.play("top", 1, "4 red moon")
@@ -71,7 +71,7 @@ def test_a_stall_says_what_the_rules_want(script, deal, wanted):
 
 
 def test_a_pause_holds_the_stall_alarm(script):
-    table = script()
+    table = script(Rules(stall_s=4))
     table.open()
     table.play("bottom", 0, "2 red star")
     table.say("pause", paused=True)

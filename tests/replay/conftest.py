@@ -3,10 +3,10 @@ import pytest
 from referee.cli.main import main
 from referee.game.corrections import Overrule
 from referee.game.log import GameLog, Names
-from referee.game.logformat import HEADING, to_line
 from referee.game.moves import Gathering, Removal
 from referee.game.rules import Rules
 from referee.live import library
+from referee.live.logformat import HEADING, to_line
 from tests.replay.films import film
 from tests.replay.scripts import opening, put
 

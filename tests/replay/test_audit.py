@@ -9,7 +9,7 @@ import pytest
 
 from referee.game.audit import audit
 from referee.game.cards import Card
-from referee.game.moves import Blackout, Placement, Removal, Sighting
+from referee.game.moves import Blackout, Placement, Removal, Sighting, Stuck
 from referee.game.rules import Rules
 from tests.replay.scripts import history, opening, put
 
@@ -17,7 +17,7 @@ COLORS = ["red", "yellow", "green", "blue", "gray", "brown"]
 SHAPES = ["star", "triangle", "moon", "bolt", "drop", "flower"]
 SEATS = {2: ("bottom", "top"), 3: ("bottom", "top-left", "top-right")}
 START = opening("1 red star", "2 blue moon")
-RESET = [put(6, "bottom", 0, "3 green drop"), put(6.2, "top", 1, "4 gray bolt")]
+RESET = [Stuck(5, 5), put(6, "bottom", 0, "3 green drop"), put(6.2, "top", 1, "4 gray bolt")]
 
 
 def proofs(moves, rules=None):
@@ -34,12 +34,13 @@ def test_the_second_card_may_have_been_drawn():
 
 
 def test_a_reset_card_from_the_draw_pile_proves_nothing():
-    assert proofs([START, put(6, "bottom", 0, "3 green drop"), put(6.2, "top", 1, "4 red bolt")]) == []
+    assert proofs([START, Stuck(5, 5), put(6, "bottom", 0, "3 green drop"), put(6.2, "top", 1, "4 red bolt")]) == []
 
 
 def test_a_reset_card_from_the_hand_does():
     moves = [
         START,
+        Stuck(5, 5),
         put(6, "bottom", 0, "3 green drop"),
         put(6.2, "top", 1, "4 red bolt"),
         put(7, "top", 0, "3 gray drop"),
@@ -100,6 +101,7 @@ def simulate(rng, deal):
         else:
             sources = stocks if all(stocks) else hands
             waits = rng.choice([(2.5, 0.3, 0.3), (5, 0.3, 0.3), (5, 2.5, 0.3)])
+            moves += [Stuck(t + 4, t + 4)] if waits[0] == 5 else []
             for player, wait_s in zip(rng.sample(players, len(deal)), waits, strict=False):
                 lay(player, player, sources[player].pop(rng.randrange(len(sources[player]))), wait_s)
 

@@ -1,0 +1,92 @@
+"""Tells the cards that restart a stalled game from fouls, also when the moves are not to be trusted."""
+
+import math
+from dataclasses import dataclass, field
+
+from referee.game.events import Play
+from referee.game.moves import Placement
+from referee.game.pace import PAUSE_S, SHORTEST_PAUSE_S, TIMING_S
+
+PARTNER_S = 1.5
+UNCOVERING_S = 0.6
+"""How long a hand may hide a card that has landed, and leave its time in no doubt."""
+_DOUBTFUL_BELOW = 0.5
+"""Under this chance of being played straight onto its pile, a move may be none, or stand for two."""
+
+
+def may_be_no_card(move: Placement) -> bool:
+    return not move.sighting.belief.candidates or (move.direct is not None and move.direct < _DOUBTFUL_BELOW)
+
+
+def mistimed_by_s(move: Placement) -> float:
+    """How far the landing may be from `move.t`, either way."""
+    return max(0.0, move.decided - move.t - UNCOVERING_S) + UNCOVERING_S * move.after_gap
+
+
+@dataclass
+class Restart:
+    """The cards that followed a pause. They are a reset if every pile gets one."""
+
+    patient: bool
+    """The partner may take as long as it likes."""
+    ordinary: bool = False
+    """Such a pause is this table's pace, so it shows no stall."""
+    gap_s: float | None = None
+    """The pause, if it tells of the table's pace should it prove to be no stall."""
+    moves: list[Placement] = field(default_factory=list)
+    waiting: list[Play] = field(default_factory=list)
+
+    def admits(self, move: Placement, leeway_s: float = 0.0) -> bool:
+        def clashes(other: Placement) -> bool:
+            same_player = move.seat is not None and move.seat == other.seat and move.seat_sure and other.seat_sure
+            return same_player or move.pile == other.pile
+
+        return (self.patient or self.is_prompt(move.t - leeway_s)) and not any(map(clashes, self.moves))
+
+    def is_prompt(self, t: float) -> bool:
+        return t - self.moves[0].t <= PARTNER_S + TIMING_S
+
+    def may_go_on_with(self, move: Placement) -> bool:
+        """Whether a move that it does not admit still fails to show that this was no reset."""
+        leeway_s = mistimed_by_s(move) + mistimed_by_s(self.moves[0])
+        return self.admits(move, leeway_s) or any(map(may_be_no_card, (*self.moves, move)))
+
+
+class HiddenResets:
+    """Finds the cards that may be a reset although the moves show no pause, or no partner.
+
+    It keeps a second clock, which a move that may never have happened does not restart.
+    """
+
+    def __init__(self, t: float, piles: int) -> None:
+        self._piles = piles
+        self._sure_t, self._doubt_t = t, -math.inf
+        self._awaited: set[int] = set()
+        """The piles that have had no card since the latest pause."""
+        self._misleading = False
+        """The moves may have hidden that pause, or part of what followed it."""
+
+    def doubt(self, t: float) -> None:
+        """The table was out of sight until `t`, or a move then is in doubt."""
+        self._doubt_t, self._misleading = t, True
+
+    def interrupt(self, t: float) -> None:
+        """A takeback, which is never part of a reset."""
+        self._sure_t, self._awaited = max(self._sure_t, t), set()
+
+    def note(self, move: Placement) -> bool:
+        """Says whether this card may be part of a reset that the moves do not show."""
+        off_s = mistimed_by_s(move)
+        hidden = False
+        if move.t + off_s - self._sure_t >= SHORTEST_PAUSE_S:
+            hidden = move.t - self._doubt_t < PAUSE_S or move.t - self._sure_t < SHORTEST_PAUSE_S
+            hidden |= move.pile in self._awaited and move.t - off_s - self._sure_t <= PARTNER_S + TIMING_S
+            self._awaited, self._misleading = set(range(self._piles)), hidden
+        elif move.pile in self._awaited:
+            hidden = self._misleading or off_s > 0
+        if not may_be_no_card(move):
+            self._awaited = self._awaited - {move.pile} if move.pile in self._awaited else set()
+            self._sure_t = max(self._sure_t, move.t - off_s)
+        if off_s or may_be_no_card(move):
+            self.doubt(move.t)
+        return hidden

@@ -1,0 +1,98 @@
+"""A likely foul that cannot be proved, and the ways in which it is answered."""
+
+import pytest
+
+from referee.game.cards import Card
+from referee.game.corrections import Answer, Undo
+from referee.game.events import Play
+from referee.game.log import GameLog
+from referee.game.moves import Opening, Removal
+from referee.game.questions import as_it_stands
+from referee.game.rules import Rules
+from referee.game.words import call as in_words
+from tests.game.scripts import call, calls, game, put, seen
+
+ASKED = put("1 bottom 0 3 red drop", direct=0.7)
+BACK = put("4 bottom 0 3 red drop", direct=0.99)
+
+
+def lift(beneath, depth=1):
+    return Removal(3, 3, 0, "top", depth, seen(beneath, 0.999).belief if beneath else None)
+
+
+def asked(*moves, **options):
+    """As a tracker reads them, with no card certain."""
+    log = GameLog(Rules(**options))
+    log.feed(Opening(0, 0, (seen("2 green star", 0.999), seen("5 red moon", 0.999))))
+    return log, [event for move in (ASKED, *moves) for event in log.feed(move)]
+
+
+def test_a_question_names_nobody_and_can_be_switched_off():
+    (play,), judge = game(ASKED, foul="penalty")
+    assert (play.verdict, play.to_json()["check"], judge.questions) == ("unverified", True, [play])
+    assert "Bottom" not in str(in_words(play)) and judge.tally.left == {"bottom": 28}
+    assert calls(ASKED, ask=False) == ["unverified"]
+
+
+@pytest.mark.parametrize("beneath, outcome", [("2 green star", "illegal"), ("3 blue moon", "legal")])
+def test_lifting_the_card_answers_it_and_putting_it_back_counts_once(beneath, outcome):
+    log, said = asked(lift(beneath), BACK)
+    assert [call(event) for event in said] == ["question", "takeback", f"ruled {outcome}", "put-back"]
+    assert not {"verdict", "check"} & {key for event in said[1:] for key in event.to_json()}
+    assert [call(event) for event in log.events[1:]] == [outcome, f"ruled {outcome}"]
+    assert log.events[1:] == as_it_stands(said) and log.events[1].on == Card.parse(beneath)
+    assert (log.judge.tally.left, log.judge.questions) == ({"bottom": 28}, [])
+    assert log.judge.tops[0].belief.card == Card.parse("3 red drop")
+
+
+def test_a_foul_found_by_looking_is_penalised_once():
+    log, _ = asked(put("1.2 top 1 5 blue bolt"), lift("2 green star"), BACK, foul="penalty")
+    assert log.judge.tally.left == {"bottom": 30, "top": 26}
+
+
+def test_another_card_in_its_place_is_a_new_play():
+    log, said = asked(lift("2 green star"), put("4 bottom 0 2 blue bolt"))
+    assert (call(said[-1]), log.judge.tally.left) == ("legal", {"bottom": 28})
+
+
+def test_an_unread_card_beneath_leaves_it_open_without_asking_again():
+    log, said = asked(lift(None), BACK)
+    assert [call(event) for event in said] == ["question", "takeback", "put-back"]
+    assert len(log.judge.questions) == 1
+
+
+def test_looking_cannot_show_whether_it_was_a_reset():
+    first = ("5.7 bottom 0 3 red drop", "6.1 top 1 5 blue bolt")
+    lifted = Removal(8, 8, 0, "bottom", 1, seen("2 green star").belief)
+    assert calls(*first, lifted, quick=False) == ["question", "legal", "takeback"]
+
+
+@pytest.mark.parametrize(
+    "card, still_open", [("1.4 top 1 5 blue bolt", 1), ("3.8 top 1 5 blue bolt", 0), ("1.8 top 0 3 blue bolt", 0)]
+)
+def test_it_lapses_when_they_play_on(card, still_open):
+    assert len(game(ASKED, card)[1].questions) == still_open
+
+
+@pytest.mark.parametrize("verdict", ["legal", "illegal", "reset"])
+def test_the_players_may_answer_and_think_again(verdict):
+    log, _ = asked(lift(None), BACK)
+    log.amend(Answer(5, 1, verdict))
+    assert ([call(event) for event in log.events[1:]], log.judge.questions) == ([verdict], [])
+    assert log.judge.tally.left == {"bottom": 28}
+    log.amend(Undo(6))
+    assert log.judge.questions == [event for event in log.events if isinstance(event, Play)]
+
+
+def test_a_questioned_last_card_leaves_time_to_look_and_no_certain_win():
+    assert calls(ASKED, deal=(2, 9), until=8) == ["question"]
+    end = game(ASKED, deal=(2, 9), until=12)[0][-1]
+    assert (end.winner, end.certain) == ("bottom", False)
+    log, _ = asked(lift("2 green star"), BACK, deal=(2, 9))
+    assert log.judge.tally.winner is None
+
+
+def test_two_colours_may_count_as_one():
+    (play,), _ = game("1 bottom 0 3 red drop", same_colors=("red", "green"))
+    assert (play.verdict, play.forgiven) == ("legal", True) and "house rule" in in_words(play).why
+    assert calls("1 bottom 0 3 blue drop", same_colors=("red", "green")) == ["illegal"]
