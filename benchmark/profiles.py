@@ -48,7 +48,7 @@ def score_printing(seed: int) -> Counter[tuple[str, str, str]]:
     laid, played = Spread(seed, art=art), Spread(seed + 1000, art=art, cards=printing(art.colors, art.shapes, rng)[:30])
     reader = Reader.open()
     profiles: dict[str, Profile | None] = {
-        room: Survey.of(Burst(picture(laid, room)), reader.deck).profile for room in ROOMS
+        room: Survey.of(Burst(picture(laid, room)), reader).profile for room in ROOMS
     }
     tally: Counter[tuple[str, str, str]] = Counter()
     for index, room in enumerate(ROOMS):

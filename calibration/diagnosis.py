@@ -7,6 +7,7 @@ import numpy as np
 
 from calibration.gauges import CLIPPED_LEVEL, LUMA, Gauge
 from calibration.room import Room, is_colored
+from referee.messages import _, joined
 from referee.tracking.view import LOWEST_FPS, STEEPEST_DEGREES
 
 DARK_LEVEL = 80
@@ -18,9 +19,12 @@ VEILED, VEILED_WHERE_BRIGHT = 0.35, 0.17
 EVEN = 0.62
 _MIXED_TINT = 0.3
 _PALE_DEPTH = 0.35
+_COLOURLESS_LEVELS = 3
+UNFAMILIAR = "unfamiliar-deck"
 
 _EXPLAINS = {
     "dark": ("blurred", "glare", "uneven", "slow"),
+    "no-colour": ("glare",),
     "overexposed": ("blurred", "glare", "uneven"),
     "too-small": ("blurred", "glare", "uneven"),
     "flicker": ("glare", "uneven"),
@@ -28,10 +32,48 @@ _EXPLAINS = {
     "glare": ("uneven",),
 }
 """What each cause also does to the measurements, which is then no problem of its own."""
-_DARK = "The table is too dark. Switch on another lamp, or bring one closer."
-_OVEREXPOSED = (
+_TITLES = {
+    "dark": _("Too dark"),
+    "no-colour": _("No colour"),
+    "overexposed": _("Overexposed"),
+    "too-small": _("Too far away"),
+    "flicker": _("Flicker"),
+    "blurred": _("Out of focus"),
+    "glare": _("Glare"),
+    "uneven": _("Uneven light"),
+    "steep": _("Camera too low"),
+    "slow": _("Too few pictures"),
+    UNFAMILIAR: _("Unfamiliar cards"),
+}
+_DARK = _("The table is too dark. Switch on another lamp, or bring one closer.")
+_GRAINY = _("The picture is grainy, because the camera is short of light. Switch on another lamp.")
+_NO_COLOUR = _("The picture is black and white. Switch off the camera's night mode, and switch on a lamp.")
+_OVEREXPOSED = _(
     "The cards are burnt out to pure white, and pale inks vanish. Dim the lamp or move it away, or play on a paler "
     "cloth: a dark one makes the camera brighten the picture."
+)
+_FLICKERS = _(
+    "The lamp flickers. Turn its dimmer fully up, or use another lamp or daylight. "
+    "If the camera has a 50/60 Hz setting, try the other one."
+)
+_BLURRED = _("The cards are out of focus. Wipe the lens, and move the camera back a little.")
+_WASHED_OUT = _("Every ink is washed out by reflected light. Move the lamp to the side, or turn away from the window.")
+_PLACES = (
+    (
+        _("It is worst at the top left of the picture."),
+        _("It is worst at the top of the picture."),
+        _("It is worst at the top right of the picture."),
+    ),
+    (
+        _("It is worst at the left of the picture."),
+        _("It is worst in the middle."),
+        _("It is worst at the right of the picture."),
+    ),
+    (
+        _("It is worst at the bottom left of the picture."),
+        _("It is worst at the bottom of the picture."),
+        _("It is worst at the bottom right of the picture."),
+    ),
 )
 
 
@@ -43,6 +85,10 @@ class Problem:
     advice: str
     cards: Sequence[Gauge] = ()
 
+    @property
+    def title(self) -> str:
+        return _TITLES[self.code]
+
 
 def diagnose(room: Room) -> list[Problem]:
     """With no card in the room, an empty list means only that the picture gives no reason."""
@@ -53,12 +99,18 @@ def diagnose(room: Room) -> list[Problem]:
     return problems
 
 
+def unfamiliar(unread: Sequence[Gauge], room: Room) -> Problem:
+    count = _("Cards that cannot be read: {n} of {all}.", n=len(unread), all=len(room.cards))
+    advice = _("This edition seems new to the referee. Teach it your deck.")
+    return Problem(UNFAMILIAR, joined([count, advice]), unread)
+
+
 def _without_cards(bgr: np.ndarray) -> Iterator[Problem]:
     levels = bgr[::4, ::4] @ LUMA
     if np.percentile(levels, 99.5) < DARK_LEVEL / 2:
-        yield Problem("dark", f"No card can be seen. {_DARK} Check that nothing covers the lens.")
+        yield Problem("dark", joined([_("No card can be seen."), _DARK, _("Check that nothing covers the lens.")]))
     elif np.mean(levels >= CLIPPED_LEVEL) > 0.5:
-        yield Problem("overexposed", "No card can be seen: the picture is burnt out to white. Dim the lamp.")
+        yield Problem("overexposed", _("No card can be seen: the picture is burnt out to white. Dim the lamp."))
 
 
 def _symptoms(room: Room) -> Iterator[Problem]:
@@ -66,29 +118,36 @@ def _symptoms(room: Room) -> Iterator[Problem]:
     if np.percentile([card.paper for card in cards], 80) < DARK_LEVEL:
         yield Problem("dark", _DARK)
     elif room.noise > NOISY and room.card_px >= SMALL_CARD_PX:  # A tiny card has no bare paper to measure it on.
-        yield Problem("dark", "The picture is grainy, because the camera is short of light. Switch on another lamp.")
+        yield Problem("dark", _GRAINY)
+    if np.percentile(np.ptp(burst.bgr[::4, ::4], axis=2), 99.9) <= _COLOURLESS_LEVELS:
+        yield Problem("no-colour", _NO_COLOUR)
     if np.percentile([card.clipped for card in cards], 25) > 0.5:
         yield Problem("overexposed", _OVEREXPOSED, [card for card in cards if card.clipped > 0.5])
     if room.card_px < SMALL_CARD_PX:
-        advice = f"A card is only {room.card_px:.0f} pixels long. Move the camera closer, to {_nearer(room)} as far."
-        yield Problem("too-small", advice, cards)
+        size = _("A card is only {n} pixels long.", n=round(room.card_px))
+        yield Problem("too-small", joined([size, _nearer(room)]), cards)
     if (burst.flicker or 0) > FLICKER:
-        advice = "The lamp flickers. Turn its dimmer fully up, or use another lamp or daylight."
-        yield Problem("flicker", f"{advice} If the camera has a 50/60 Hz setting, try the other one.")
+        yield Problem("flicker", _FLICKERS)
     if room.blur_mm > BLURRED_MM and room.typical("blur_px") * burst.shrink > BLURRED_PX:
-        yield Problem("blurred", "The cards are out of focus. Wipe the lens, and move the camera back a little.", cards)
+        yield Problem("blurred", _BLURRED, cards)
     yield from _glare(room)
     yield from _unevenness(room)
     if room.typical("tilt_degrees") > STEEPEST_DEGREES:
-        yield Problem("steep", "The camera looks too flatly across the table. Raise it and aim it down.")
+        yield Problem("steep", _("The camera looks too flatly across the table. Raise it and aim it down."))
     if burst.fps and burst.fps < LOWEST_FPS:
-        advice = "Add light, and close other programs that use the camera."
-        yield Problem("slow", f"The camera gives only {burst.fps:.0f} pictures a second. {advice}")
+        rate = _("The camera gives only {n} pictures a second.", n=round(burst.fps))
+        yield Problem("slow", joined([rate, _("Add light, and close other programs that use the camera.")]))
 
 
 def _nearer(room: Room) -> str:
     share = room.card_px / (1.3 * SMALL_CARD_PX)
-    return "two thirds" if share > 0.66 else "half" if share > 0.45 else "a third" if share > 0.3 else "a quarter"
+    if share > 0.66:
+        return _("Move the camera closer, to two thirds as far.")
+    if share > 0.45:
+        return _("Move the camera closer, to half as far.")
+    if share > 0.3:
+        return _("Move the camera closer, to a third as far.")
+    return _("Move the camera closer, to a quarter as far.")
 
 
 def _glare(room: Room) -> Iterator[Problem]:
@@ -103,31 +162,28 @@ def _glare(room: Room) -> Iterator[Problem]:
 
     colored = [max(s.depth for s in card.symbols) for card in room.cards if any(map(is_colored, card.symbols))]
     if len(colored) >= 3 and max(colored) < _PALE_DEPTH:
-        advice = "Every ink is washed out by reflected light. Move the lamp to the side, or turn away from the window."
-        yield Problem("glare", advice, room.cards)
+        yield Problem("glare", _WASHED_OUT, room.cards)
     elif glared := [card for card, veil in zip(room.cards, room.veils, strict=True) if is_glared(card, veil)]:
-        advice = f"The lamp reflects off {_place(glared, room)}. Move it to the side, or aim it at the ceiling."
-        yield Problem("glare", advice, glared)
+        fault, cure = _("The lamp reflects off the cards."), _("Move the lamp to the side, or aim it at the ceiling.")
+        yield Problem("glare", joined([fault, _place(glared, room), cure]), glared)
 
 
 def _unevenness(room: Room) -> Iterator[Problem]:
     warmth = np.array([np.log(card.paper_bgr[2] / card.paper_bgr[0]) for card in room.cards])
     if room.evenness < EVEN:
         shaded = [card for card in room.cards if card.dimmest < EVEN * room.brightest]
-        advice = f"Too little light falls on {_place(shaded, room)}. Move what shades that side, or add a lamp there."
-        yield Problem("uneven", advice, shaded)
+        fault, cure = _("Some cards lie in shade."), _("Move what shades that side, or add a lamp there.")
+        yield Problem("uneven", joined([fault, _place(shaded, room), cure]), shaded)
     elif np.ptp(warmth) > _MIXED_TINT:
         cold = [card for card, its in zip(room.cards, warmth, strict=True) if its < warmth.max() - _MIXED_TINT]
-        advice = f"A bluer light falls on {_place(cold, room)}. Draw the curtain, or use one kind of lamp."
-        yield Problem("uneven", advice, cold)
+        fault, cure = _("A bluer light falls on some cards."), _("Draw the curtain, or use one kind of lamp.")
+        yield Problem("uneven", joined([fault, _place(cold, room), cure]), cold)
 
 
-def _place(some: Sequence[Gauge], room: Room) -> str:
+def _place(some: Sequence[Gauge], room: Room) -> str | None:
     """Where some of the cards lie among them all, as the picture shows it."""
-    noun = "the card" if len(some) == 1 else "the cards"
     if len(some) == len(room.cards):
-        return noun
+        return None
     corners = np.concatenate([card.quad for card in room.cards])
     x, y = (np.mean([card.quad for card in some], axis=(0, 1)) - corners.min(axis=0)) / np.ptp(corners, axis=0)
-    words = ["top"] * int(y < 0.35) + ["bottom"] * int(y > 0.65) + ["left"] * int(x < 0.38) + ["right"] * int(x > 0.62)
-    return f"{noun} at the {' '.join(words)} of the picture" if words else f"{noun} in the middle"
+    return _PLACES[int(y >= 0.35) + int(y > 0.65)][int(x >= 0.38) + int(x > 0.62)]

@@ -31,7 +31,7 @@ def save(path: Path, write: Callable[[Path], None]) -> Path | None:
     """Has `write` make the file, and returns where a different file that was there is now kept."""
     with files.replacing(path) as draft:
         write(draft)
-        return _back_up(path) if _holds_something(path) and path.read_bytes() != draft.read_bytes() else None
+        return back_up(path) if _holds_something(path) and path.read_bytes() != draft.read_bytes() else None
 
 
 def check_picture_path(path: Path, beside: Path | None = None) -> None:
@@ -40,7 +40,7 @@ def check_picture_path(path: Path, beside: Path | None = None) -> None:
         raise RefereeError(f"{path} is given for two different files. Give --picture another name.")
     if path.suffix.lower() not in _PICTURE_FORMATS:
         raise RefereeError(f"Cannot tell what kind of picture {path} should be. End its name with .png or .jpg.")
-    if _holds_something(path) and not _is_ours(path):
+    if _holds_something(path) and not is_our_picture(path):
         raise RefereeError(f"{path} is already there, and the referee did not draw it. Give --picture another name.")
 
 
@@ -53,7 +53,7 @@ def save_picture(path: Path, picture: Image.Image) -> None:
         picture.save(draft, _PICTURE_FORMATS[path.suffix.lower()], pnginfo=text, comment=_SIGNATURE, quality=92)
 
 
-def _is_ours(path: Path) -> bool:
+def is_our_picture(path: Path) -> bool:
     try:
         with Image.open(path, formats=("PNG", "JPEG")) as picture:
             return picture.info.get("comment") in (_SIGNATURE, _SIGNATURE.encode())
@@ -70,9 +70,19 @@ def _holds_something(path: Path) -> bool:
         raise RefereeError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
 
 
-def _back_up(path: Path) -> Path:
+def back_up(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
     backup = next(name for name in names if not name.exists())
     with files.replacing(backup) as draft:
         shutil.copyfile(path, draft)
+    return backup
+
+
+def put_aside(path: Path) -> Path:
+    """Leaves only a backup, and returns where that is."""
+    backup = back_up(path)
+    try:
+        path.unlink()
+    except OSError as error:
+        raise RefereeError(f"Cannot remove {path}: {error.strerror}.") from error
     return backup

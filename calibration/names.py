@@ -9,8 +9,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from referee.errors import RefereeError
+from referee.messages import _
 from referee.vision import inks
-from referee.vision.deck import BUILT_IN, Deck, built_in_path, merge
+from referee.vision.deck import Deck, built_in_editions, merge
 from referee.vision.symbols import shapes_of
 
 _LONGEST = 24
@@ -29,6 +30,12 @@ _OTHER_COLORS = {
 """Beside the built-in editions' own inks."""
 
 
+class SameName(RefereeError):
+    def __init__(self, kind: str, name: str) -> None:
+        super().__init__(f"Two {kind}s would be called {name}. If they really are one, add --merge.")
+        self.name = name
+
+
 def tidy(text: str, what: str) -> str:
     """A name as it is stored. A colour is one word, because cards are written as `3 green triangle`."""
     name = ("-" if what == "color" else " ").join(unicodedata.normalize("NFKC", text).lower().strip(" .,;").split())
@@ -38,7 +45,7 @@ def tidy(text: str, what: str) -> str:
 
 
 def built_in() -> Deck:
-    return merge([Deck.load(built_in_path(name)) for name in BUILT_IN])
+    return merge(built_in_editions())
 
 
 def color_names(labs: np.ndarray) -> list[str]:
@@ -85,11 +92,12 @@ def renamed(deck: Deck, changes: Mapping[str, str], join: bool = False) -> Deck:
         try:
             kinds[kind][name] = tidy(new, kind)
         except ValueError as error:
-            raise RefereeError(f"{error}.") from error
+            problem = _("“{text}” is not a name. Give 1 to {most} printable characters.", text=new, most=_LONGEST)
+            raise RefereeError(problem) from error
     for kind, names in kinds.items():
         twice = [new for new in names.values() if list(names.values()).count(new) > 1]
         if twice and not join:
-            raise RefereeError(f"Two {kind}s would be called {twice[0]}. If they really are one, add --merge.")
+            raise SameName(kind, twice[0])
     return replace(
         deck,
         inks={new: np.concatenate([deck.inks[old] for old in colors if colors[old] == new]) for new in colors.values()},

@@ -9,19 +9,20 @@ from calibration.survey import Survey
 from referee.vision import crops
 
 _WIDTH, _TALLEST = 1000, 700
-_RED_BGR, _GREEN_BGR = (45, 50, 240), (140, 235, 90)
+_TROUBLE_BGR, _FINE_BGR = (0, 130, 255), (255, 190, 90)
 _SWATCH, _PITCH, _PER_ROW = (88, 40), 100, 8
 
 
 def marked(survey: Survey, width: int, tallest: int) -> np.ndarray:
-    """The picture, fitted into that size, with troubled cards outlined in red and the others in green."""
+    """The picture, fitted into that size: a thick orange outline on troubled cards and a thin blue one elsewhere."""
     bgr = survey.room.burst.bgr
     scale = min(width / bgr.shape[1], tallest / bgr.shape[0])
     size = [max(1, round(length * scale)) for length in bgr.shape[1::-1]]
     picture = cv2.resize(bgr, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
     touched = {id(card) for problem in survey.problems for card in problem.cards or survey.room.cards}
+    touched |= {id(card) for card in survey.unread}
     for card in sorted(survey.room.cards, key=lambda card: id(card) in touched):
-        color, thickness = (_RED_BGR, max(1, width // 180)) if id(card) in touched else (_GREEN_BGR, width // 450)
+        color, thickness = (_TROUBLE_BGR, max(1, width // 180)) if id(card) in touched else (_FINE_BGR, width // 450)
         if not thickness:  # In a terminal's few pixels, an outline round every card would hide the cards.
             continue
         quad = crops.transform(crops.scaling(scale), card.quad)
@@ -33,9 +34,9 @@ def marked(survey: Survey, width: int, tallest: int) -> np.ndarray:
 def report_picture(survey: Survey) -> Image.Image:
     page = Page(_WIDTH)
     if not survey.problems:
-        page.paragraph("The light is good" if survey.room.cards else "No face-up card is in view", 28, GOOD)
+        page.paragraph(survey.all_clear if survey.room.cards else "No face-up card is in view", 28, GOOD)
     for problem in survey.problems:
-        page.paragraph(problem.code.replace("-", " ").capitalize(), 28, TROUBLE)
+        page.paragraph(problem.title, 28, TROUBLE)
         page.paragraph(problem.advice)
     picture = from_bgr(marked(survey, _WIDTH - 2 * MARGIN, _TALLEST))
     page.reserve(picture.height)

@@ -8,31 +8,60 @@ from pathlib import Path
 from typing import Any
 
 from calibration.burst import LENGTH_S, Burst, bursts
-from calibration.diagnosis import Problem, diagnose
+from calibration.diagnosis import Problem, diagnose, unfamiliar
+from calibration.gauges import Gauge
 from calibration.grouping import CLOSE
 from calibration.palette import Ink, closest_pair, make_profile, palette
 from calibration.room import Room, measure
+from referee.messages import _, ngettext
 from referee.video.file import VideoFile
 from referee.vision.deck import Deck
 from referee.vision.profile import Profile
+from referee.vision.reader import Reader
 
 SETTLING_S = 1.0
 """A camera's exposure and white balance take about this long to settle."""
 _MOST_TRIES = 6
-_SPOILS_INKS = {"overexposed", "too-small", "blurred"}
+_SPOILS_INKS = {"overexposed", "too-small", "blurred", "no-colour"}
+_SPOILS_READING = _SPOILS_INKS | {"dark", "glare", "steep"}
 
 
 @dataclass(frozen=True)
 class Survey:
+    """`deck` is the one that fits the cards best, and `unread` are those that it cannot name."""
+
     room: Room
     problems: list[Problem]
     inks: list[Ink]
     deck: Deck
+    unread: list[Gauge]
 
     @classmethod
-    def of(cls, burst: Burst, deck: Deck) -> "Survey":
-        room = measure(burst)
-        return cls(room, diagnose(room), palette(room, deck), deck)
+    def of(cls, burst: Burst, reader: Reader) -> "Survey":
+        return cls.of_room(measure(burst), reader)
+
+    @classmethod
+    def of_room(cls, room: Room, reader: Reader) -> "Survey":
+        looks = [card.look for card in room.cards if card.look]
+        deck, beliefs = reader.name_together(looks)
+        named = {look for look, belief in zip(looks, beliefs, strict=True) if belief.card}
+        unread = [card for card in room.cards if card.look not in named]
+        problems = diagnose(room)
+        # Bad light makes cards unreadable too, and must be mended before a deck is learnt in it.
+        if len(unread) > len(named) and not any(problem.code in _SPOILS_READING for problem in problems):
+            problems.append(unfamiliar(unread, room))
+        return cls(room, problems, palette(room, deck), deck, unread)
+
+    @property
+    def all_clear(self) -> str:
+        """The verdict when there are cards and no problem."""
+        if not self.unread:
+            return _("The light is good.")
+        return ngettext(
+            "The light has no fault, but {n} card cannot be read. Check that it lies flat and uncovered.",
+            "The light has no fault, but {n} cards cannot be read. If they lie flat and uncovered, learn this deck.",
+            len(self.unread),
+        )
 
     @property
     def profile(self) -> Profile | None:
@@ -45,9 +74,9 @@ class Survey:
         room, burst = self.room, self.room.burst
         if not room.cards:
             return []
-        blue, _, red = room.paper_bgr
+        blue, red = room.paper_bgr[[0, 2]]
         tint = "warm" if red > 1.15 * blue else "cool" if blue > 1.1 * red else "neutral"
-        unread = sum(card.look is None for card in room.cards)
+        unread = len(self.unread)
         return [
             ("Cards", f"{len(room.cards)}, {room.card_px:.0f} pixels long" + f", {unread} not read" * bool(unread)),
             ("Paper", f"{room.typical('paper'):.0f} of 255, {tint}, {room.clipped:.0%} burnt out"),
@@ -60,17 +89,16 @@ class Survey:
         ]
 
     def remarks(self) -> list[str]:
-        """On the inks. None of these is a fault of the room."""
+        """On the inks. None of these is a fault of the room, and none holds while such a fault spoils the inks."""
+        if any(problem.code in _SPOILS_INKS for problem in self.problems):
+            return []
         remarks = []
         if pair := closest_pair(self.inks):
             first, second = (ink.name or f"the unnamed {ink.swatch}" for ink in pair[:2])
             verdict = "close: expect some unverified calls" if pair[2] < CLOSE else "easy to tell apart"
             remarks.append(f"The closest inks are {first} and {second}, {pair[2]:.1f} apart, which is {verdict}.")
         if unnamed := sum(ink.name is None for ink in self.inks):
-            remarks.append(
-                f"{unnamed} of the inks could not be named, and the profile leaves them out. "
-                "If this edition is new to the referee, run `referee deck learn` and calibrate with --deck."
-            )
+            remarks.append(f"{unnamed} of the inks could not be named, and the profile leaves them out.")
         if 0 < len(self.inks) < min(6, len(self.deck.colors)):
             remarks.append(f"Inks measured: {len(self.inks)}. A clear card of every colour makes a better profile.")
         return remarks
@@ -80,6 +108,8 @@ class Survey:
         return {
             "problems": [{"code": problem.code, "advice": problem.advice} for problem in self.problems],
             "cards": len(self.room.cards),
+            "unread": len(self.unread),
+            "deck": self.deck.name,
             "measures": self._measures() if self.room.cards else None,
             "inks": [{"name": ink.name, "seen": ink.raw_swatch, "corrected": ink.swatch} for ink in self.inks],
             "closest": pair and {"inks": [ink.name or ink.swatch for ink in pair[:2]], "distance": round(pair[2], 1)},
@@ -101,21 +131,21 @@ class Survey:
         return {"paper_rgb": [round(level) for level in room.paper_bgr[::-1]], **rounded}
 
 
-def first_with_cards(tries: Iterable[Burst], deck: Deck) -> Survey:
+def first_with_cards(tries: Iterable[Burst], reader: Reader) -> Survey:
     """The first survey that finds cards, or the last of a few. There must be at least one burst."""
     for burst in islice(tries, _MOST_TRIES):
-        if (survey := Survey.of(burst, deck)).room.cards:
+        if (survey := Survey.of(burst, reader)).room.cards:
             break
     return survey
 
 
-def survey_clip(path: Path, deck: Deck) -> Survey:
+def survey_clip(path: Path, reader: Reader) -> Survey:
     spare_s = (VideoFile(path).duration_s or 0) - LENGTH_S - 0.1
     with closing(iter(VideoFile(path, every_frame=True))) as frames:
         first = next(frames)
         start_s = first.t + min(SETTLING_S, spare_s)
         settled = (frame for frame in frames if frame.t >= start_s)
-        return first_with_cards(_or_else(bursts(settled), Burst.of_picture(first.bgr)), deck)
+        return first_with_cards(_or_else(bursts(settled), Burst.of_picture(first.bgr)), reader)
 
 
 def _or_else(tries: Iterable[Burst], only: Burst) -> Iterable[Burst]:

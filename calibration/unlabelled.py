@@ -8,6 +8,7 @@ from calibration import names
 from calibration.grouping import group_inks, group_shapes, join_unproven, without_strays
 from calibration.lesson import Lesson
 from calibration.specimens import Specimen
+from referee.messages import _
 from referee.vision import inks
 
 MOST_CARDS = 600
@@ -37,7 +38,7 @@ def learn(cards: Sequence[Specimen]) -> Lesson:
     def named(words: list[str], groups: list[list[int]]) -> dict[str, list[Specimen]]:
         return {word: [cards[i] for i in group] for word, group in sorted(zip(words, groups, strict=True))}
 
-    notes = [f"Cards left out, as unlike all the others: {len(strays)}."] if strays else []
+    notes = [_("Cards left out, as unlike all the others: {n}.", n=len(strays))] if strays else []
     return Lesson(named(color_names, by_ink), named(shape_names, by_shape), notes, strays)
 
 

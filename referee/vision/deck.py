@@ -1,5 +1,6 @@
 """A deck as data: samples of each ink and outlines of each shape, under the names that players use."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -91,15 +92,22 @@ def built_in_path(name: str) -> Path:
     return Path(__file__).parents[1] / "data" / f"{name}.deck.json"
 
 
+def built_in_editions() -> list[Deck]:
+    return [Deck.load(built_in_path(name)) for name in BUILT_IN]
+
+
 def find_deck(name_or_path: str | Path) -> Path:
-    """A file if there is one, else a built-in edition or a deck in `decks_folder` of that name."""
-    path = Path(name_or_path)
-    if path.exists():
+    """A file if there is one, else a built-in edition or a deck in `decks_folder` of that name, in any letter case."""
+    path, name = Path(name_or_path), str(name_or_path)
+    if os.path.exists(path):
         return path
-    if str(name_or_path) in BUILT_IN:
-        return built_in_path(str(name_or_path))
-    kept = decks_folder() / f"{name_or_path}.json"
-    return kept if kept.exists() else path
+    named = {kept.stem: kept for kept in decks_folder().glob("[!.]*.json")}
+    named |= {edition: built_in_path(edition) for edition in BUILT_IN}
+    if found := named.get(name) or next((named[one] for one in named if one.casefold() == name.casefold()), None):
+        return found
+    if path.name == name and not path.suffix:
+        raise RefereeError(f"There is no deck or file called {name!r}. The decks are: {', '.join(sorted(named))}.")
+    return path
 
 
 def merge(decks: Sequence[Deck]) -> Deck:

@@ -1,4 +1,4 @@
-"""Gives names to what is seen, by a deck, and learns during a game how that deck looks in this light."""
+"""Reads cards by whichever deck is on the table: the built-in editions, or one that the user has taught it."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -8,22 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from referee.game.cards import Belief, Card
-from referee.vision import inks, networks, search
-from referee.vision.deck import BUILT_IN, Deck, built_in_path, find_deck, merge
+from referee.vision import networks, search
+from referee.vision.deck import Deck, built_in_editions, find_deck, merge
+from referee.vision.deck_choice import DeckChoice, bonus
+from referee.vision.deck_shelf import learnt_decks
+from referee.vision.naming import MOST_HIDDEN, Namer, mean_ink, mean_shape
 from referee.vision.profile import Profile
-from referee.vision.symbols import Look, shapes_of
+from referee.vision.symbols import Look
 
-MOST_HIDDEN = 0.2
-"""A card that is more covered than this may have symbols out of sight, and is not named."""
-_STRANGE_SHAPE = 0.52
-"""A likeness below which a shape is more probably none of the deck's."""
-_SHAPE_SHARPNESS = 18
-_MET_BEFORE = 0.85
-_SURELY_A_CARD = 0.9
-_STRANGE_INK = 2e-5
-_UNCONFIRMED, _ABSENT = 0.05, 0.1
-_TEACHES_ABOVE = 0.9
-_REMEMBERED = 8
+__all__ = ["MOST_HIDDEN", "Reader", "Reading", "mean_ink", "mean_shape"]
 
 
 @dataclass(frozen=True)
@@ -32,67 +25,73 @@ class Reading:
     belief: Belief
 
 
-class _Swatches:
-    """Samples of each of a deck's inks: those `printed` in its file, and those `seen` in this light."""
-
-    def __init__(self, printed: Sequence[np.ndarray], seen: Sequence[Sequence[np.ndarray]]) -> None:
-        rows = []
-        for color, (from_file, from_table) in enumerate(zip(printed, seen, strict=True)):
-            trust = 0.9 * len(from_table) / (len(from_table) + 1)
-            rows += [(color, lab, 1.0, (1 - trust) / len(from_file)) for lab in from_file]
-            rows += [(color, lab, 0.7, trust / len(from_table)) for lab in from_table]
-        self._colors, self._labs, self._spreads, shares = map(np.array, zip(*rows, strict=True))
-        self._weights = shares / self._spreads**3
-
-    def densities(self, lab: np.ndarray) -> np.ndarray:
-        """For each ink: bell-shaped near its samples and heavy-tailed far off, since light does odd things."""
-        each = (1 + (inks.distance(lab, self._labs) / self._spreads) ** 2 / 9) ** -6
-        return np.bincount(self._colors, each * self._weights)
-
-
 class Reader:
-    """Reads by one deck, or by several editions at once while it works out which is on the table."""
+    """`editions` share their names and are read as one deck. Each `learnt` deck is a rival to them, with its own names.
 
-    def __init__(self, editions: Sequence[Deck], profile: Profile | None = None) -> None:
-        self.deck, self.profile = merge(editions), profile
-        self._editions = editions
-        self._printed = [inks.to_lab(samples) for samples in self.deck.inks.values()]
-        drawn = [shapes_of(outlines) for outlines in self.deck.outlines.values()]
-        self._drawn, self._first_drawn = np.concatenate(drawn), np.cumsum([0, *map(len, drawn[:-1])])
-        self._seen: dict[str, deque[np.ndarray]] = {name: deque(maxlen=_REMEMBERED) for name in self.deck.colors}
-        self._met: list[deque[np.ndarray]] = [deque(maxlen=4) for _ in self.deck.shapes]
-        self._swatches: _Swatches | None = None
-        self._swatches_profile: Profile | None = None
-        self._named: deque[Card] = deque(maxlen=24)
+    Names from two decks cannot be compared, and `learn` may change the deck. So name both cards of a play afresh,
+    with no `learn` between.
+    """
+
+    def __init__(self, editions: Sequence[Deck], profile: Profile | None = None, learnt: Sequence[Deck] = ()) -> None:
         self._strange: deque[bool] = deque(maxlen=16)
-        self._last: tuple[tuple[Look, ...], Belief] = (), Belief()
-        self._weigh_editions()
+        self._namers = [Namer(decks, self._strange) for decks in (editions, *([deck] for deck in learnt))]
+        self._bonuses = np.array([0.0, *map(bonus, learnt)])
+        self._choice = DeckChoice(len(self._namers))
+        self._given: list[deque[Card | None]] = [deque(maxlen=30) for _ in self._namers]
+        """What each deck has called the recent cards."""
+        self.profile = profile
         for name in networks.NAMES:
             networks.session(name)
 
     @classmethod
     def open(cls, deck: str | Path | None = None, profile: Path | None = None) -> "Reader":
-        paths = [find_deck(deck)] if deck else [built_in_path(name) for name in BUILT_IN]
-        return cls([Deck.load(path) for path in paths], Profile.load(profile) if profile else None)
+        """By `deck` alone if one is given, and else by any that is built in or has been learnt."""
+        editions, learnt = ([Deck.load(find_deck(deck))], []) if deck else (built_in_editions(), learnt_decks())
+        return cls(editions, Profile.load(profile) if profile else None, learnt)
+
+    @classmethod
+    def built_in(cls) -> "Reader":
+        """One that does not depend on what this user has taught it."""
+        return cls(built_in_editions())
+
+    @property
+    def deck(self) -> Deck:
+        """Every name that it can give. Where decks share a name, the one on the table says how it is drawn."""
+        leader = self._namers[self._choice.leader]
+        others = [namer.deck for namer in self._namers if namer is not leader]
+        return replace(merge([leader.deck, *others]), name=leader.deck.name)
+
+    @property
+    def profile(self) -> Profile | None:
+        return self._profile
+
+    @profile.setter
+    def profile(self, profile: Profile | None) -> None:
+        self._profile = profile
+        self._last: tuple[tuple[Look, ...], Belief] = (), Belief()
+        for namer in self._namers:
+            namer.profile = profile.for_deck(namer.deck) if profile and self._namers[1:] else profile
 
     @property
     def unfamiliar(self) -> bool:
         """Whether too many plainly seen cards have been unlike any in the deck."""
         return sum(self._strange) >= max(3, len(self._strange) / 3)
 
-    @property
-    def _wariness(self) -> float:
-        """Each card that fits the deck makes it less likely that the next is from another."""
-        return 1.0 if sum(self._strange) > 1 else 1 / (1 + 0.5 * len(self._strange))
-
     def read(self, bgr: np.ndarray) -> list[Reading]:
         """Every face-up top card in a photograph, in rows from the top left."""
         small, shrink = search.working_copy(bgr)
         looks = sorted(search.in_photograph(small), key=lambda look: look.card.centre_px @ (1, 4))
+        beliefs = self.name_together(looks)[1]
         return [
-            Reading(replace(look, card=replace(look.card, quad=look.quad * shrink)), self.name([look]))
-            for look in looks
+            Reading(replace(look, card=replace(look.card, quad=look.quad * shrink)), belief)
+            for look, belief in zip(looks, beliefs, strict=True)
         ]
+
+    def name_together(self, looks: Sequence[Look]) -> tuple[Deck, list[Belief]]:
+        """The deck that best fits these cards, which lie in one picture, and what each of them is in it."""
+        plain = [look for look in looks if look.card.hidden < MOST_HIDDEN]
+        namer = self._namers[int(np.argmax(sum(self._fits([look]) for look in plain)))]
+        return namer.deck, [namer.name([look]) for look in looks]
 
     def name(self, looks: Sequence[Look]) -> Belief:
         """What one card is, from one or more looks at it."""
@@ -102,71 +101,22 @@ class Reader:
         return self._last[1]
 
     def _name(self, looks: Sequence[Look]) -> Belief:
-        if not (looks := [look for look in looks if look.card.hidden < MOST_HIDDEN]):
-            return Belief()
-        # One frame with a hand or a shadow in it should not outvote the rest.
-        every = np.array([look.counts for look in looks])
-        counts = np.exp(np.log(every + 1e-4).mean(axis=0))
-        counts *= every.sum(axis=1).max() / counts.sum()
-        counts *= min(1.0, max(look.card.is_card for look in looks) / _SURELY_A_CARD) ** 2
-        colors, shapes = self._colors(looks), self._shapes(looks)
-        chances = counts[:, None, None] * colors[None, :, None] * shapes[None, None, :]
-        found = sorted(np.argwhere(chances > 0.002).tolist(), key=lambda index: -chances[tuple(index)])[:12]
-        names, figures = self.deck.colors, self.deck.shapes
-        return Belief(tuple((Card(n + 1, names[c], figures[s]), float(chances[n, c, s])) for n, c, s in found))
+        leader = rival = self._choice.leader
+        if looks and not self._choice.settled:
+            rival = self._choice.leader_after(self._fits(looks))
+        # The card that shows the deck to be another has no name that can be compared with those given so far.
+        comparable = self._choice.opening or self._given[rival] == self._given[leader]
+        return self._namers[rival].name(looks) if comparable else Belief()
 
     def learn(self, looks: Sequence[Look]) -> None:
         """Takes in a card that lay plainly on a pile. Call it once for each."""
-        colors, shapes = self._colors(looks), self._shapes(looks)
+        if self._namers[1:]:
+            self._choice.count(self._fits(looks))
+            for namer, given in zip(self._namers, self._given, strict=True):
+                given.append(namer.name(looks).card)
+        self._namers[self._choice.leader].learn(looks)
         self._last = (), Belief()
-        self._strange.append(min(colors.sum(), shapes.sum()) < 0.5)
-        color, shape = self.deck.colors[colors.argmax()], self.deck.shapes[shapes.argmax()]
-        if colors.max() > _TEACHES_ABOVE:
-            self._seen[color].append(mean_ink(looks))
-            self._swatches = None
-            if shapes.max() > _TEACHES_ABOVE:
-                self._named.append(Card(looks[0].count, color, shape))
-                self._met[shapes.argmax()].append(mean_shape(looks))
-                self._weigh_editions()
 
-    def _weigh_editions(self) -> None:
-        def prior(deck: Deck, names: Sequence[str], name: str) -> float:
-            return _ABSENT * _UNCONFIRMED if name not in names else _UNCONFIRMED if name in deck.unconfirmed else 1.0
-
-        fits = [
-            np.prod([prior(d, d.colors, card.color) * prior(d, d.shapes, card.shape) for card in self._named])
-            for d in self._editions
-        ]
-        weights = np.maximum(np.array(fits) / max(fits), _ABSENT)
-        pairs = list(zip(weights, self._editions, strict=True))
-        self._color_prior = np.array([max(w * prior(d, d.colors, n) for w, d in pairs) for n in self.deck.colors])
-        self._shape_prior = np.array([max(w * prior(d, d.shapes, n) for w, d in pairs) for n in self.deck.shapes])
-
-    def _colors(self, looks: Sequence[Look]) -> np.ndarray:
-        calibrated = self.profile.inks_under(looks[-1].card.paper_bgr) if self.profile else {}
-        profile = self.profile if calibrated else None
-        if self._swatches is None or profile is not self._swatches_profile:
-            seen = [[*self._seen[name], *calibrated.get(name, ())] for name in self.deck.colors]
-            self._swatches, self._swatches_profile = _Swatches(self._printed, seen), profile
-        weights = self._swatches.densities(mean_ink(looks)) * self._color_prior
-        return weights / (weights.sum() + _STRANGE_INK * self._wariness)
-
-    def _shapes(self, looks: Sequence[Look]) -> np.ndarray:
-        shape = mean_shape(looks)
-        likeness = np.maximum.reduceat(self._drawn @ shape, self._first_drawn)
-        weights = np.exp(_SHAPE_SHARPNESS * (likeness - _STRANGE_SHAPE)) * self._shape_prior
-        # This printing may draw a shape otherwise than the deck does, so one that was met before keeps its name.
-        weights *= [1 + 2 * sum(float(seen @ shape) > _MET_BEFORE for seen in met) for met in self._met]
-        return weights / (weights.sum() + self._wariness)
-
-
-def mean_ink(looks: Sequence[Look]) -> np.ndarray:
-    """In CIELAB."""
-    return looks[0].ink_lab if len(looks) == 1 else np.add.reduce([look.ink_lab for look in looks]) / len(looks)
-
-
-def mean_shape(looks: Sequence[Look]) -> np.ndarray:
-    if len(looks) == 1:
-        return looks[0].shape
-    total = np.add.reduce([look.shape for look in looks])
-    return total / np.linalg.norm(total)
+    def _fits(self, looks: Sequence[Look]) -> np.ndarray:
+        ink_lab, shape = mean_ink(looks), mean_shape(looks)
+        return self._bonuses + [namer.fit(ink_lab, shape) for namer in self._namers]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from calibration.burst import Burst
-from calibration.names import built_in, renamed
+from calibration.names import renamed
 from calibration.survey import Survey
 from fixtures.rooms import Spread
 from referee.errors import RefereeError
@@ -68,7 +68,7 @@ def test_a_profile_makes_an_odd_brown_surer_and_a_stale_one_changes_nothing(clas
     monkeypatch.setitem(classic.inks, "brown", np.array([58, 66, 150.0]))
     monkeypatch.setitem(classic.inks, "red", np.array([45, 50, 220.0]))
     picture = Spread(1, art=classic).picture()
-    profile = Survey.of(Burst(picture), built_in()).profile
+    profile = Survey.of(Burst(picture), Reader.built_in()).profile
     reader = Reader.open()
     looks = [reading.look for reading in reader.read(picture)]
 
@@ -81,5 +81,5 @@ def test_a_profile_makes_an_odd_brown_surer_and_a_stale_one_changes_nothing(clas
 
 
 def test_inks_that_a_fault_has_spoilt_are_not_saved(classic):
-    survey = Survey.of(Burst(Spread(2, "overexposed", classic).picture()), built_in())
+    survey = Survey.of(Burst(Spread(2, "overexposed", classic).picture()), Reader.built_in())
     assert survey.inks and survey.profile.inks == {}

@@ -1,4 +1,4 @@
-"""Runs `referee deck show`, `list` and `rename`."""
+"""Runs `referee deck show`, `list`, `rename` and `forget`."""
 
 import argparse
 import json
@@ -13,12 +13,13 @@ from rich.columns import Columns
 from rich.console import Group
 from rich.text import Text
 
-from calibration import keeping, names, review
+from calibration import deck_files, keeping, review
 from calibration.sheet import contact_sheet, glyph
 from referee.cli.calibration import terminal
 from referee.cli.speech import Speaker
 from referee.errors import RefereeError
-from referee.vision.deck import BUILT_IN, FORMAT_VERSION, Deck, built_in_path, decks_folder, find_deck
+from referee.vision.deck import BUILT_IN, Deck, built_in_path, find_deck
+from referee.vision.deck_shelf import learnt_paths
 
 _GLYPH_SIDE = 12
 
@@ -64,8 +65,7 @@ def show(options: argparse.Namespace) -> None:
 
 def list_all(options: argparse.Namespace) -> None:
     """A damaged deck is reported, and the others are still listed."""
-    paths = {name: built_in_path(name) for name in BUILT_IN}
-    paths |= {p.stem: p for p in sorted(decks_folder().glob("[!.]*.json")) if p.stem not in BUILT_IN}
+    paths = {name: built_in_path(name) for name in BUILT_IN} | learnt_paths()
     speaker, width = Speaker(), max(map(len, paths))
     for name, path in paths.items():
         try:
@@ -81,12 +81,14 @@ def list_all(options: argparse.Namespace) -> None:
 
 
 def rename(options: argparse.Namespace) -> None:
-    path, speaker = find_deck(options.deck), Speaker()
-    deck = names.renamed(Deck.load(path), dict(options.changes), options.merge)
-    out = options.out or path
-    if out.resolve() in [built_in_path(name).resolve() for name in BUILT_IN]:
-        raise RefereeError(f"The deck {deck.name} is built in. Add --out FILE to save a copy with your names.")
-    keeping.check_replaceable(out, "deck", FORMAT_VERSION)
-    backup = keeping.save(out, deck.save)
-    describe(deck, speaker, ())
-    terminal.say_saved(speaker, "deck", out, backup)
+    saved, speaker = (
+        deck_files.rename(find_deck(options.deck), dict(options.changes), options.merge, options.out),
+        Speaker(),
+    )
+    describe(saved.deck, speaker, ())
+    terminal.say_saved(speaker, "deck", saved.path, saved.backup)
+
+
+def forget(options: argparse.Namespace) -> None:
+    kept = deck_files.forget(find_deck(options.deck))
+    Speaker().console.print(f"The deck is no longer recognised by itself. Its file is {kept}.", soft_wrap=True)

@@ -9,11 +9,11 @@ from pathlib import Path
 from rich.live import Live
 from rich.text import Text
 
-from calibration import keeping, review, unlabelled
+from calibration import deck_files, unlabelled
 from calibration.collecting import Collector, in_picture
+from calibration.grouping import USUAL_GROUPS
 from calibration.labelled import learn_labelled
 from calibration.lesson import Lesson
-from calibration.sheet import contact_sheet
 from calibration.sources import kind_of, live_frames
 from calibration.specimens import Specimen
 from referee.cli.calibration import decks, terminal
@@ -24,7 +24,7 @@ from referee.video.feed import Feed
 from referee.video.file import VideoFile
 from referee.video.images import load_image
 from referee.video.sources import open_feed
-from referee.vision.deck import BUILT_IN, FORMAT_VERSION, decks_folder
+from referee.vision.deck_shelf import path_for
 
 _SPREAD = "Spread the cards face up and not touching, about fifteen at a time, in even light."
 _PATIENCE_S = 10.0
@@ -34,33 +34,26 @@ _PATIENCE_S = 10.0
 def learn(options: argparse.Namespace) -> None:
     if options.labels and options.sources:
         raise RefereeError("The label file names the pictures. Give either --labels or sources, and not both.")
-    speaker, out = Speaker(stderr=options.json), options.out or _kept_as(options.name)
-    keeping.check_replaceable(out, "deck", FORMAT_VERSION)
-    sheet = options.picture or out.with_name(f"{out.stem}.sheet.png")
-    keeping.check_picture_path(sheet, beside=out)
+    speaker, out = Speaker(stderr=options.json), options.out or path_for(options.name)
+    sheet = options.picture or deck_files.sheet_beside(out)
+    deck_files.check_writable(out, sheet)
     lesson = learn_labelled(options.labels) if options.labels else _unlabelled(options, speaker)
-    deck = lesson.deck(out.stem)
-    remarks = [*lesson.notes, *review.missing(lesson), *review.close_pairs(deck)]
-    backup = keeping.save(out, deck.save)
+    saved = deck_files.save_lesson(lesson, out, sheet)
+    deck, handle = saved.deck, terminal.typed(options.name or out)
     if not options.json:
         speaker.line(_tally(lesson), "bold")
-        decks.describe(deck, speaker, remarks)
-    terminal.say_saved(speaker, "deck", out, backup)
-    keeping.save_picture(sheet, contact_sheet(deck, lesson, remarks))
+        decks.describe(deck, speaker, saved.remarks)
+    terminal.say_saved(speaker, "deck", out, saved.backup)
     terminal.say_saved(speaker, "contact sheet", sheet, None)
-    handle = terminal.typed(options.name or out)
-    speaker.console.print(f"Play with it: referee watch --deck {handle}", soft_wrap=True)
+    speaker.line("From now on the referee recognises these cards by itself.")
     if unnamed := [name for name in deck.colors + deck.shapes if re.fullmatch(r"(color|shape)-\d+", name)]:
         speaker.console.print(f"Name what it could not: referee deck rename {handle} {unnamed[0]}=NAME", soft_wrap=True)
+    if max(len(deck.colors), len(deck.shapes)) > USUAL_GROUPS:
+        speaker.console.print(f"Join two that are one: referee deck rename {handle} ONE=OTHER --merge", soft_wrap=True)
     if options.json:
-        more = {"cards": len(lesson.cards), "sheet": str(sheet), "backup": backup and str(backup), "remarks": remarks}
+        backup = saved.backup and str(saved.backup)
+        more = {"cards": len(lesson.cards), "sheet": str(sheet), "backup": backup, "remarks": saved.remarks}
         print(json.dumps(decks.to_json(deck, out) | more), flush=True)
-
-
-def _kept_as(name: str) -> Path:
-    if not re.fullmatch(r"\w[\w -]{0,39}", name) or name.lower() in BUILT_IN:
-        raise RefereeError(f"A deck cannot be called {name!r}. Use letters, digits and hyphens, and no built-in name.")
-    return decks_folder() / f"{name}.json"
 
 
 def _tally(lesson: Lesson) -> str:

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from calibration import keeping
 from calibration.burst import Burst, bursts
-from calibration.names import built_in
+from calibration.diagnosis import UNFAMILIAR
 from calibration.picture import marked, report_picture
 from calibration.sources import kind_of, live_frames
 from calibration.survey import SETTLING_S, Survey, first_with_cards, survey_clip
@@ -24,15 +24,15 @@ from referee.live.settings import recall
 from referee.video.feed import Feed
 from referee.video.images import load_image
 from referee.video.sources import open_feed
-from referee.vision.deck import Deck, find_deck
 from referee.vision.profile import FORMAT_VERSION, profile_path
+from referee.vision.reader import Reader
 
 _LAY = "Lay about a dozen cards face up where the piles will be: two of each colour, not touching."
 
 
 def calibrate(options: argparse.Namespace) -> int:
     speaker, kind = Speaker(stderr=options.json), kind_of(options.source)
-    deck = Deck.load(find_deck(options.deck)) if options.deck else built_in()
+    reader = Reader.open(options.deck)
     feed = open_feed(options.source, recall().camera) if kind == "live" else None
     label = feed.label if feed else options.source
     out = options.out or profile_path(feed.label if feed else Path(label).name)
@@ -41,11 +41,11 @@ def calibrate(options: argparse.Namespace) -> int:
     if options.picture:
         keeping.check_picture_path(options.picture, beside=out)
     if feed:
-        survey = _from_camera(feed, deck, options, speaker)
+        survey = _from_camera(feed, reader, options, speaker)
     elif kind == "clip":
-        survey = survey_clip(Path(label), deck)
+        survey = survey_clip(Path(label), reader)
     else:
-        survey = Survey.of(Burst.of_picture(load_image(Path(label))), deck)
+        survey = Survey.of(Burst.of_picture(load_image(Path(label))), reader)
     if not survey.room.cards and not survey.problems:
         raise RefereeError(f"No face-up card was found in {label}. {_LAY[:-1]}, and with the camera near and in focus.")
     if not options.json:
@@ -68,18 +68,18 @@ def calibrate(options: argparse.Namespace) -> int:
     return 1 if survey.problems else 0
 
 
-def _from_camera(feed: Feed, deck: Deck, options: argparse.Namespace, speaker: Speaker) -> Survey:
+def _from_camera(feed: Feed, reader: Reader, options: argparse.Namespace, speaker: Speaker) -> Survey:
     """With someone at the keyboard it measures again and again, until they are content."""
     speaker.line(f"Opening {feed.label}…")
     with closing(live_frames(feed)) as frames:
         settled = dropwhile(lambda frame: frame.t < SETTLING_S, frames)
         if not terminal.is_attended(options, speaker):
-            return first_with_cards(bursts(settled), deck)
+            return first_with_cards(bursts(settled), reader)
         enter = terminal.enter_key()
         with Live(Text(f"Step 1 of 3. {_LAY}"), console=speaker.console, transient=True, auto_refresh=False) as live:
             live.refresh()
             for burst in bursts(settled):
-                survey = Survey.of(burst, deck)
+                survey = Survey.of(burst, reader)
                 if enter.is_set():
                     break
                 live.update(_step(survey, speaker), refresh=True)
@@ -93,7 +93,7 @@ def _step(survey: Survey, speaker: Speaker) -> RenderableType:
         title, words = "Step 2 of 3: the light and the camera", survey.problems[0].advice
         keys = "This updates as you change things. Enter saves it as it is, and Ctrl+C stops."
     else:
-        title, words = "Step 3 of 3: all is well", f"Cards in view: {len(survey.room.cards)}. Take your hands away."
+        title, words = "Step 3 of 3: saving", f"{survey.all_clear} Cards in view: {len(survey.room.cards)}."
         keys = "Enter saves the profile."
     style = "bold red" if survey.problems else "bold green" if survey.room.cards else "bold"
     parts = [Text(title, style), Text(words), *_pictures(survey, speaker, speaker.console.height - 10)]
@@ -116,8 +116,9 @@ def _report(survey: Survey, speaker: Speaker) -> RenderableType:
     figures = Table.grid(padding=(0, 2))
     for title, value in survey.figures():
         figures.add_row(Text(title, "dim"), value)
-    verdict = [
-        Text.assemble((f"{problem.code.replace('-', ' ').capitalize()}. ", "bold red"), problem.advice)
-        for problem in survey.problems
-    ] or [Text("The light is good.", "bold green")]
+    verdict = [Text.assemble((f"{problem.title}. ", "bold red"), problem.advice) for problem in survey.problems] or [
+        Text(survey.all_clear, "bold yellow" if survey.unread else "bold green")
+    ]
+    if any(problem.code == UNFAMILIAR for problem in survey.problems):
+        verdict.append(Text("`referee deck learn` does that."))
     return Group(*_pictures(survey, speaker, 20), figures, *map(Text, survey.remarks()), Text(), *verdict)

@@ -21,7 +21,7 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--out", metavar="FILE", type=Path, help="the profile (default: where `watch` finds it)")
     parser.add_argument("--picture", metavar="FILE", type=Path, help="save the marked picture, as .png or .jpg")
-    parser.add_argument("--deck", metavar="FILE", help="a learnt deck, by file or name (default: the built-in ones)")
+    parser.add_argument("--deck", metavar="FILE", help="a deck, by file or name (default: whichever fits the cards)")
     add_json(parser)
     parser.set_defaults(run=run)
 

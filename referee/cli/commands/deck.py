@@ -27,7 +27,7 @@ def register(commands: Commands) -> None:
     learn.add_argument("--labels", metavar="CSV", type=Path, help="pictures of one card each: image,count,color,shape")
     where = learn.add_mutually_exclusive_group(required=True)
     where.add_argument("--out", metavar="FILE", type=Path, help="the deck file to write")
-    where.add_argument("--name", help="or keep it with the referee, to be used as `--deck NAME`")
+    where.add_argument("--name", help="or keep it with the referee, under this name")
     learn.add_argument("--picture", metavar="FILE", type=Path, help="the contact sheet (default: beside the deck)")
     add_json(learn)
 
@@ -36,7 +36,7 @@ def register(commands: Commands) -> None:
     show.add_argument("--picture", metavar="FILE", type=Path, help="also draw them, as .png or .jpg")
     add_json(show)
 
-    add_json(actions.add_parser("list", help="list the decks that can be given by name"))
+    add_json(actions.add_parser("list", help="list the decks that the referee recognises"))
 
     rename = actions.add_parser("rename", help="give colours and shapes your own names")
     rename.add_argument("deck", metavar="DECK", help=_DECK)
@@ -44,12 +44,21 @@ def register(commands: Commands) -> None:
     rename.add_argument("--merge", action="store_true", help="let two that get the same name become one")
     rename.add_argument("--out", metavar="FILE", type=Path, help="write a copy, and leave the deck as it is")
 
+    forget = actions.add_parser("forget", help="stop recognising a learnt deck; its file is kept")
+    forget.add_argument("deck", metavar="DECK", help=_DECK)
+
 
 def run(options: argparse.Namespace) -> int:
     import referee.video.camera  # noqa: F401  It sets OpenCV's options, so it must be the first to import OpenCV.
     from referee.cli.calibration import decks, learning
 
-    actions = {"learn": learning.learn, "show": decks.show, "list": decks.list_all, "rename": decks.rename}
+    actions = {
+        "learn": learning.learn,
+        "show": decks.show,
+        "list": decks.list_all,
+        "rename": decks.rename,
+        "forget": decks.forget,
+    }
     actions[options.action](options)
     return 0
 
