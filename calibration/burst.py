@@ -24,8 +24,9 @@ class Burst:
     flicker: float | None = None
 
     @classmethod
-    def of_picture(cls, bgr: np.ndarray) -> "Burst":
-        return cls(*search.working_copy(bgr))
+    def of_picture(cls, bgr: np.ndarray, reduced: int = 1) -> "Burst":
+        small, shrink = search.working_copy(bgr)
+        return cls(small, shrink * reduced)
 
 
 def bursts(frames: Iterable[Frame]) -> Iterator[Burst]:

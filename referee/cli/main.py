@@ -9,12 +9,15 @@ import sys
 from collections.abc import Sequence
 
 from referee.cli import commands
+from referee.cli.hints import Parser
+from referee.cli.streams import guarded_streams
 from referee.errors import RefereeError
+from referee.native import missing_dlls_explained
 from referee.version import __version__
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="referee",
         description="A referee for Blink, played with real cards under a camera.",
         epilog="New here? Try `referee demo`, then `referee watch`.",
@@ -33,14 +36,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    options = _parser().parse_args(argv)
     try:
-        return int(options.run(options))
+        with guarded_streams(), missing_dlls_explained():
+            options = _parser().parse_args(argv)
+            return int(options.run(options))
+        return 0  # Whoever was reading has gone.
     except RefereeError as error:
         print(f"referee: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0

@@ -77,13 +77,13 @@ class Reader:
         """Whether too many plainly seen cards have been unlike any in the deck."""
         return sum(self._strange) >= max(3, len(self._strange) / 3)
 
-    def read(self, bgr: np.ndarray) -> list[Reading]:
-        """Every face-up top card in a photograph, in rows from the top left."""
+    def read(self, bgr: np.ndarray, reduced: int = 1) -> list[Reading]:
+        """Every face-up top card in a photograph, in rows from the top left. Places are `reduced` times `bgr`'s."""
         small, shrink = search.working_copy(bgr)
         looks = sorted(search.in_photograph(small), key=lambda look: look.card.centre_px @ (1, 4))
         beliefs = self.name_together(looks)[1]
         return [
-            Reading(replace(look, card=replace(look.card, quad=look.quad * shrink)), belief)
+            Reading(replace(look, card=replace(look.card, quad=look.quad * shrink * reduced)), belief)
             for look, belief in zip(looks, beliefs, strict=True)
         ]
 

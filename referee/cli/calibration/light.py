@@ -22,7 +22,7 @@ from referee.cli.speech import Speaker
 from referee.errors import RefereeError
 from referee.live.settings import recall
 from referee.video.feed import Feed
-from referee.video.images import load_image
+from referee.video.images import load_photograph
 from referee.video.sources import open_feed
 from referee.vision.profile import FORMAT_VERSION, profile_path
 from referee.vision.reader import Reader
@@ -45,7 +45,7 @@ def calibrate(options: argparse.Namespace) -> int:
     elif kind == "clip":
         survey = survey_clip(Path(label), reader)
     else:
-        survey = Survey.of(Burst.of_picture(load_image(Path(label))), reader)
+        survey = Survey.of(Burst.of_picture(*load_photograph(Path(label))), reader)
     if not survey.room.cards and not survey.problems:
         raise RefereeError(f"No face-up card was found in {label}. {_LAY[:-1]}, and with the camera near and in focus.")
     if not options.json:

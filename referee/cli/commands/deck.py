@@ -49,7 +49,6 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    import referee.video.camera  # noqa: F401  It sets OpenCV's options, so it must be the first to import OpenCV.
     from referee.cli.calibration import decks, learning
 
     actions = {

@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
     if options.path:
         print(VIDEO)
     elif options.json:
-        for event in Replay(VideoFile(VIDEO), Reader.open(), Rules(deal=DEAL)).run():
+        for event in Replay(VideoFile(VIDEO), Reader.built_in(), Rules(deal=DEAL)).run():
             print_json(event)
     else:
         print(f"A rendered game with {DEAL[0]} cards each. Every call below is made from its video.\n")

@@ -28,12 +28,12 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """A picture that cannot be opened is reported, and the others are still read."""
-    from referee.video.images import load_image
+    from referee.video.images import load_photograph
 
     reader, status = reader_from(options), 0
     for name in options.images:
         try:
-            readings = reader.read(load_image(Path(name)))
+            readings = reader.read(*load_photograph(Path(name)))
         except RefereeError as error:
             print(f"referee: {error}", file=sys.stderr)
             status = 2
