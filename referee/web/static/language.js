@@ -1,6 +1,7 @@
 // Text in the viewer's language. The English must be a literal, or the catalogue will not find it.
 
 import catalogue from "/catalogue.js";
+import { bestVoice } from "./device.js";
 
 export const language = catalogue.language;
 const messages = new Map(Object.entries(catalogue.messages));
@@ -26,7 +27,6 @@ export const decimal = (number, places = 1) =>
 
 // Only a voice on this device is used, so nothing that is said leaves it. Android writes de_DE for de-DE.
 export function localVoice() {
-  const tag = (voice) => voice.lang.replace("_", "-");
-  const voices = (window.speechSynthesis?.getVoices() ?? []).filter((voice) => voice.localService && tag(voice).split("-")[0] === language);
-  return voices.find((voice) => voice.default) ?? voices.find((voice) => navigator.languages.includes(tag(voice))) ?? voices[0];
+  const voices = (window.speechSynthesis?.getVoices() ?? []).filter((voice) => voice.localService && voice.lang.split(/[-_]/)[0] === language);
+  return bestVoice(voices);
 }
