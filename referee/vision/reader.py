@@ -40,6 +40,8 @@ class Reader:
         self._given: list[deque[Card | None]] = [deque(maxlen=30) for _ in self._namers]
         """What each deck has called the recent cards."""
         self.profile = profile
+        self.learning = True
+        """While it is false, as in a picture with no colour, cards teach nothing and the deck stays as it is."""
         for name in networks.NAMES:
             networks.session(name)
 
@@ -102,7 +104,7 @@ class Reader:
 
     def _name(self, looks: Sequence[Look]) -> Belief:
         leader = rival = self._choice.leader
-        if looks and not self._choice.settled:
+        if looks and self.learning and not self._choice.settled:
             rival = self._choice.leader_after(self._fits(looks))
         # The card that shows the deck to be another has no name that can be compared with those given so far.
         comparable = self._choice.opening or self._given[rival] == self._given[leader]
@@ -110,6 +112,8 @@ class Reader:
 
     def learn(self, looks: Sequence[Look]) -> None:
         """Takes in a card that lay plainly on a pile. Call it once for each."""
+        if not self.learning:
+            return
         if self._namers[1:]:
             self._choice.count(self._fits(looks))
             for namer, given in zip(self._namers, self._given, strict=True):
