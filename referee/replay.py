@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
 from referee.game.events import Event
+from referee.game.log import GameLog
 from referee.game.moves import Move, Notice, enlarged
 from referee.game.rules import Rules
 from referee.pipeline import referee_frames
@@ -17,6 +18,7 @@ class Replay:
 
     def __init__(self, video: VideoFile, reader: Reader, rules: Rules) -> None:
         self.video, self.reader, self.rules = video, reader, rules
+        self.log = GameLog(rules)
         self.moves: list[Move] = []
         self.events: list[Event] = []
         self.last_s = video.start_s
@@ -24,7 +26,7 @@ class Replay:
     def run(self, reached: Callable[[Negative], None] = lambda frame: None) -> Iterator[Event]:
         """`reached` is given each frame after the calls that it led to."""
         with closing(self._frames(reached)) as frames:
-            for event in referee_frames(frames, self.reader, self.rules, self._note):
+            for event in referee_frames(frames, self.reader, self.rules, self._note, self.log):
                 self.events.append(event)
                 yield event
 

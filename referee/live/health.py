@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from referee.game.moves import Quad
+from referee.pipeline import Obstacle
 
 
 @dataclass
 class Health:
-    """`quads` are the face-up piles in view, and `advice` is on aiming the camera."""
+    """`quads` are the face-up piles in view, `advice` is on aiming the camera, and `obstacles` keep fouls from
+    being called.
+    """
 
     source: str = ""
     camera: Literal["waiting", "on", "lost", "ended"] = "waiting"
@@ -19,6 +22,7 @@ class Health:
     quads: list[Quad] = field(default_factory=list)
     card_px: float = 0.0
     advice: list[str] = field(default_factory=list)
+    obstacles: list[Obstacle] = field(default_factory=list)
     _times: deque[float] = field(default_factory=lambda: deque(maxlen=60))
 
     def count(self, t: float) -> None:

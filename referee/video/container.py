@@ -2,6 +2,9 @@
 
 import os
 import stat
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +26,7 @@ _VIDEO_STARTS = (b"\x1aE\xdf\xa3", b"FLV", b"OggS", b"0&\xb2u")
 _PICTURE_BRANDS = (b"heic", b"heix", b"mif1", b"avif")
 _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "concat", "hls", "dash"}
 """FFmpeg would show a text file as a film of a terminal, and a playlist as the files that it names."""
+_SAMPLED_PACKETS, _STILL_SHARE = 240, 0.1
 _OPTIONS = {
     # A playlist named like a video must not make the referee fetch anything.
     "protocol_whitelist": "file",
@@ -37,8 +41,7 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
     if head[4:8] == b"ftyp" and head[8:12] in _PICTURE_BRANDS:
         raise _a_picture(path)
     try:
-        # An absolute path cannot be mistaken for an address, as `12:30.mp4` would be.
-        container = av.open(os.path.abspath(path), options=_OPTIONS, **ANY_METADATA)
+        container = _open(path)
     except (av.FFmpegError, OSError, ValueError) as error:
         raise _unopenable(path, head) from error
     try:
@@ -46,6 +49,11 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
     except RefereeError:
         container.close()
         raise
+
+
+def _open(path: Path) -> InputContainer:
+    # An absolute path cannot be mistaken for an address, as `12:30.mp4` would be.
+    return av.open(os.path.abspath(path), options=_OPTIONS, **ANY_METADATA)
 
 
 def origin_s(container: InputContainer) -> float:
@@ -134,7 +142,18 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
     decodable = [stream for stream in streams if stream.codec_context is not None]
     if not decodable:
         raise RefereeError(f"{path} uses a video codec that cannot be decoded here. Export it as H.264.")
-    stream = max(decodable, key=lambda stream: stream.codec_context.width * stream.codec_context.height)
+    stream = _largest_moving(path, decodable)
     check_size(path, stream.codec_context.width, stream.codec_context.height)
     check_length(path, length_s(container) or 0)
     return stream
+
+
+def _largest_moving(path: Path, streams: list[VideoStream]) -> VideoStream:
+    """A cover picture or a row of chapter pictures may be stored as a track, with nothing to mark it as one."""
+    packets: Counter[int] = Counter()
+    if len(streams) > 1:
+        with suppress(av.FFmpegError, IndexError), _open(path) as sample:
+            pictures = (p.stream.index for p in sample.demux(*(sample.streams[s.index] for s in streams)) if p.size)
+            packets.update(islice(pictures, _SAMPLED_PACKETS))
+    moving = [stream for stream in streams if packets[stream.index] >= _STILL_SHARE * max(packets.values(), default=0)]
+    return max(moving, key=lambda stream: stream.codec_context.width * stream.codec_context.height)

@@ -1,15 +1,17 @@
 """Walks through a video's frames, giving each the time that a player shows, and noticing damage."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import av
 from av.video.frame import VideoFrame
 
-from referee.video.container import open_video, origin_s, rate_of
+from referee.video.container import length_s, open_video, origin_s, rate_of
 from referee.video.structure import State, state_of
 
 _MISSING_S = 1.0
@@ -20,6 +22,7 @@ _JUMP_BACK_S, _JUMP_ON_S = 1.0, 60.0
 _FAST_FPS = 48
 _SMALL_PX_PER_S = 30e6
 _WIDEST_SKIP_S = 0.036
+_SAMPLED_AT, _KEY_FRAME_WITHIN = (0.2, 0.5, 0.8), 300
 LARGE_PIXELS = 4_000_000
 """Few frames above this size are held at once."""
 
@@ -44,8 +47,9 @@ class Decoder:
         self._container, self.stream = open_video(path)
         self._format, self._step_s = self._container.format.name, 1 / rate_of(self.stream)
         self._tick_s = float(self.stream.time_base or 0)
-        # Each thread holds frames of its own. A fixed number bounds the memory, and makes every machine alike.
         codec = self.stream.codec_context
+        self.first_px = (codec.width, codec.height) if codec.width and codec.height else None
+        # Each thread holds frames of its own. A fixed number bounds the memory, and makes every machine alike.
         codec.thread_type = "AUTO"
         # Sharing the work costs a quarter more of it, which small pictures have no need to pay.
         codec.thread_count = 1 if codec.width * codec.height < _SMALL_PX_PER_S * self._step_s else 2
@@ -99,6 +103,18 @@ class Decoder:
         while (at := index.search_timestamp(stamps[-1] + 1, backward=False)) >= 0 and index[at].timestamp > stamps[-1]:
             stamps.append(index[at].timestamp)
         return [stamp * self._tick_s - first_s for stamp in stamps[1:]]
+
+    def largest_px(self) -> tuple[int, int]:
+        """The size of the largest of a few frames from all through the file, which may start smaller."""
+        codec, first_s, seconds = self.stream.codec_context, origin_s(self._container), length_s(self._container)
+        sizes = [(codec.width, codec.height)]
+        for share in _SAMPLED_AT if seconds and self._tick_s else ():
+            with suppress(av.FFmpegError, IndexError):
+                self._container.seek(int((first_s + share * (seconds or 0)) / self._tick_s), stream=self.stream)
+                packets = islice(self._container.demux(self.stream), _KEY_FRAME_WITHIN)
+                if key := next((packet for packet in packets if packet.is_keyframe), None):
+                    sizes += [(frame.width, frame.height) for frame in codec.decode(key) + codec.decode(None)]
+        return max(sizes, key=math.prod)
 
     def _seek(self, stamp_s: float) -> bool:
         """Other containers seek to the wrong place, or to a frame that cannot be decoded, so they are read through."""

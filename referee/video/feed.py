@@ -12,8 +12,10 @@ import numpy as np
 
 from referee.errors import RefereeError
 from referee.game.moves import Notice
+from referee.messages import _
 from referee.video.file import VideoFile
 from referee.video.frame import Frame
+from referee.video.hotplug import notice_cameras
 
 LOST, BACK = "camera-lost", "camera-back"
 SILENCE_S = 2.0
@@ -73,6 +75,7 @@ class LiveFeed:
                 try:
                     frame = self._take()
                 except queue.Empty:
+                    notice_cameras()
                     alive = self._watch_reader()
                     expected = self._began is not None or not self._may_be_late
                     if expected and not lost and (not alive or time.monotonic() - frame_at > SILENCE_S):
@@ -83,7 +86,9 @@ class LiveFeed:
                 frame_at = time.monotonic()
                 if lost:
                     lost = False
-                    yield Notice(frame.t, frame.t, BACK, "The camera is back. Cards played meanwhile are not judged.")
+                    yield Notice(
+                        frame.t, frame.t, BACK, _("The camera is back. Cards played meanwhile are not judged.")
+                    )
                 yield frame
         finally:
             reader, self._reader = self._reader, None
@@ -102,7 +107,9 @@ class LiveFeed:
 
     def _lost(self) -> Notice:
         t = 0.0 if self._began is None else time.monotonic() - self._began
-        return Notice(t, t, LOST, f"No picture from {self.label}. The game is kept. Trying to reconnect.")
+        return Notice(
+            t, t, LOST, _("No picture from {source}. The game is kept. Trying to reconnect.", source=self.label)
+        )
 
     def _watch_reader(self) -> bool:
         """A read can hang for ever, so a reader that is overdue is left behind and another takes over."""

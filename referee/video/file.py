@@ -6,18 +6,22 @@ import threading
 from bisect import bisect
 from collections.abc import Generator
 from contextlib import closing, suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.game.moves import Notice
 from referee.game.words import clock
+from referee.messages import _
 from referee.video.container import check_length, check_size, length_s, open_video, rate_of
 from referee.video.decoding import LARGE_PIXELS, Damage, Decoder
 from referee.video.frame import Frame
 from referee.video.negative import Negative
 from referee.video.picture import Developer
 
+RESIZED = "camera-moved"
+"""The code of the one notice that stands for no break in the frames."""
+_AMPLE_PIXELS = 1280 * 720
 _THINNED_GAP_S = 0.028
 """Keeps every frame of 30 a second, even with jitter, and every other one of 60."""
 _FRAMES_AHEAD = 8
@@ -29,8 +33,8 @@ _SEEK_S = 0.5
 class VideoFile:
     """Iterating gives upright BGR frames from `start_s` to `stop_s`: about 30 a second, unless `every_frame`.
 
-    Bad files raise RefereeError here or at the first frame. Damage further on is added to `notices` just
-    before the frame that follows it, or before the iteration ends.
+    Bad files raise RefereeError here or at the first frame. Damage further on, or a change of size, is added to
+    `notices` just before the frame that follows it, or before the iteration ends.
     """
 
     def __init__(
@@ -42,9 +46,10 @@ class VideoFile:
         container, stream = open_video(self.path)
         with container:
             self.duration_s, self.fps = length_s(container), rate_of(stream)
-            codec = stream.codec_context
-            large, side_px = codec.width * codec.height > LARGE_PIXELS, max(codec.width, codec.height)
-        self.shrink = max(2, round(side_px / _WORKING_SIDE_PX)) if large else 1
+            size_px = stream.codec_context.width, stream.codec_context.height
+        self._grown_px = _grown_px(self.path, self.path.stat().st_mtime_ns, size_px)
+        size_px = self._grown_px or size_px
+        self.shrink = max(2, round(max(size_px) / _WORKING_SIDE_PX)) if math.prod(size_px) > LARGE_PIXELS else 1
         """How many times smaller than the video the frames of `reduced` are."""
 
     def __iter__(self) -> Generator[Frame, None, None]:
@@ -68,7 +73,7 @@ class VideoFile:
             return decoder.entrances_s()
 
     def _ahead(self, shrink: int) -> Generator[Negative, None, None]:
-        ahead: queue.Queue[Negative | Damage | Exception | None] = queue.Queue(1 if self.shrink > 1 else _FRAMES_AHEAD)
+        ahead: queue.Queue[Negative | Notice | Exception | None] = queue.Queue(1 if self.shrink > 1 else _FRAMES_AHEAD)
         unwanted, sizes = threading.Event(), (True, False)
 
         def work() -> None:
@@ -89,8 +94,8 @@ class VideoFile:
             while (item := ahead.get()) is not None:
                 if isinstance(item, Exception):
                     raise item
-                if isinstance(item, Damage):
-                    self.notices.append(_notice(item))
+                if isinstance(item, Notice):
+                    self.notices.append(item)
                 else:
                     yield item
                     sizes = item.asked
@@ -101,24 +106,40 @@ class VideoFile:
                     ahead.get_nowait()
                 worker.join(0.005)
 
-    def _read(self, shrink: int, unwanted: threading.Event) -> Generator[Negative | Damage, None, None]:
-        developer, due_s = None, self.start_s
+    def _read(self, shrink: int, unwanted: threading.Event) -> Generator[Negative | Notice, None, None]:
+        developer, due_s, size_px = None, self.start_s, None
         with closing(Decoder(self.path)) as decoder:
             for item in decoder.shots(self.start_s, every_frame=not self._gap_s):
                 if isinstance(item, Damage):
                     if developer if item.to_s is None else item.to_s > self.start_s:
-                        yield item
+                        yield _notice(item)
                     continue
                 if unwanted.is_set() or item.t > self.stop_s:
                     return
                 check_length(self.path, item.t)
                 check_size(self.path, item.frame.width, item.frame.height)
-                developer = developer or Developer(item.frame, decoder.stream.sample_aspect_ratio, shrink)
+                if developer is None:
+                    stored_px = self._grown_px or decoder.first_px
+                    developer = Developer(item.frame, decoder.stream.sample_aspect_ratio, shrink, stored_px)
                 if item.t >= due_s:
+                    before_px, size_px = size_px, (item.frame.width, item.frame.height)
+                    if before_px not in (None, size_px):
+                        yield Notice(item.t, item.t, RESIZED, _("The picture changed size."))
                     due_s = item.t + self._gap_s
                     yield Negative(item.t, item.frame, developer)
         if developer is None and not self.start_s:
             raise RefereeError(f"{self.path} holds no frame that can be decoded. Copy it again, or export it as H.264.")
+
+
+@lru_cache(maxsize=8)
+def _grown_px(path: Path, modified_ns: int, first_px: tuple[int, int]) -> tuple[int, int] | None:
+    """A recorded call or stream often starts small. Its frames are all given at the size that it grows to."""
+    if math.prod(first_px) >= _AMPLE_PIXELS:
+        return None
+    with closing(Decoder(path)) as decoder:
+        largest_px = decoder.largest_px()
+    check_size(path, *largest_px)
+    return largest_px if largest_px != first_px else None
 
 
 def _developed(negatives: Generator[Negative, None, None]) -> Generator[Frame, None, None]:
@@ -129,9 +150,13 @@ def _developed(negatives: Generator[Negative, None, None]) -> Generator[Frame, N
 
 def _notice(damage: Damage) -> Notice:
     if damage.to_s is None:
-        message = f"The video is cut short, or damaged, at {clock(damage.from_s)}. Nothing after that was seen."
+        message = _(
+            "The video is cut short, or damaged, at {time}. Nothing after that was seen.", time=clock(damage.from_s)
+        )
         return Notice(damage.from_s, damage.from_s, "cut-short", message)
-    message = (
-        f"The video is damaged from {clock(damage.from_s)} to {clock(damage.to_s)}. Cards played then were not seen."
+    message = _(
+        "The video is damaged from {start} to {end}. Cards played then were not seen.",
+        start=clock(damage.from_s),
+        end=clock(damage.to_s),
     )
     return Notice(damage.from_s, damage.to_s, "damaged", message)

@@ -12,6 +12,7 @@ class Negative:
 
     def __init__(self, t: float, decoded: VideoFrame, developer: Developer) -> None:
         self.t, self.asked, self._developer = t, (False, False), developer
+        self.size_px = developer.shown_px
         self._half: np.ndarray | None = None
         # A decoded frame is large, so it is kept only if the half can be made straight from it.
         self._decoded = decoded if developer.halves_quickly(decoded) else None
@@ -32,9 +33,13 @@ class Negative:
         return self._whole
 
     @property
-    def frame(self) -> Frame:
+    def bgr(self) -> np.ndarray:
         self.asked = (True, self.asked[1])
-        return Frame(self.t, self._developed())
+        return self._developed()
+
+    @property
+    def frame(self) -> Frame:
+        return Frame(self.t, self.bgr)
 
     @property
     def half(self) -> np.ndarray:

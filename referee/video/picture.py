@@ -17,6 +17,7 @@ _EXACT = Interpolation.BILINEAR | Interpolation.FULL_CHR_H_INT | Interpolation.A
 _LARGEST_HDR_PIXELS = 2_500_000
 """Above this, HDR is converted at half size, which is all the colour detail that a video holds anyway."""
 WORTH_HALVING_PIXELS = 1_500_000
+_SAME_SHAPE = 0.03
 _FULL_RANGE = 2
 _BT601 = (0.299, 0.114)
 _RED_AND_BLUE = {1: (0.2126, 0.0722), 2: _BT601, 5: _BT601, 6: _BT601}
@@ -29,17 +30,28 @@ def halve(bgr: np.ndarray) -> np.ndarray:
 
 
 class Developer:
-    """Develops the frames of one video. All come out at the size of the first, even if the stream changes size."""
+    """Develops the frames of one video. All come out at one size, with black bars if they have another shape.
 
-    def __init__(self, first: VideoFrame, pixel_aspect: Fraction | None, shrink: int = 1) -> None:
+    That is the size of the first, or `stored_px` in the stream's own pixels.
+    """
+
+    def __init__(
+        self,
+        first: VideoFrame,
+        pixel_aspect: Fraction | None,
+        shrink: int = 1,
+        stored_px: tuple[int, int] | None = None,
+    ) -> None:
         self._reformatter, self._in_use = VideoReformatter(), threading.Lock()
-        stretch = pixel_aspect if pixel_aspect and 1 / 4 <= pixel_aspect <= 4 else 1
-        self._size_px = (max(1, round(first.width * stretch / shrink)), max(1, round(first.height / shrink)))
+        stretch = float(pixel_aspect) if pixel_aspect and 1 / 4 <= float(pixel_aspect) <= 4 else 1
+        self._stored_px = width, height = stored_px or (first.width, first.height)
+        self._size_px = (max(1, round(width * stretch / shrink)), max(1, round(height / shrink)))
         self._mirrored, self._turns = _orientation(first)
+        self.shown_px = self._size_px[::-1] if self._turns % 2 else self._size_px
 
     def bgr(self, frame: VideoFrame) -> np.ndarray:
         is_hdr = frame.color_trc in (hdr.HLG, hdr.PQ)
-        width, height = self._size_px
+        width, height = boxed_px = self._boxed_px(frame)
         if is_hdr and width * height > _LARGEST_HDR_PIXELS:
             width, height = width // 2, height // 2
         method = _EXACT if is_hdr else Interpolation.AREA if width < frame.width else None
@@ -49,9 +61,21 @@ class Developer:
         bgr: np.ndarray = np.ndarray((height, width, 3), np.uint8, memoryview(plane), strides=(plane.line_size, 3, 1))
         if is_hdr:
             bgr = hdr.to_sdr(bgr, frame.color_trc)
-        if (width, height) != self._size_px:
-            bgr = cv2.resize(bgr, self._size_px)
+        if (width, height) != boxed_px:
+            bgr = cv2.resize(bgr, boxed_px)
+        if boxed_px != self._size_px:
+            across, down = np.subtract(self._size_px, boxed_px).tolist()
+            bars = down // 2, down - down // 2, across // 2, across - across // 2
+            bgr = cv2.copyMakeBorder(bgr, *bars, cv2.BORDER_CONSTANT)
         return self._upright(bgr)
+
+    def _boxed_px(self, frame: VideoFrame) -> tuple[int, int]:
+        """Codecs round their sizes, so a shape that is nearly the same fills the picture."""
+        wider = frame.width * self._stored_px[1] / (frame.height * self._stored_px[0])
+        if abs(wider - 1) < _SAME_SHAPE:
+            return self._size_px
+        width, height = self._size_px
+        return max(1, round(width * min(1, wider))), max(1, round(height / max(1, wider)))
 
     def halves_quickly(self, frame: VideoFrame) -> bool:
         """Most video stores its colour at half size already."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from referee.video.frame import Frame
 
+TapeError = av.FFmpegError
 _MILLISECONDS = Fraction(1, 1000)
 _KEY_FRAME_EVERY = 30
 _LEAD_IN_S = 3.0

@@ -1,0 +1,31 @@
+"""A tiny copy of a frame, on which the picture's faults are looked for."""
+
+import cv2
+import numpy as np
+
+SIZE_PX = (160, 90)
+PIXELS = SIZE_PX[0] * SIZE_PX[1]
+_LEAST_CHANGE, _LEAST_LEVELS = 0.06, 6
+"""As a share of white, and in levels. Less is noise or compression."""
+_LEAST_CONTRAST = 20
+_THICK = np.ones((3, 3), np.uint8)
+
+
+class Thumbnail:
+    """Always of one size, whatever the frame's shape. `blank` is a frame that shows nothing, such as a black one."""
+
+    def __init__(self, bgr: np.ndarray) -> None:
+        self.bgr = cv2.resize(bgr, SIZE_PX)
+        self.grey = cv2.blur(cv2.cvtColor(self.bgr, cv2.COLOR_BGR2GRAY), (3, 3))
+        black, self.white = cv2.minMaxLoc(self.grey)[:2]
+        self.blank = self.white - black < _LEAST_CONTRAST
+
+    def changed(self, earlier: "Thumbnail") -> np.ndarray:
+        """A mask of the pixels that differ plainly."""
+        least = max(_LEAST_LEVELS, _LEAST_CHANGE * self.white)
+        return cv2.threshold(cv2.absdiff(self.grey, earlier.grey), least, 1, cv2.THRESH_BINARY)[1]
+
+
+def shows_movement(changed: np.ndarray) -> bool:
+    """Whether a change has the bulk of a moving hand. Compression and a trembling camera change only outlines."""
+    return cv2.countNonZero(cv2.erode(changed, _THICK)) > 0.002 * PIXELS
