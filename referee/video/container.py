@@ -14,6 +14,8 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from referee.errors import RefereeError
+from referee.messages import _
+from referee.video.address import SCHEMES
 
 LONGEST_SIDE_PX = 8704
 """Above the 8K (7680 x 4320 or 8192 x 4320) of any phone."""
@@ -91,6 +93,8 @@ def check_length(path: Path, seconds: float) -> None:
 
 
 def _head(path: Path) -> bytes:
+    if str(path).lower().startswith(tuple(f"{scheme}:{os.sep}" for scheme in SCHEMES)):
+        raise RefereeError(_("That is a stream's address, not a video file. `referee watch` follows a stream."))
     try:
         mode = path.stat().st_mode
         if not stat.S_ISREG(mode):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from PIL import Image
 
 from referee.video.feed import SILENCE_S, Shots, SourceClock
-from referee.video.stream import decode_jpeg
+from referee.video.mjpeg import decode_jpeg
 
 LARGEST_MESSAGE_BYTES = 1_500_000
 _SIDES_PX = range(120, 1921)

@@ -1,7 +1,9 @@
 """From what the user typed to a feed of frames."""
 
+import os
 from pathlib import Path
 
+from referee.video.address import looks_like_address
 from referee.video.camera import Camera, choose
 from referee.video.feed import Feed, FileFeed, LiveFeed
 from referee.video.stream import Stream
@@ -15,7 +17,7 @@ def is_camera(source: str | None) -> bool:
     path = Path(source)
     looks_like_file = path.suffix.lower() in _VIDEO_SUFFIXES or path.is_absolute()
     try:
-        return "://" not in source and not looks_like_file and not path.exists()
+        return not looks_like_address(source) and not looks_like_file and not path.exists()
     except OSError:
         return False
 
@@ -24,4 +26,5 @@ def open_feed(source: str | None, remembered_camera: str | None = None) -> Feed:
     """`source` is a camera's number or name, an address, a file, or None. Nothing is connected until it is read."""
     if source is None or is_camera(source):
         return LiveFeed(Camera(choose(source, remembered_camera).name))
-    return LiveFeed(Stream(source)) if "://" in source else FileFeed(Path(source))
+    is_stream = looks_like_address(source) and not os.path.exists(source)
+    return LiveFeed(Stream(source)) if is_stream else FileFeed(Path(source))

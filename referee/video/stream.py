@@ -1,20 +1,26 @@
-"""A network camera: MJPEG over http, or whatever else FFmpeg reads over http or rtsp."""
+"""A network camera: MJPEG or single JPEGs over http, or whatever else FFmpeg reads over http or rtsp."""
 
+import re
 import time
-from urllib.parse import urlsplit
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from typing import Any
 
 import av
-import cv2
-import numpy as np
 from av.container import InputContainer
 
 from referee.errors import RefereeError
+from referee.messages import _, joined
+from referee.video import address, mjpeg
 from referee.video.container import ANY_METADATA, LONGEST_SIDE_PX
 from referee.video.feed import SILENCE_S, Shots, SourceClock
 from referee.video.picture import Developer
 
-SCHEMES = ("http", "https", "rtsp", "rtsps")
 _CONNECT_S = 8.0
+_SNAPSHOT_EVERY_S = 0.04
+_HEAD_BYTES = 4096
+_TEXT = re.compile(rb"[\t\r\n -~]*")
+_NO_VIDEO = _("There is no video at that address. Give the stream's own address, which often ends in /video.")
 _OPTIONS = {
     # Probing would hold back the first seconds, and every call would be that late until the backlog cleared.
     "probesize": "32",
@@ -33,72 +39,121 @@ class Stream:
     frozen_s = 10.0
     """Compression can smooth a still table into identical frames, so this is longer than a stall."""
 
-    def __init__(self, address: str) -> None:
-        try:
-            parts = urlsplit(address)
-            usable = parts.scheme in SCHEMES and parts.hostname and parts.port != 0
-        except ValueError:
-            usable = False
-        if not usable:
-            raise RefereeError(
-                "That is not a stream's address. It should look like http://HOST/video or rtsp://HOST/live."
-            )
-        self._address = parts.geturl()
-        self.label = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"  # Without any password.
+    def __init__(self, typed: str) -> None:
+        parts = address.parse(typed)
+        self._address, self.label = parts.geturl(), address.label(parts)
 
     def connect(self) -> Shots:
+        with ExitStack() as opened:
+            source: str | _Download = self._address
+            if self._address.startswith("http"):
+                download = opened.enter_context(closing(self._download()))
+                if download.holds_jpegs:
+                    opened.pop_all()
+                    return self._jpegs(download)
+                if download.is_a_page:
+                    raise self._unopenable(_NO_VIDEO)
+                if download.needs_its_address:
+                    download.close()
+                else:
+                    source = download  # Some servers take only one connection.
+            container = opened.enter_context(self._open(source))
+            if not container.streams.video:
+                raise RefereeError(
+                    _("{source} sends no video. Give the address of the camera's video stream.", source=self.label)
+                )
+            if container.format.name.endswith("_pipe"):
+                raise RefereeError(
+                    _(
+                        "{source} is a still picture, and not a JPEG. Give the address of the camera's video stream.",
+                        source=self.label,
+                    )
+                )
+            return _video(container, opened.pop_all())
+
+    def _open(self, source: Any, form: str | None = None) -> InputContainer:
+        options = _OPTIONS | ({"raw_packet_size": "65536"} if form else {})
         try:
-            container = av.open(self._address, options=_OPTIONS, timeout=(_CONNECT_S, 2 * SILENCE_S), **ANY_METADATA)
+            return av.open(source, "r", form, options, timeout=(_CONNECT_S, 2 * SILENCE_S), **ANY_METADATA)
         except (av.FFmpegError, OSError) as error:
-            raise RefereeError(f"Cannot open the stream {self.label}: {_cause(error)}") from None
-        if not container.streams.video:
-            container.close()
-            raise RefereeError(f"{self.label} sends no video. Give the address of the camera's video stream.")
-        return _shots(container)
+            raise self._unopenable(_cause(error)) from None
+
+    def _unopenable(self, cause: str) -> RefereeError:
+        return RefereeError(joined([_("Cannot open the stream {source}.", source=self.label), cause]))
+
+    def _download(self) -> "_Download":
+        return _Download(self._open(self._address, "data"))
+
+    def _jpegs(self, download: "_Download") -> Shots:
+        """They have no timestamps of their own. An address that gives just one is asked again and again."""
+        while True:
+            asked_at, pictures = time.monotonic(), 0
+            with closing(download):
+                for jpeg in mjpeg.split(iter(download.read, b"")):
+                    taken_at, pictures = time.monotonic(), pictures + 1
+                    if (bgr := mjpeg.decode_jpeg(jpeg)) is not None:
+                        yield taken_at, bgr
+            if pictures != 1:
+                return
+            time.sleep(max(0.0, asked_at + _SNAPSHOT_EVERY_S - time.monotonic()))
+            download = self._download()
+
+
+class _Download:
+    """The bytes of an http answer as they come. FFmpeg's client does the passwords, redirects and encryption."""
+
+    def __init__(self, container: InputContainer) -> None:
+        self._container, self._chunks = container, _chunks(container)
+        head = b""
+        while (text := _text_length(head)) + 8 > len(head) and len(head) < _HEAD_BYTES:
+            if not (chunk := next(self._chunks, b"")):
+                break
+            head += chunk
+        self._unread = head
+        self.holds_jpegs = head.startswith(mjpeg.START, text) or head.lstrip().startswith(b"--")
+        self.is_a_page = head.lstrip().lower().startswith((b"<!doctype html", b"<html"))
+        self.needs_its_address = head.startswith(b"#EXTM3U") or text == len(head) or head[4:8] == b"ftyp"
+        """A playlist names other addresses, and an MP4 may have its index at the end."""
+
+    def read(self, most: int = 1 << 20) -> bytes:
+        self._unread = self._unread or next(self._chunks, b"")
+        chunk, self._unread = self._unread[:most], self._unread[most:]
+        return chunk
+
+    def close(self) -> None:
+        self._container.close()
+
+
+def _chunks(container: InputContainer) -> Iterator[bytes]:
+    with suppress(av.FFmpegError, OSError):
+        yield from (bytes(packet) for packet in container.demux() if packet.size)
+
+
+def _text_length(head: bytes) -> int:
+    return len(text[0]) if (text := _TEXT.match(head)) else 0
 
 
 def _cause(error: Exception) -> str:
     if isinstance(error, av.error.HTTPUnauthorizedError | av.error.HTTPForbiddenError):
-        return "it refused entry. Put its user and password in the address, as USER:PASSWORD@HOST."
+        return _("It refused entry. Put its user and password in the address, as USER:PASSWORD@HOST.")
     if isinstance(error, av.error.InvalidDataError | av.error.HTTPNotFoundError):
-        return "there is no video at that address. Give the stream's own address, which often ends in /video."
-    reason = "no answer" if isinstance(error, av.error.ExitError) else getattr(error, "strerror", error)
-    return f"{reason}. Check the address, and that the camera is on and on this network."
+        return _NO_VIDEO
+    reason = _("no answer") if isinstance(error, av.error.ExitError) else getattr(error, "strerror", None)
+    return _("Check the address, and that the camera is on and on this network ({reason}).", reason=reason)
 
 
-def _shots(container: InputContainer) -> Shots:
-    with container:
-        try:
-            yield from _jpegs(container) if container.format.name == "mpjpeg" else _video(container)
-        except (av.FFmpegError, OSError):
-            return
-
-
-def _jpegs(container: InputContainer) -> Shots:
-    """MJPEG has no timestamps of its own, and OpenCV decodes it faster."""
-    for packet in container.demux(video=0):
-        taken_at = time.monotonic()
-        if packet.size and (bgr := decode_jpeg(bytes(packet))) is not None:
-            yield taken_at, bgr
-
-
-def _video(container: InputContainer) -> Shots:
-    clock, developer = SourceClock(), None
-    for packet in container.demux(video=0):
-        try:
-            frames = packet.decode()
-        except av.error.InvalidDataError:
-            continue  # Joined between key frames, or a packet was damaged.
-        for frame in frames:
-            assert isinstance(frame, av.VideoFrame)
-            developer = developer or Developer(frame, None)
-            taken_at = time.monotonic() if frame.pts is None else clock.taken_at(frame.time)
-            time.sleep(max(0.0, taken_at - time.monotonic() - 0.5))  # A file on a web server arrives all at once.
-            yield taken_at, developer.bgr(frame)
-
-
-def decode_jpeg(jpeg: bytes) -> np.ndarray | None:
-    try:
-        return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-    except cv2.error:
-        return None
+def _video(container: InputContainer, opened: ExitStack) -> Shots:
+    clock, developer, size_px = SourceClock(), None, None
+    with opened, suppress(av.FFmpegError, OSError):
+        for packet in container.demux(video=0):
+            try:
+                frames = packet.decode()
+            except av.error.InvalidDataError:
+                continue  # Joined between key frames, or a packet was damaged.
+            for frame in frames:
+                assert isinstance(frame, av.VideoFrame)
+                if developer is None or size_px != (frame.width, frame.height):
+                    developer, size_px = Developer(frame, None), (frame.width, frame.height)
+                taken_at = time.monotonic() if frame.pts is None else clock.taken_at(frame.time)
+                time.sleep(max(0.0, taken_at - time.monotonic() - 0.5))  # A file on a web server arrives all at once.
+                yield taken_at, developer.bgr(frame)
