@@ -91,6 +91,7 @@ def _reduced_upright(image: Image.Image, shrink: int) -> Image.Image:
     image.load()
     small = _reduced(image.size, shrink, lambda top, bottom: image.crop((0, top, image.width, bottom)))
     small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    image.close()
     return ImageOps.exif_transpose(small)
 
 
