@@ -8,12 +8,11 @@ from typing import Any
 import av
 from av.container import InputContainer
 from av.video.frame import VideoFrame
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from av.video.stream import VideoStream
 
 _MAJOR = int(av.__version__.partition(".")[0])
 
-ONE_THREAD: dict[str, Any] = {"threads": 1} if _MAJOR >= 18 else {}
-"""For `VideoReformatter.reformat`."""
 HAS_INDEX = _MAJOR >= 18
 """Whether a stream has `index_entries`."""
 EXACT_BILINEAR = 0x2 | 0x2000 | 0x40000
@@ -27,6 +26,18 @@ def open_input(source: Any, options: dict[str, str], **more: Any) -> InputContai
     # Given `options`, 15 crashes on a file whose streams turn up only in probing, as an FLV's do.
     more["options" if _MAJOR >= 18 else "container_options"] = options
     return av.open(source, "r", **more)
+
+
+def to_bgr24(
+    reformatter: VideoReformatter, frame: VideoFrame, width: int, height: int, method: int | None
+) -> VideoFrame:
+    """On one thread, by the frame's own matrix and range."""
+    more: dict[str, Any] = {"threads": 1}
+    if _MAJOR < 18:  # It heeds neither unless asked to change the matrix, which BGR has no use for.
+        other = Colorspace.ITU601 if frame.colorspace == Colorspace.ITU709 else Colorspace.ITU709
+        full_range = frame.color_range == ColorRange.JPEG or frame.format.name.startswith("yuvj")
+        more = {"dst_colorspace": other, "src_color_range": ColorRange.JPEG if full_range else ColorRange.MPEG}
+    return reformatter.reformat(frame, width, height, "bgr24", interpolation=method, **more)
 
 
 def with_transfer(frame: VideoFrame, stream: VideoStream) -> VideoFrame:
