@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -32,8 +33,12 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         "--deal", metavar="34,26", type=deal, help="cards dealt to each seat, clockwise from the bottom"
     )
     parser.add_argument(
-        "--stall", metavar="SECONDS", type=float, default=Rules.stall_s, help="wait before asking 'Stuck?'"
+        "--stall", metavar="SECONDS", type=_stall, help="wait before asking 'Stuck?', or off (default: by the pace)"
     )
+    parser.add_argument(
+        "--questions", action=argparse.BooleanOptionalAction, help="ask players to look under a likely foul (default)"
+    )
+    parser.add_argument("--same-colors", metavar="red,green", type=_colors, help="two colours that count as one")
     parser.add_argument("--foul", choices=("take-back", "stand", "penalty"), default=Rules.foul, help="the house rule")
     parser.add_argument(
         "--penalty", metavar="N", type=int, choices=range(1, 11), help="cards for a foul; sets --foul penalty"
@@ -47,10 +52,29 @@ def deal(text: str) -> tuple[int, ...]:
         raise argparse.ArgumentTypeError(f"{text!r} is not a deal; give numbers such as 34,26") from None
 
 
+def _stall(text: str) -> float:
+    try:
+        return math.inf if text.lower() == "off" else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a time; give seconds, such as 8, or off") from None
+
+
+def _colors(text: str) -> tuple[str, ...]:
+    colors = tuple(part.strip() for part in text.split(","))
+    if len(colors) != 2 or not all(colors):
+        raise argparse.ArgumentTypeError(f"{text!r} is not two colours; give them as in red,green")
+    return colors
+
+
 def rules_from(options: argparse.Namespace) -> Rules:
     foul: HouseRule = "penalty" if options.penalty else options.foul
     try:
-        return Rules(options.players, options.deal, options.stall, foul, options.penalty or Rules.penalty_cards)
+        alarm = options.stall != math.inf
+        return Rules(
+            options.players, options.deal, options.stall if alarm else None, foul,
+            options.penalty or Rules.penalty_cards,
+            stall_alarm=alarm, ask=options.questions is not False, same_colors=options.same_colors,
+        )  # fmt: skip
     except ValueError as error:
         raise RefereeError(str(error)) from error
 
@@ -58,4 +82,13 @@ def rules_from(options: argparse.Namespace) -> Rules:
 def reader_from(options: argparse.Namespace) -> Reader:
     from referee.vision.reader import Reader
 
-    return Reader.open(options.deck, options.profile)
+    reader = Reader.open(options.deck, options.profile)
+    check_colors(options, reader)
+    return reader
+
+
+def check_colors(options: argparse.Namespace, reader: Reader) -> None:
+    """A colour that the deck does not have would forgive nothing."""
+    for color in getattr(options, "same_colors", None) or ():
+        if color not in reader.deck.colors:
+            raise RefereeError(f"--same-colors: the deck has no {color!r}. It has {', '.join(reader.deck.colors)}.")

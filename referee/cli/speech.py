@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from referee.cli.streams import stop_if_unheard
 from referee.game import words
 from referee.game.cards import Card
-from referee.game.events import CardEvent, End, Event, Play, Start
+from referee.game.events import CardEvent, End, Event, Play, Ruling, Start
 from referee.game.figures import figures, split_games
 
 if TYPE_CHECKING:
@@ -117,6 +117,6 @@ class Speaker:
 def _cards(event: Event) -> list[Card | None]:
     if isinstance(event, Start):
         return [pile.card for pile in event.piles]
-    if isinstance(event, Play):
+    if isinstance(event, Play | Ruling):
         return [event.card, event.on]
     return [event.card] if isinstance(event, CardEvent) else []

@@ -9,16 +9,17 @@ import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import segno
 
-from referee.cli.options import reader_from, rules_from
+from referee.cli.options import check_colors, reader_from, rules_from
 from referee.cli.speech import Speaker, print_json
 from referee.club import names as naming
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 from referee.game import words
-from referee.game.events import Event
+from referee.game.events import Event, Play
 from referee.game.rules import Rules
 from referee.live import library, settings
 from referee.live.loop import Loop, Printer
@@ -34,6 +35,7 @@ from referee.vision.reader import Reader
 from referee.web.site import Addresses, serving
 
 _RUNG: tuple[words.Kind, ...] = ("foul", "race", "stall", "end", "warning")
+_NOT_COUNTED = "A video counts for the match only if you say so: on the page, or with `referee match video`."
 _PHONE_STEPS = """\
 Join the phone to this computer's Wi-Fi, and scan the code or open {address}
 Its browser will warn that the connection is not private. That is because this computer made its own certificate,
@@ -43,16 +45,20 @@ which no authority has signed. Choose Advanced (or Show Details), go on to the p
 def watch(options: argparse.Namespace) -> None:
     if options.no_page and (options.phone or options.share):
         raise RefereeError("--phone and --share need the page. Leave out --no-page.")
+    if options.no_page and options.gentle:
+        raise RefereeError("--gentle changes the page's sounds and words. Leave out --no-page.")
     rules = rules_from(options)
     chosen = _settings(options, rules)
+    rules = _with_house_rules(rules, options, chosen)
     if options.names:
         rules = replace(rules, players=len(options.names))
     phone = Phone() if options.phone else None
     feed = LiveFeed(phone, may_be_late=True) if phone else open_feed(options.source, chosen.camera)
-    reader, club = _reader(options, feed), Table()
+    reader, club = _reader(options, feed), Scorebook()
     with ExitStack() as stack:
         stop = stack.enter_context(_stop_signal())
-        table = stack.enter_context(closing(LiveTable(rules, chosen, club, None if options.no_page else Pictures())))
+        pictures = None if options.no_page else Pictures()
+        table = stack.enter_context(closing(LiveTable(rules, chosen, club, pictures, bool(options.names))))
         loop = Loop(table, reader, _printer(options, reader.deck))
         addresses = None
         if not options.no_page:
@@ -60,6 +66,10 @@ def watch(options: argparse.Namespace) -> None:
             addresses = stack.enter_context(serving(table, reader.deck, club, phone=phone, **where))
         _connect(feed, options)
         _welcome(feed, addresses, options, chosen)
+        if isinstance(feed, FileFeed):
+            table.watch_file(Path(options.source))
+            if table.fixture:
+                _note(_NOT_COUNTED)
         loop.run(feed, stop)
         if isinstance(feed, FileFeed) and addresses and not options.json and not stop.is_set():
             _note("The video has ended. The page stays open for corrections until you press Ctrl+C.")
@@ -81,7 +91,18 @@ def _settings(options: argparse.Namespace, rules: Rules) -> Settings:
         record = _ask_to_record()
     # Who sits there may have changed, and only the page would show that last time's names were being used.
     remembered = [] if options.json or options.no_page else kept.names
-    return replace(kept, record=record, names=list(names) or remembered)
+    gentle = kept.gentle if options.gentle is None else options.gentle
+    return replace(kept, record=record, names=list(names) or remembered, gentle=gentle)
+
+
+def _with_house_rules(rules: Rules, options: argparse.Namespace, kept: Settings) -> Rules:
+    """Those set on the page hold again wherever the page is there to show them, unless a flag says otherwise."""
+    if options.json or options.no_page:
+        return rules
+    if options.stall is None:
+        rules = replace(rules, stall_s=kept.stall_s, stall_alarm=kept.stall_alarm)
+    ask = kept.ask if options.questions is None else options.questions
+    return replace(rules, ask=ask, same_colors=rules.same_colors or kept.same_colors)
 
 
 def _ask_to_record() -> bool | None:
@@ -103,7 +124,9 @@ def _reader(options: argparse.Namespace, feed: Feed) -> Reader:
             _note(f"{error} Going on without it.")
         else:
             _note(f"Using the lighting profile of {feed.label}.")
-            return Reader.open(options.deck, saved)
+            reader = Reader.open(options.deck, saved)
+            check_colors(options, reader)
+            return reader
     return reader_from(options)
 
 
@@ -145,7 +168,8 @@ def _printer(options: argparse.Namespace, deck: Deck) -> Printer:
         if isinstance(event, Corrected):
             speaker.line(f"{words.clock(event.t):>7} {'Players':<10} {event.message}", "cyan")
             return
-        if options.no_page and words.call(event).kind in _RUNG:
+        asks = isinstance(event, Play) and event.check
+        if options.no_page and (asks or words.call(event).kind in _RUNG):
             print("\a", end="", flush=True)
         speaker.names = names
         speaker.say(event)

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from referee.messages import card_name
+
 FEATURES = ("color", "shape", "count")
-_NUMBERS = ("one", "two", "three", "four", "five")
+_MOST_SYMBOLS = 5
 
 
 @dataclass(frozen=True, order=True)
@@ -14,8 +16,8 @@ class Card:
     shape: str
 
     def __post_init__(self) -> None:
-        if not 1 <= self.count <= len(_NUMBERS):
-            raise ValueError(f"a card has 1 to {len(_NUMBERS)} symbols, not {self.count}")
+        if not 1 <= self.count <= _MOST_SYMBOLS:
+            raise ValueError(f"a card has 1 to {_MOST_SYMBOLS} symbols, not {self.count}")
 
     @classmethod
     def parse(cls, text: str) -> "Card":
@@ -28,8 +30,7 @@ class Card:
 
     def words(self) -> str:
         """As a person says it: `three green triangles`."""
-        plural = "" if self.count == 1 else "es" if self.shape.endswith(("s", "x", "ch", "sh")) else "s"
-        return f"{_NUMBERS[self.count - 1]} {self.color} {self.shape}{plural}"
+        return card_name(self.count, self.color, self.shape)
 
     def shared(self, other: "Card") -> tuple[str, ...]:
         """Which of FEATURES the two cards have in common."""

@@ -5,19 +5,20 @@ from typing import Any, ClassVar, Literal
 
 from referee.game.cards import Card
 from referee.game.moves import Quad
+from referee.messages import _
 
 Verdict = Literal["legal", "illegal", "unverified"]
 
 DOUBTS = {
-    "card-unread": "the card could not be read with certainty",
-    "beneath-unread": "the card beneath could not be read with certainty",
-    "unseen-card": "another card may have landed unseen between the two",
-    "lookalike": "the two cards look too alike in this light to call a foul",
-    "poor-view": "the picture is too small, dark, steep or slow to call a foul",
-    "no-colour": "the picture has no colour, and the two cards share neither count nor shape",
-    "unfamiliar-deck": "the deck is not one that the referee knows",
-    "maybe-reset": "it may have been one of the cards that restart a stalled game",
-    "maybe-over": "by the count a player was out of cards, so the game may have been over",
+    "card-unread": _("the card could not be read with certainty"),
+    "beneath-unread": _("the card beneath could not be read with certainty"),
+    "unseen-card": _("another card may have landed unseen between the two"),
+    "lookalike": _("the two cards look too alike in this light to call a foul"),
+    "poor-view": _("the picture is too small, dark, steep or slow to call a foul"),
+    "no-colour": _("the picture had no colour, so only count and shape could be compared"),
+    "unfamiliar-deck": _("the deck is not one that the referee knows"),
+    "maybe-reset": _("it may have been one of the cards that restart a stalled game"),
+    "maybe-over": _("by the count a player was out of cards, so the game may have been over"),
 }
 """Why a play is `unverified`."""
 
@@ -33,7 +34,7 @@ class Event:
         return {"event": self.event, **{key: _plain(value) for key, value in fields.items()}}
 
 
-_OPTIONAL = {"reason", "late", "doubt", "check", "foul_chance", "forgiven"}
+_OPTIONAL = {"reason", "late", "doubt", "check", "foul_chance", "forgiven", "by_players"}
 
 
 def _plain(value: Any) -> Any:
@@ -137,6 +138,8 @@ class End(Event):
     result: Literal["win", "tie", "unfinished"]
     winner: str | None
     certain: bool
+    by_players: Literal[True] | None = None
+    """The players gave or confirmed this result."""
 
 
 @dataclass(frozen=True)

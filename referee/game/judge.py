@@ -335,13 +335,12 @@ class Judge:
         play = question.play
         if not play.check or not lift.uncovered:
             return []
-        beneath = self._piles[lift.pile][-1].sighting.belief
         pair = replace(question.move, direct=1.0, after_gap=False)
         caution = play.doubt if play.doubt in ("maybe-reset", "maybe-over") else pair.caution
         caution = None if caution in ("unseen-card", "beneath-unread") else caution
         chances = pair.sighting.belief.chances(lift.uncovered, self.rules.matches)
         decision = decide(pair, lift.uncovered, *chances, caution)
-        if decision.verdict == "unverified" or (beneath.confidence == 1 and beneath.card != lift.uncovered.card):
+        if decision.verdict == "unverified":
             return []
         ruling = Ruling(
             lift.t, lift.decided, play.pile, play.seat, play.card, lift.uncovered.card, play.move, decision.verdict

@@ -194,7 +194,8 @@ class GameLog:
         self.events = as_it_stands(self.events)
 
     def _settle(self, word: SetResult) -> None:
-        end = End(self.end.t if self.end else word.t, word.t, word.result or "unfinished", word.winner, certain=True)
+        t = self.end.t if self.end else word.t
+        end = End(t, word.t, word.result or "unfinished", word.winner, certain=True, by_players=True)
         self.events = [*(event for event in self.events if not isinstance(event, End)), end]
         self.judge.playing = False
 

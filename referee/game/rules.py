@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from referee.game.cards import Card
+from referee.messages import _
 
 HouseRule = Literal["take-back", "stand", "penalty"]
 DECK_SIZE = 60
@@ -36,16 +37,18 @@ class Rules:
 
     def __post_init__(self) -> None:
         if self.players not in (None, 2, 3):
-            raise ValueError(f"A game has two or three players, not {self.players}.")
+            raise ValueError(_("A game has two or three players, not {number}.", number=self.players))
         if self.deal is not None:
             if len(self.deal) not in ((self.players,) if self.players else (2, 3)):
-                raise ValueError("A deal has one number for each of the two or three players, such as 34,26.")
+                raise ValueError(_("A deal has one number for each of the two or three players, such as 34,26."))
             if min(self.deal) < 2 or sum(self.deal) > DECK_SIZE:
-                raise ValueError(f"A deal gives each player at least 2 cards, and at most {DECK_SIZE} in all.")
+                raise ValueError(
+                    _("A deal gives each player at least 2 cards, and at most {most} in all.", most=DECK_SIZE)
+                )
         if self.stall_s is not None and not self.stall_s > 0:
-            raise ValueError("The stall alarm needs a time above zero.")
+            raise ValueError(_("The stall alarm needs a time above zero."))
         if self.same_colors and len(set(self.same_colors)) != 2:
-            raise ValueError("Choose two different colours to count as one, such as red,green.")
+            raise ValueError(_("Choose two different colours to count as one."))
 
     def matches(self, card: Card, other: Card) -> bool:
         return card.matches(other) or {card.color, other.color} == set(self.same_colors or ())

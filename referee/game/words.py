@@ -1,21 +1,35 @@
 """The wording of calls, shared by the terminal, the pages and the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from referee.game.cards import Card
 from referee.game.events import DOUBTS, Alert, End, Event, Play, PutBack, Reset, Ruling, Stall, Start, Takeback
 from referee.game.span import CutOff
+from referee.messages import _, joined, listed, pgettext, seat_name
 
 Names = Mapping[str, str]
 """The player in each seat, where that is known."""
 Kind = Literal["start", "legal", "foul", "race", "doubt", "takeback", "stall", "reset", "end", "warning"]
 
-FEATURE_NAMES = {"color": "colour", "shape": "shape", "count": "count"}
+FEATURE_NAMES = {
+    "color": pgettext("feature", "colour"),
+    "shape": pgettext("feature", "shape"),
+    "count": pgettext("feature", "count"),
+}
+_SAME: dict[tuple[str, ...], str] = {
+    ("color",): _("Same colour."),
+    ("shape",): _("Same shape."),
+    ("count",): _("Same count."),
+    ("color", "shape"): _("Same colour and shape."),
+    ("color", "count"): _("Same colour and count."),
+    ("shape", "count"): _("Same shape and count."),
+    ("color", "shape", "count"): _("Same colour, shape and count."),
+}
 _AFTER_A_STALL = {
-    "draw-pile": "If nobody can play, each puts the top card of their draw pile on a pile.",
-    "hand": "If nobody can play, each puts a card from their hand on a pile.",
-    "tie": "If nobody can play, it is a tie: each has one card left.",
+    "draw-pile": _("If nobody can play, each puts the top card of their draw pile on a pile."),
+    "hand": _("If nobody can play, each puts a card from their hand on a pile."),
+    "tie": _("If nobody can play, it is a tie: each has one card left."),
 }
 
 
@@ -28,7 +42,8 @@ class Call(NamedTuple):
     why: str = ""
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.title + ("" if self.title.endswith("?") else ":"), self.what, self.why)))
+        title = self.title if self.title.endswith("?") else _("{title}:", title=self.title)
+        return joined([title, self.what, self.why])
 
 
 def clock(t: float, decimals: int = 1) -> str:
@@ -40,101 +55,98 @@ def clock(t: float, decimals: int = 1) -> str:
 
 
 def card_words(card: Card | None) -> str:
-    return card.words() if card else "an unread card"
+    return card.words() if card else _("an unread card")
 
 
 def player(seat: str | None, names: Names | None = None) -> str:
     """The player's name, or their seat: `Bottom`."""
-    return (names or {}).get(seat) or seat.capitalize() if seat else "Someone"
+    return (names or {}).get(seat) or seat_name(seat) if seat else _("Someone")
 
 
 def pile_name(pile: int) -> str:
-    return f"pile {pile + 1}"
-
-
-def listed(words: Sequence[str]) -> str:
-    """`colour, shape and count`."""
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return _("pile {number}", number=pile + 1)
 
 
 def call(event: Event, names: Names | None = None) -> Call:
     match event:
         case Start():
             tops = listed([card_words(pile.card) for pile in event.piles])
-            return Call("start", "Start", f"The piles show {tops}.")
+            return Call("start", pgettext("call", "Start"), _("The piles show {cards}.", cards=tops))
         case Play():
-            return _play(event, player(event.seat, names))
-        case Takeback():
-            what = f"{player(event.seat, names)} took {card_words(event.card)} back from {pile_name(event.pile)}."
-            return Call("takeback", "Taken back", what)
+            return _question(event) if event.check else _play(event, _played(event, names))
+        case Ruling(outcome="legal"):
+            return Call("legal", _("Legal"), _played(event, names), _("Lifting the card showed that it matches."))
         case Ruling():
-            return _ruling(event, player(event.seat, names))
+            return Call("foul", _("Foul"), _played(event, names), _("Lifting the card showed that it does not match."))
+        case Takeback():
+            who, card, pile = player(event.seat, names), card_words(event.card), event.pile + 1
+            what = _("{player} took {card} back from pile {pile}.", player=who, card=card, pile=pile)
+            return Call("takeback", _("Taken back"), what)
         case PutBack():
-            what = f"{card_words(event.card).capitalize()} went back on {pile_name(event.pile)}."
-            return Call("takeback", "Put back", what, "It counts once.")
+            what = _("Back on pile {pile}: {card}.", pile=event.pile + 1, card=card_words(event.card))
+            return Call("takeback", _("Put back"), what, _("It counts once."))
         case Reset():
-            what = f"{player(event.seat, names)} restarted {pile_name(event.pile)} with {card_words(event.card)}."
-            return Call("reset", "Reset", what, "It need not match.")
+            who, card, pile = player(event.seat, names), card_words(event.card), event.pile + 1
+            what = _("{player} restarted pile {pile} with {card}.", player=who, pile=pile, card=card)
+            return Call("reset", pgettext("call", "Reset"), what, _("It need not match."))
         case Stall():
-            return Call("stall", "Stuck?", "Nobody has played for a while.", _AFTER_A_STALL[event.next])
+            return Call("stall", _("Stuck?"), _("Nobody has played for a while."), _AFTER_A_STALL[event.next])
         case CutOff():
-            return Call("end", "Unfinished", f"The game was still going at {clock(event.t)}.")
+            return Call("end", _("Unfinished"), _("The game was still going at {time}.", time=clock(event.t)))
         case End():
             return _end(event, names)
         case Alert():
-            return Call("warning", "Warning", event.message)
+            return Call("warning", _("Warning"), event.message)
     raise TypeError(f"No words for {event!r}")
 
 
-def _play(play: Play, who: str) -> Call:
-    what = f"{who} played {card_words(play.card)} on {card_words(play.on)}."
-    if play.check:
-        return _question(play)
-    if play.forgiven:
-        return Call("legal", "Legal", what, "By the house rule, these two colours count as one.")
-    if play.verdict == "legal":
-        shared = listed([FEATURE_NAMES[feature] for feature in _shared(play)])
-        overruled = play.card and play.on and not play.card.matches(play.on)
-        otherwise = "The players let it stand." if overruled else "Every likely reading matches."
-        return Call("legal", "Legal", what, f"Same {shared}." if shared else otherwise)
-    if play.verdict == "unverified":
-        doubt = DOUBTS.get(play.doubt or "", "it was not seen well enough")
-        return Call("doubt", "Unverified", what, f"No call: {doubt}.")
-    if play.reason == "wrong-pile":
-        return Call("foul", "Foul", what, "That pile lies between the other two players.")
-    if play.late is not None:
-        return Call(
-            "race", "Too late", what, f"It matched the card below, which was covered {play.late:.2f} s earlier."
-        )
-    differ = play.card and play.on and not _shared(play)
-    return Call("foul", "Foul", what, "Colour, shape and count all differ." if differ else "The cards do not match.")
+def result(end: End, names: Names | None = None) -> str:
+    """As a headline, with no full stop: `Ann wins`."""
+    if end.result == "win":
+        who = player(end.winner, names)
+        return _("{player} wins", player=who) if end.certain else _("{player} seems to have won", player=who)
+    if end.result == "tie":
+        return _("It is a tie") if end.certain else _("It seems to be a tie")
+    return _("This game does not count") if end.by_players else _("Play stopped before anyone was seen to go out")
+
+
+def _end(end: End, names: Names | None) -> Call:
+    why = "" if end.certain else _("This is not certain: some cards may have gone unseen. Count what is left.")
+    title = _("Unfinished") if end.result == "unfinished" else _("Game over")
+    return Call("end", title, joined([result(end, names), "."], ""), why)
+
+
+def _played(event: Play | Ruling, names: Names | None) -> str:
+    who, card, beneath = player(event.seat, names), card_words(event.card), card_words(event.on)
+    return _("{player} played {card} on {beneath}.", player=who, card=card, beneath=beneath)
 
 
 def _question(play: Play) -> Call:
     """It names nobody."""
-    what = f"Look under {card_words(play.card)} on {pile_name(play.pile)}."
+    what = _("Look under {card} on pile {pile}.", card=card_words(play.card), pile=play.pile + 1)
     if play.doubt == "maybe-reset":
-        return Call("doubt", "Check?", what, "If it does not match, it is a foul unless you were stuck.")
-    return Call("doubt", "Check?", what, "It may not match the card beneath.")
+        return Call("doubt", _("Check?"), what, _("If it does not match, it is a foul unless you were stuck."))
+    return Call("doubt", _("Check?"), what, _("It may not match the card beneath."))
 
 
-def _ruling(ruling: Ruling, who: str) -> Call:
-    what = f"{who} played {card_words(ruling.card)} on {card_words(ruling.on)}."
-    if ruling.outcome == "legal":
-        return Call("legal", "Legal", what, "Lifting the card showed that it matches.")
-    return Call("foul", "Foul", what, "Lifting the card showed that it does not match.")
-
-
-def _shared(play: Play) -> tuple[str, ...]:
-    return play.card.shared(play.on) if play.card and play.on else ()
-
-
-def _end(end: End, names: Names | None) -> Call:
-    caveat = "" if end.certain else "This is not certain: some cards may have gone unseen. Count what is left."
-    if end.result == "win":
-        return Call(
-            "end", "Game over", f"{player(end.winner, names)} {'wins' if end.certain else 'seems to have won'}.", caveat
-        )
-    if end.result == "tie":
-        return Call("end", "Game over", "It is a tie." if end.certain else "It seems to be a tie.", caveat)
-    return Call("end", "Unfinished", "Play stopped before anyone was seen to go out.", caveat)
+def _play(play: Play, what: str) -> Call:
+    named = bool(play.card and play.on)
+    shared = play.card.shared(play.on) if play.card and play.on else ()
+    if play.forgiven:
+        return Call("legal", _("Legal"), what, _("By the house rule, these two colours count as one."))
+    if play.verdict == "legal":
+        otherwise = _("The players let it stand.") if named else _("Every likely reading matches.")
+        return Call("legal", _("Legal"), what, _SAME.get(shared, otherwise))
+    if play.verdict == "unverified":
+        doubt = DOUBTS.get(play.doubt or "", _("it was not seen well enough"))
+        return Call("doubt", _("Unverified"), what, _("No call: {reason}.", reason=doubt))
+    if play.reason == "wrong-pile":
+        return Call("foul", _("Foul"), what, _("That pile lies between the other two players."))
+    if play.late is not None:
+        why = _("It matched the card below, which was covered {late:.2f} s earlier.", late=play.late)
+        return Call("race", _("Too late"), what, why)
+    if shared:
+        return Call("foul", _("Foul"), what, _("The players called it a foul."))
+    return Call(
+        "foul", _("Foul"), what, _("Colour, shape and count all differ.") if named else _("The cards do not match.")
+    )

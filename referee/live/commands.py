@@ -1,21 +1,17 @@
-"""What a page may ask of the table. Every field is checked here, and a refusal says why."""
+"""What a page may ask of the table. Every field is checked, and a refusal says why."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable
 
-from referee.club import names as naming
+from referee.club.names import same_people
 from referee.errors import RefereeError
-from referee.game.cards import Card
-from referee.game.corrections import Overrule, SetCard, SetResult, SetSeat, Strike, Undo
-from referee.game.moves import Opening, Placement, Removal
 from referee.live import settings
+from referee.live.correcting import Command, choice, correction_from, set_up_from
 from referee.live.game import Game
+from referee.live.lineup import spelt_as_in
 from referee.live.table import LiveTable
 from referee.live.voice import Announcement
+from referee.messages import _
 from referee.vision.deck import Deck
-
-Command = dict[str, Any]
 
 
 def carry_out(command: Command, table: LiveTable, deck: Deck) -> None:
@@ -32,92 +28,70 @@ def _at_the_table(command: Command, table: LiveTable, deck: Deck) -> Callable[[]
         case "countdown":
             table.announce(Announcement("countdown"))
         case "pause":
-            table.pause(_choice(command, "paused", (True, False)))
+            table.pause(choice(command, "paused", (True, False)))
         case "record":
-            table.set_recording(_choice(command, "record", (True, False)))
+            table.set_recording(choice(command, "record", (True, False)))
             return lambda: settings.remember(record=command["record"])
+        case "gentle":
+            table.gentle = choice(command, "gentle", (True, False))
+            return lambda: settings.remember(gentle=command["gentle"])
         case "set-up":
-            _set_up(command, table)
-            return lambda: settings.remember(names=list(table.names))
+            _set_up(command, table, deck)
+            return _remembering(table)
+        case "play-the-match":
+            table.lineup.take_up_match()
         case "change-later-rounds":
             table.scorer.confirm()
+        case "count":
+            if not (game := _game(command, table)).from_video:
+                raise RefereeError(_("Only a game from a video needs to be counted by hand."))
+            return table.scorer.count(game)
         case "keep":
             game = _game(command, table)
             if not (saved := table.recorder.saved.get(game.id)):
-                raise RefereeError("That game was not recorded.")
-            game.keep = _choice(command, "keep", (True, False))
+                raise RefereeError(_("That game was not recorded."))
+            game.keep = choice(command, "keep", (True, False))
             return lambda: saved.set_keep(game.keep)
         case "stuck":
             if not (game := _game(command, table)).playing or table.paused:
-                raise RefereeError("No game is being played.")
+                raise RefereeError(_("No game is being played."))
             table.say_stuck(game)
         case _:
-            game = _game(command, table)
-            table.correct(game, _correction(command, game, table.t, deck))
+            game, before = _game(command, table), table.next_game()
+            if word := correction_from(command, game.log, table.t, deck):
+                table.correct(game, word)
+            return _remembering(table) if table.next_game() != before else None
     return None
 
 
-def _correction(
-    command: Command, game: Game, t: float, deck: Deck
-) -> Overrule | SetCard | SetResult | SetSeat | Strike | Undo:
-    match command.get("do"):
-        case "overrule":
-            return Overrule(t, _move(command, game, Placement), _choice(command, "verdict", ("legal", "illegal")))
-        case "seat":
-            return SetSeat(t, _move(command, game, Placement), _choice(command, "seat", game.seats))
-        case "card":
-            count, pile = _choice(command, "count", range(1, 6)), _choice(command, "pile", range(game.players))
-            card = Card(count, _choice(command, "color", deck.colors), _choice(command, "shape", deck.shapes))
-            return SetCard(t, _move(command, game, Placement, Opening), card, pile)
-        case "strike":
-            return Strike(t, _move(command, game, Placement, Removal))
-        case "result":
-            result = _choice(command, "result", ("win", "tie", "unfinished"))
-            return SetResult(t, result, _choice(command, "winner", game.seats) if result == "win" else None)
-        case "undo" if game.log.standing:
-            return Undo(t)
-        case "undo":
-            raise RefereeError("There is no correction to undo.")
-    raise RefereeError("The referee does not know that command. Reload the page.")
-
-
-def _set_up(command: Command, table: LiveTable) -> None:
-    typed, deal = command.get("names"), command.get("deal")
-    if not isinstance(typed, list) or len(typed) not in (2, 3) or not all(isinstance(name, str) for name in typed):
-        raise RefereeError("A game has two or three players.")
-    if deal is not None and (not isinstance(deal, list) or any(type(cards) is not int for cards in deal)):
-        raise RefereeError("A deal is a whole number of cards for each player.")
-    if table.game and table.game.playing and table.game.begun and len(typed) != table.game.players:
-        raise RefereeError(f"The game in progress has {table.game.players} players. Change that when it is over.")
-    given = iter(naming.distinct(name for name in typed if name.strip()))
-    names = tuple(next(given) if name.strip() else "" for name in typed)
-    if (fixture := table.scorer.fixture) and sorted(names) != sorted(fixture.players):
-        raise RefereeError("The match decides who plays. Put it aside on the Club page to change the players.")
-    foul = _choice(command, "foul", ("take-back", "stand", "penalty"))
-    penalty = _choice(command, "penalty", range(1, 11))
-    players = 3 if len(names) == 3 else table.rules.players and 2  # Two is only what the form begins with.
-    try:
-        rules = replace(table.rules, players=players, deal=tuple(deal or ()) or None, foul=foul, penalty_cards=penalty)
-    except ValueError as error:
-        raise RefereeError(str(error)) from error
-    if rules.deal and len(rules.deal) != len(names):
-        raise RefereeError("A deal is a whole number of cards for each player.")
+def _set_up(command: Command, table: LiveTable, deck: Deck) -> None:
+    """For the game on the screen and those to come, unless it is for the `next` only."""
+    game = None if command.get("next") is True else table.game
+    rules, names = set_up_from(command, game.log.rules if game else table.next_game()[0], deck)
+    if game and len(names) != game.players:
+        if game.playing and game.begun:
+            raise RefereeError(
+                _("The game in progress has {number} players. Change that when it is over.", number=game.players)
+            )
+        game = None
+    if fixture := game.fixture if game else table.fixture:
+        if not same_people(names, fixture.players):
+            raise RefereeError(_("The match decides who plays. Put it aside on the Club page to change the players."))
+        names = spelt_as_in(fixture, names)
     table.set_up(rules, names)
+    if game and (word := correction_from({**command, "names": list(names)}, game.log, table.t, deck)):
+        table.correct(game, word)
 
 
-def _choice(command: Command, field: str, among: Sequence[Any]) -> Any:
-    value = command.get(field)
-    if not any(type(value) is type(choice) and value == choice for choice in among):
-        raise RefereeError(f"That is not a possible {field}.")
-    return value
+def _remembering(table: LiveTable) -> Callable[[], None] | None:
+    rules, names = table.lineup.rules, list(table.lineup.names)
+    return None if table.is_example else lambda: settings.remember(names=names, **settings.house_rules(rules))
 
 
 def _game(command: Command, table: LiveTable) -> Game:
     for game in table.games:
         if game.id == command.get("game"):
             return game
-    raise RefereeError("That game is no longer at the table." if command.get("game") else "No game has begun yet.")
-
-
-def _move(command: Command, game: Game, *kinds: type) -> int:
-    return int(_choice(command, "move", [i for i, move in enumerate(game.log.moves) if isinstance(move, kinds)]))
+    raise RefereeError(
+        _("That game is no longer at the table.") if command.get("game") else _("No game has begun yet.")
+    )

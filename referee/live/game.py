@@ -3,11 +3,11 @@
 import uuid
 from dataclasses import dataclass, field
 
-from referee.club.table import Fixture
+from referee.club.scorebook import Fixture
 from referee.game import seating
 from referee.game.events import CardEvent, Event, Play, Stall, Start, Takeback
 from referee.game.log import GameLog
-from referee.game.moves import Opening, Stuck
+from referee.game.moves import Stuck
 
 
 @dataclass(eq=False)
@@ -15,7 +15,14 @@ class Game:
     log: GameLog
     fixture: Fixture | None = None
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    is_example: bool = False
+    video_began_t: float | None = None
+    """For a game that is watched in a file: when that file began, on the table's clock."""
+    filmed: bool = False
+    scored: bool = False
     entries_saved: int = 0
+    stirred_at: float = 0.0
+    """When a card was last laid, even after the game's end."""
     ended_at: float | None = None
     """When its end was first called, even if a correction has since reopened it."""
     gathered: bool = False
@@ -23,7 +30,11 @@ class Game:
 
     @property
     def players(self) -> int:
-        return next(len(move.piles) for move in self.log.entries if isinstance(move, Opening))
+        return self.log.players
+
+    @property
+    def from_video(self) -> bool:
+        return self.video_began_t is not None
 
     @property
     def playing(self) -> bool:
@@ -47,6 +58,16 @@ class Game:
         return [event for event in self.log.events if isinstance(event, Play) and event.verdict == "illegal"]
 
     @property
+    def questions(self) -> list[Play]:
+        return self.log.judge.questions
+
+    @property
+    def card_events(self) -> list[CardEvent]:
+        """In the order of play. A card that waited for a partner was called after those that followed it."""
+        place = {move: i for i, move in enumerate(self.log.order)}
+        return sorted((e for e in self.log.events if isinstance(e, CardEvent)), key=lambda event: place[event.move])
+
+    @property
     def owed(self) -> list[Play]:
         """Fouls that should be taken back and still can be. One that has been played on stands."""
         if self.log.rules.foul != "take-back" or not self.playing:
@@ -64,9 +85,9 @@ class Game:
     @property
     def stuck(self) -> bool:
         """The players have said so, and no card has been played since."""
-        moves = self.log.moves
-        last = max((event.move for event in self.log.events if isinstance(event, CardEvent)), default=0)
-        return any(isinstance(word, Stuck) and word in moves[last:] for word in self.log.standing)
+        moves, order = self.log.moves, self.log.order
+        since = order[order.index(events[-1].move) :] if (events := self.card_events) else order
+        return any(isinstance(moves[move], Stuck) for move in since)
 
     @property
     def stalled(self) -> bool:
@@ -75,7 +96,7 @@ class Game:
 
     def _piles(self) -> list[list[Event]]:
         piles: list[list[Event]] = [[] for _ in range(self.players)]
-        for event in sorted((e for e in self.log.events if isinstance(e, CardEvent)), key=lambda e: e.move):
+        for event in self.card_events:
             if isinstance(event, Takeback):
                 del piles[event.pile][-1:]
             else:

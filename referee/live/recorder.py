@@ -17,6 +17,7 @@ from referee.game.log import Entry
 from referee.live import library
 from referee.live.library import RecordedGame
 from referee.live.logformat import HEADING, to_line
+from referee.messages import _
 from referee.video.frame import Frame
 from referee.video.tape import Tape
 
@@ -34,6 +35,10 @@ class Recorder:
         self.dropped = 0
         self.saved: dict[str, RecordedGame] = {}
         self.filming: str | None = None
+        self.resting = False
+        """Frames are left out meanwhile, and the video stays open."""
+        self._awaited: tuple[str, list[Entry]] | None = None
+        """A game whose video begins with the next frame, and its log so far."""
         self._cap_bytes, self._warn = cap_bytes, warn
         self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue()
         self._backlog = threading.Semaphore(_BACKLOG_FRAMES)
@@ -44,6 +49,8 @@ class Recorder:
         self._thread.start()
 
     def add(self, frame: Frame) -> None:
+        if self.resting:
+            return
         if self._backlog.acquire(blocking=False):
             self._jobs.put(partial(self._add, frame))
         else:
@@ -63,7 +70,8 @@ class Recorder:
         self._jobs.put(partial(self._discard, game))
 
     def forget_lead_in(self) -> None:
-        self._jobs.put(self._forget_lead_in)
+        """Drops the last seconds, which are held for the next game's video. A video that is open needs them."""
+        self._jobs.put(lambda: None if self.filming else self._forget_lead_in())
 
     def close(self) -> None:
         self.end()
@@ -79,22 +87,27 @@ class Recorder:
 
     def _give_up(self, error: Exception) -> None:
         """The next game tries again."""
-        self.filming = None
+        self.filming = self._awaited = None
         self._logs.clear()
         with suppress(OSError, av.FFmpegError):
             self._forget_lead_in()
         cause = error.__cause__ if isinstance(error.__cause__, OSError) else error
         full = getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        why = "the disk is full" if full else str(getattr(cause, "strerror", None) or cause).rstrip(".")
-        self._warn("recording-stopped", f"Recording has stopped: {why}. The game goes on.")
+        why = _("the disk is full") if full else str(getattr(cause, "strerror", None) or cause)
+        why = why.rstrip(".") if why.endswith(".") else why
+        self._warn("recording-stopped", _("Recording has stopped: {cause}. The game goes on.", cause=why))
 
     def _add(self, frame: Frame) -> None:
         self._backlog.release()
         height, width = frame.bgr.shape[:2]
         if not self._tape or self._tape.size_px != (width, height):
-            self._end()
+            self._close_video()
             self._tape = Tape(width, height)
         self._tape.add(frame)
+        if self._awaited:
+            game, entries = self._awaited
+            self._begin(game)
+            self._write(game, entries)
         if self.filming and time.monotonic() - self._synced_at > _SYNC_S:
             self._synced_at = time.monotonic()
             self._tape.sync()
@@ -103,11 +116,12 @@ class Recorder:
     def _begin(self, game: str) -> None:
         self._end()
         if self._tape is None:
+            self._awaited = (game, [])
             return
         library.games_folder().mkdir(parents=True, exist_ok=True)
         self._room_at = 0.0
         self._check_room()
-        self.saved[game] = saved = library.create(self._tape.begins_at)
+        self.saved[game] = saved = library.create(self._tape.begins_at, game_id=game)
         saved.log_path.write_text(HEADING, encoding="utf-8")
         self._logs.add(game)
         self._tape.open(saved.video)
@@ -117,18 +131,24 @@ class Recorder:
         if time.monotonic() - self._room_at > _ROOM_S:
             self._room_at = time.monotonic()
             if not library.make_room(self._cap_bytes, spare=[self.saved[self.filming]] if self.filming else []):
-                raise RefereeError("the space allowed for games is full. Keep fewer games, or raise --library-size")
+                raise RefereeError(_("the space allowed for games is full. Keep fewer games, or raise --library-size"))
         if shutil.disk_usage(library.games_folder()).free < _RESERVE_BYTES:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     def _write(self, game: str, entries: Sequence[Entry]) -> None:
-        if game in self._logs and self.saved[game].folder.exists():
+        if self._awaited and self._awaited[0] == game:
+            self._awaited[1].extend(entries)
+        elif game in self._logs and self.saved[game].folder.exists():
             with self.saved[game].log_path.open("a", encoding="utf-8") as log:
                 log.writelines(map(to_line, entries))
                 log.flush()
                 os.fsync(log.fileno())
 
     def _end(self) -> None:
+        self._awaited = None
+        self._close_video()
+
+    def _close_video(self) -> None:
         self.filming = None
         if self._tape:
             self._tape.sync()

@@ -2,22 +2,37 @@
 
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from referee.errors import RefereeError
 from referee.files import config_folder, read_document, write_document
+from referee.game.rules import Rules
 
-_VERSION = 1
+_VERSION = 2
+"""Version 1 ends at `names`."""
+_HOUSE_RULES = ("stall_s", "stall_alarm", "ask", "same_colors")
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`record` is None until the question has been answered."""
+    """`record` is None until the question has been answered. The fields after `gentle` are as in `Rules`."""
 
     camera: str | None = None
     record: bool | None = None
-    library_gb: float = 5.0
+    library_gb: Annotated[float, msgspec.Meta(gt=0, lt=1e6)] = 5.0
     names: list[str] = field(default_factory=list)
+    gentle: bool = False
+    stall_s: Annotated[float, msgspec.Meta(gt=0)] | None = None
+    stall_alarm: bool = True
+    ask: bool = True
+    same_colors: tuple[str, str] | None = None
+
+
+def house_rules(source: Rules | Settings) -> dict[str, Any]:
+    """The rules that suit a family rather than one game, and so are remembered."""
+    return {name: getattr(source, name) for name in _HOUSE_RULES}
 
 
 def _path() -> Path:
@@ -27,16 +42,11 @@ def _path() -> Path:
 def recall() -> Settings:
     if not _path().exists():
         return Settings()
-    stored = read_document(_path(), "settings", _VERSION)
-    settings = Settings(**{key: stored[key] for key in asdict(Settings()) if key in stored})
-    sound = {
-        "camera": isinstance(settings.camera, str | None),
-        "record": isinstance(settings.record, bool | None),
-        "library_gb": isinstance(settings.library_gb, int | float) and 0 < settings.library_gb < 1e6,
-        "names": isinstance(settings.names, list) and all(isinstance(name, str) for name in settings.names),
-    }
-    for key in (key for key in sound if not sound[key]):
-        raise RefereeError(f'"{key}" in {_path()} has a value that makes no sense. Mend it, or delete the file.')
+    try:
+        settings = msgspec.convert(read_document(_path(), "settings", _VERSION), Settings)
+        Rules(**house_rules(settings))
+    except (msgspec.ValidationError, ValueError) as error:
+        raise RefereeError(f"A value makes no sense ({error}) in {_path()}. Mend it, or delete the file.") from error
     return settings
 
 

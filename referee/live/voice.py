@@ -2,17 +2,30 @@
 
 from typing import Literal, NamedTuple
 
+from referee.club.scorebook import Fixture
 from referee.game import words
-from referee.game.corrections import Correction, Overrule, SetCard, SetResult, SetSeat, Strike
-from referee.game.events import Alert, End, Event, Play, Stall, Start, Takeback
+from referee.game.corrections import (
+    AddCard,
+    Answer,
+    Correction,
+    Edit,
+    Overrule,
+    SetCard,
+    SetResult,
+    SetSeat,
+    SetUp,
+    Strike,
+)
+from referee.game.events import Alert, End, Event, Play, Ruling, Stall, Start, Takeback
 from referee.live.game import Game
+from referee.messages import _, capitalised, joined, ngettext
 
-Sound = Literal["foul", "race", "stall", "start", "end", "warning", "done", "countdown", ""]
+Sound = Literal["foul", "race", "oops", "question", "stall", "start", "end", "warning", "done", "countdown", ""]
 
 AFTER_A_STALL = {
-    "draw-pile": "Everyone flips a card from their draw pile.",
-    "hand": "Everyone plays any card from their hand.",
-    "tie": "With one card each, it is a tie. Press space to confirm.",
+    "draw-pile": _("Everyone flips a card from their draw pile."),
+    "hand": _("Everyone plays any card from their hand."),
+    "tie": _("With one card each, it is a tie. Press space to confirm."),
 }
 
 
@@ -21,7 +34,7 @@ class Announcement(NamedTuple):
     speech: str = ""
 
 
-def announce(event: Event, game: Game | None) -> Announcement | None:
+def announce(event: Event, game: Game | None, gentle: bool = False) -> Announcement | None:
     """Legal and unverified plays are silent."""
     match event:
         case Alert():
@@ -29,60 +42,116 @@ def announce(event: Event, game: Game | None) -> Announcement | None:
         case Start():
             return Announcement("start")
         case Play(verdict="illegal") if game:
-            speech = f"{accusation(event, game)}. {offence(event)}. {remedy(event, game)}"
-            return Announcement("foul" if event.late is None else "race", speech)
+            return _foul(event, game, gentle)
+        case Play(check=True):
+            return _question(event)
+        case Ruling(outcome="illegal") if game:
+            return _foul(next(foul for foul in game.fouls if foul.move == event.move), game, gentle)
+        case Ruling():
+            return Announcement("done", _("The card is good. Put it back."))
         case Takeback():
             return Announcement("done")
-        case Stall() if game and game.owed:
-            foul = game.owed[-1]
-            who, card = words.player(foul.seat, game.names), words.card_words(foul.card)
-            return Announcement("stall", f"{who}, take back {card}.")
-        case Stall():
-            return Announcement("stall", f"Stuck? {AFTER_A_STALL[event.next]}")
+        case Stall() if game:
+            return _stall(event, game, gentle)
         case End() if game and game.begun:
-            doubt = "" if event.certain else " Press space to confirm."
-            return Announcement(
-                "end" if event.result != "unfinished" else "", words.call(event, game.names).what + doubt
-            )
+            doubt = "" if event.certain else _("Press space to confirm.")
+            speech = joined([words.call(event, game.names).what, doubt])
+            return Announcement("end" if event.result != "unfinished" else "", speech)
     return None
 
 
-def accusation(foul: Play, game: Game) -> str:
+def _foul(foul: Play, game: Game, gentle: bool) -> Announcement:
+    title = _sentence(accusation(foul, game, gentle))
+    if gentle:
+        return Announcement("oops", joined([title, "" if game.log.rules.foul == "take-back" else remedy(foul, game)]))
+    return Announcement("foul" if foul.late is None else "race", joined([title, offence(foul), remedy(foul, game)]))
+
+
+def _stall(stall: Stall, game: Game, gentle: bool) -> Announcement:
+    """Players who are still because of a call are reminded of that instead."""
+    if game.owed:
+        who, card = words.player(game.owed[-1].seat, game.names), words.card_words(game.owed[-1].card)
+        if gentle:
+            return Announcement("stall", _("Please take back {card}.", card=card))
+        return Announcement("stall", _("{player}, take back {card}.", player=who, card=card))
+    if game.questions:
+        return _question(game.questions[-1])
+    return Announcement("stall", joined([_("Stuck?"), AFTER_A_STALL[stall.next]]))
+
+
+def _sentence(headline: str) -> str:
+    return joined([headline, "."], "")
+
+
+def look_under(play: Play) -> str:
+    """It names nobody."""
+    return _("Look under {card}, please", card=words.card_words(play.card))
+
+
+def _question(play: Play) -> Announcement:
+    more = _("Were you stuck?") if play.doubt == "maybe-reset" else ""
+    return Announcement("question", joined([_sentence(look_under(play)), more]))
+
+
+def accusation(foul: Play, game: Game, gentle: bool = False) -> str:
     """`Foul, Ann`"""
-    title = "Foul" if foul.late is None else "Too late"
-    return f"{title}, {words.player(foul.seat, game.names)}" if foul.seat else title
+    if gentle:
+        return _("Oops, try another card") if game.log.rules.foul == "take-back" else _("Oops, not that one")
+    who = words.player(foul.seat, game.names)
+    if foul.late is None:
+        return _("Foul, {player}", player=who) if foul.seat else _("Foul")
+    return _("Too late, {player}", player=who) if foul.seat else _("Too late")
 
 
 def offence(foul: Play) -> str:
-    """`Three red stars on two green moons`"""
+    """`Three red stars on two green moons.`"""
     if foul.late is not None:
-        return f"Beaten by {foul.late:.2f} seconds"
-    where = "the other players' pile" if foul.reason == "wrong-pile" else words.card_words(foul.on)
-    sentence = f"{words.card_words(foul.card)} on {where}"
-    return sentence[0].upper() + sentence[1:]
+        return _("Beaten by {late:.2f} seconds.", late=foul.late)
+    card = words.card_words(foul.card)
+    if foul.reason == "wrong-pile":
+        return capitalised(_("{card} on the other players' pile.", card=card))
+    return capitalised(_("{card} on {beneath}.", card=card, beneath=words.card_words(foul.on)))
 
 
 def remedy(foul: Play, game: Game) -> str:
     rules = game.log.rules
-    if rules.foul == "penalty":
-        cards = f"{rules.penalty_cards} card{'s' if rules.penalty_cards > 1 else ''}"
-        if foul.seat not in game.seats:
-            return f"Take {cards} from the next player."
-        giver = game.seats[(game.seats.index(foul.seat) + 1) % game.players]
-        return f"Take {cards} from {words.player(giver, game.names)}."
-    return "Take it back." if rules.foul == "take-back" else "Play on."
+    if rules.foul != "penalty":
+        return _("Take it back.") if rules.foul == "take-back" else _("Play on.")
+    cards = rules.penalty_cards
+    if foul.seat not in game.seats:
+        return ngettext("Take {n} card from the next player.", "Take {n} cards from the next player.", cards)
+    giver = words.player(game.seats[(game.seats.index(foul.seat) + 1) % game.players], game.names)
+    return ngettext("Take {n} card from {player}.", "Take {n} cards from {player}.", cards, player=giver)
+
+
+def match_waits(fixture: Fixture) -> str:
+    return _(
+        "These games are friendlies, because the players given are not those of the open match: {match}. {seating}",
+        match=fixture.title,
+        seating=fixture.seating,
+    )
 
 
 def acknowledge(word: Correction, game: Game) -> str:
     match word:
+        case Edit():
+            return joined(acknowledge(part, game) for part in word.parts)
         case Overrule():
-            return "Overruled. The card is good." if word.verdict == "legal" else "Overruled. It is a foul."
+            return _("Overruled. The card is good.") if word.verdict == "legal" else _("Overruled. It is a foul.")
+        case Answer():
+            return _("Thank you.") if word.verdict == "illegal" else _("Thank you. Play on.")
         case SetCard():
-            return f"Corrected to {word.card.words()}."
+            return _("Corrected to {card}.", card=word.card.words())
         case SetSeat():
-            return f"Corrected. {words.player(word.seat, game.names)} played it."
+            return _("Corrected. {player} played it.", player=words.player(word.seat, game.names))
         case Strike():
-            return "Struck out."
-        case SetResult():
-            return words.call(End(word.t, word.t, word.result, word.winner, True), game.names).what
-    return "Undone."
+            return _("Struck out.")
+        case AddCard():
+            return _("A card has been added for {player}.", player=words.player(word.seat, game.names))
+        case SetUp():
+            return _("The players and the rules have been changed.")
+        case SetResult(result=None):
+            return _("The result goes by the count again.")
+        case SetResult() if game.log.end:
+            return words.call(game.log.end, game.names).what
+    return _("Undone.")

@@ -9,13 +9,15 @@ from contextlib import suppress
 from aiohttp import web
 
 from referee.errors import RefereeError
+from referee.languages import translated
 from referee.live.commands import carry_out
 from referee.live.pictures import Pictures
 from referee.live.table import LiveTable
 from referee.vision.deck import Deck
-from referee.web.app import STATIC
+from referee.web.frame import Templates
 from referee.web.state import deck_json, table_json
 
+_TEMPLATES = Templates()
 _LARGEST_COMMAND_BYTES = 4096
 _REFRESH_S = 0.5
 _PICTURE_GAP_S = 0.05
@@ -39,7 +41,9 @@ class _Bell:
 
 class LivePage:
     def __init__(self, table: LiveTable, pictures: Pictures, deck: Deck) -> None:
-        self._table, self._pictures, self._deck = table, pictures, deck
+        self._table, self._pictures = table, pictures
+        self.deck = deck
+        """It may be replaced at any time, as may `invitations`, and open pages follow."""
         self.invitations: dict[str, dict[str, str]] = {}
         """The addresses for a `phone` camera and for a `shared` page, each with its QR code."""
 
@@ -57,8 +61,8 @@ class LivePage:
         self._table.on_change, self._pictures.on_picture = self._changed.ring, self._pictured.ring
         yield
 
-    async def _page(self, _: web.Request) -> web.StreamResponse:
-        return web.FileResponse(STATIC / "live.html")
+    async def _page(self, request: web.Request) -> web.StreamResponse:
+        return _TEMPLATES.render(request, "live.html")
 
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         socket = web.WebSocketResponse(max_msg_size=64, heartbeat=20, compress=False)
@@ -71,14 +75,16 @@ class LivePage:
         return socket
 
     async def _send_states(self, socket: web.WebSocketResponse) -> None:
-        sent = ""
+        sent, introduced = "", None
         with suppress(ConnectionError):
-            await socket.send_json({"deck": deck_json(self._deck), "invitations": self.invitations})
             while True:
+                if introduced != (now := (id(self.deck), dict(self.invitations))):
+                    introduced, sent = now, ""
+                    await socket.send_json({"deck": deck_json(self.deck), "invitations": self.invitations})
                 change = self._changed.next_ring
                 with self._table.lock:
                     state = table_json(self._table)
-                if (text := json.dumps(state)) != sent:
+                if (text := json.dumps(translated(state))) != sent:
                     await socket.send_str(sent := text)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_REFRESH_S):
@@ -116,8 +122,8 @@ class LivePage:
         try:
             if not isinstance(command, dict):
                 raise RefereeError("A command is a JSON object.")
-            await asyncio.to_thread(carry_out, command, self._table, self._deck)
+            await asyncio.to_thread(carry_out, command, self._table, self.deck)
         except RefereeError as error:
-            raise web.HTTPBadRequest(text=str(error).encode(errors="replace").decode()) from error
+            raise web.HTTPBadRequest(text=translated(str(error)).encode(errors="replace").decode()) from error
         self._changed.ring()
         return web.Response(status=204)

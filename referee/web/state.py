@@ -1,20 +1,22 @@
 """The table as the live page shows it: one JSON object, sent whenever it changes."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Literal
 
 from referee.game import words
 from referee.game.cards import Card
-from referee.game.corrections import Overrule, SetCard, SetSeat
-from referee.game.events import CardEvent, Play, Start, Takeback
+from referee.game.corrections import Answer, Overrule, SetCard, SetSeat
+from referee.game.events import Play, Ruling, Start, Takeback
+from referee.game.rules import Rules
 from referee.game.seating import seats as usual_seats
 from referee.live import voice
 from referee.live.game import Game
 from referee.live.table import LiveTable
+from referee.messages import _
 from referee.vision.deck import Deck
+from referee.web.banner import banner, obstacles
 
 Json = dict[str, Any]
-_FOUL_SHOWN_S = 6.0
 _ALERT_SHOWN_S = 12.0
 
 
@@ -27,35 +29,22 @@ def deck_json(deck: Deck) -> Json:
 
 def table_json(table: LiveTable) -> Json:
     """Call it with the table's lock held."""
-    game, scorer, health = table.game, table.scorer, table.health
-    rules, names = table.next_game()
-    players = game.players if game and game.playing else rules.piles or len(names) or (game.players if game else 2)
-    names = names if len(names) == players else ("",) * players
-    alert, suggestion, filming = table.alert, scorer.suggestion, table.recorder.filming is not None
-    lasting = alert and (table.t - alert.t < _ALERT_SHOWN_S or alert.code == "recording-stopped" and not filming)
+    game, health, recording, reasons = table.game, table.health, _recording(table), obstacles(table)
+    waiting = table.waiting_match
     return {
-        "banner": _banner(table),
+        "banner": banner(table),
         "game": game and _game(game, table),
-        "earlier": _result(table.games[-2]) if len(table.games) > 1 else None,
-        "next": {
-            "players": [
-                {"seat": seat, "name": words.player(seat, {seat: name}), "left": cards - 1}
-                for seat, name, cards in zip(usual_seats([], players), names, rules.dealt(players), strict=True)
-            ],
-            "names": names,
-            "deal": rules.dealt(players),
-            "foul": rules.foul,
-            "penalty": rules.penalty_cards,
-            "fixture": scorer.fixture and scorer.fixture.to_json(),
-            "known": scorer.known_players,
-            "suggestion": suggestion
-            and {"players": suggestion.players, "deal": suggestion.deal, "why": str(suggestion)},
-        },
-        "question": scorer.question,
+        "earlier": _result(table.games[-2], table) if len(table.games) > 1 else None,
+        "next": _next(table),
+        "question": table.scorer.question,
+        "waiting_match": waiting and voice.match_waits(waiting),
+        "example": table.is_example,
         "paused": table.paused,
+        "gentle": table.gentle,
         "frames": health.frames,
         "record": table.record,
-        "alert": alert.message if alert and lasting and health.camera != "lost" else None,
+        "alert": _alert(table, reasons),
+        "obstacles": {"reasons": reasons, "link": table.readiness.link} if reasons and table.playing else None,
         "view": {"size": health.size_px, "quads": [[[round(v) for v in corner] for corner in q] for q in health.quads]},
         "health": {
             "source": health.source,
@@ -63,61 +52,64 @@ def table_json(table: LiveTable) -> Json:
             "fps": round(health.fps),
             "dropped": health.dropped,
             "card_px": round(health.card_px),
-            "filming": filming,
+            "filming": recording == "now",
+            "recording": recording,
         },
         "announcements": [{"id": number, **said._asdict()} for number, said in table.announcements],
     }
 
 
-def _banner(table: LiveTable) -> Json:
-    """The one thing that the players most need to know now."""
-    game, health = table.game, table.health
-    if health.camera == "waiting":
-        return {"kind": "waiting", "title": "Waiting for a picture", "text": f"Connecting to {health.source}…"}
-    if health.camera == "lost":
-        text = f"Trying to reconnect to {health.source}. The game is kept."
-        return {"kind": "lost", "title": "Camera lost", "text": text}
+def _recording(table: LiveTable) -> Literal["now", "paused", "not-this-game", "games", "off"]:
+    if not table.record or table.is_example:
+        return "off"
     if table.paused:
-        return {"kind": "paused", "title": "Paused", "text": "Nothing is judged or recorded."}
-    if game and (end := game.log.end):
-        call = words.call(end, game.names)
-        more = "The video has ended." if health.camera == "ended" else "Deal and flip again for the next game."
-        kind = "end" if end.certain else "unsure"
-        return {"kind": kind, "title": call.what.rstrip("."), "text": call.why or more}
-    if game is None or not (game.begun or game.stalled):
-        return _aiming(table)
-    if foul := _foul_at_issue(game, table.t):
-        title, text = voice.accusation(foul, game), f"{voice.offence(foul)}. {voice.remedy(foul, game)}"
-        return {"kind": "foul" if foul.late is None else "race", "title": title, "text": text, "move": foul.move}
-    if game.stalled:
-        wanted = game.log.judge.tally.after_a_stall()
-        title = "Stuck" if game.stuck else "Stuck?"
-        return {"kind": "tie" if wanted == "tie" else "stall", "title": title, "text": voice.AFTER_A_STALL[wanted]}
-    last = next(event for event in reversed(game.log.events) if isinstance(event, CardEvent))
-    return {"kind": "playing", "title": "Play on", "text": words.call(last, game.names).what}
+        return "paused"
+    if table.recorder.filming is None:
+        return "not-this-game" if table.playing else "games"
+    return "games" if table.recorder.resting else "now" if table.health.camera == "on" else "paused"
 
 
-def _aiming(table: LiveTable) -> Json:
-    health = table.health
-    if health.camera == "ended":
-        return {"kind": "waiting", "title": "The video has ended", "text": "No game was played in it."}
-    if not health.quads:
-        text = "Lay a card face up where the piles will be, to check the view. Then deal, and flip together."
-        return {"kind": "aiming", "title": "Aim at the middle of the table", "text": text}
-    if health.advice:
-        return {"kind": "aiming", "title": "Adjust the camera", "text": " ".join(health.advice)}
-    text = "The cards are large and sharp enough."
-    return {"kind": "ready", "title": "Go" if table.playing else "Ready", "text": text}
+def _alert(table: LiveTable, said_elsewhere: list[str]) -> str | None:
+    alert = table.alert
+    if not alert or table.health.camera == "lost" or alert.code == "match-waits" or alert.message in said_elsewhere:
+        return None
+    lasting = alert.code == "recording-stopped" and table.recorder.filming is None
+    return alert.message if lasting or table.t - alert.t < _ALERT_SHOWN_S else None
 
 
-def _foul_at_issue(game: Game, t: float) -> Play | None:
-    lifted = {(event.pile, event.card) for event in game.log.events if isinstance(event, Takeback)}
-    recent = [f for f in game.fouls if t - f.decided < _FOUL_SHOWN_S and (f.pile, f.card) not in lifted]
-    return max([*recent, *([] if game.stuck else game.owed)], key=lambda foul: foul.move, default=None)
+def _next(table: LiveTable) -> Json:
+    game, suggestion, fixture = table.game, table.scorer.suggestion, table.fixture
+    rules, names = table.next_game()
+    players = game.players if game and game.playing else rules.piles or len(names) or (game.players if game else 2)
+    set_up = _set_up(rules, names, players)
+    return {
+        **set_up,
+        "players": [
+            {"seat": seat, "name": words.player(seat, {seat: name}), "left": cards - 1}
+            for seat, name, cards in zip(usual_seats([], players), set_up["names"], set_up["deal"], strict=True)
+        ],
+        "fixture": fixture and fixture.to_json(),
+        "known": table.scorer.known_players,
+        "suggestion": suggestion and {"players": suggestion.players, "deal": suggestion.deal, "why": str(suggestion)},
+    }
 
 
-def _result(game: Game) -> Json:
-    end = game.log.end
+def _set_up(rules: Rules, names: tuple[str, ...], players: int) -> Json:
+    """With the fields of the `set-up` command."""
+    return {
+        "names": names if len(names) == players else ("",) * players,
+        "deal": rules.dealt(players),
+        "foul": rules.foul,
+        "penalty": rules.penalty_cards,
+        "stall_s": rules.stall_s,
+        "stall_alarm": rules.stall_alarm,
+        "ask": rules.ask,
+        "same_colors": rules.same_colors,
+    }
+
+
+def _result(game: Game, table: LiveTable) -> Json:
+    end, entry = game.log.end, table.scorer.entries.get(game.id)
     return {
         "id": game.id,
         "players": [
@@ -125,39 +117,64 @@ def _result(game: Game) -> Json:
             for seat, left in zip(game.seats, game.left, strict=True)
         ],
         "end": end and {**end.to_json(), "words": words.call(end, game.names).what},
+        "in_the_books": entry.label if entry and (game.from_video or entry.overruled) else None,
+        "countable": bool(game.from_video and end and end.result != "unfinished" and not entry),
     }
 
 
 def _game(game: Game, table: LiveTable) -> Json:
-    names, standing = game.names, game.log.standing
-    corrected = {word.move for word in standing if isinstance(word, SetCard | SetSeat | Overrule)}
-    overruled = {word.move for word in standing if isinstance(word, Overrule)}
-    start = next(event for event in game.log.events if isinstance(event, Start))
-    piles = [[_card(game, 0, index, pile.card)] for index, pile in enumerate(start.piles)]
-    plays = []
-    for event in sorted((e for e in game.log.events if isinstance(e, CardEvent)), key=lambda event: event.move):
-        call, pile = words.call(event, names), piles[event.pile]
-        row = {"kind": call.kind, "title": call.title, "what": call.what, "why": call.why, "seat": event.seat}
-        row |= {"who": words.player(event.seat, names), "clock": words.clock(event.t - start.t, 0)}
-        if isinstance(event, Takeback):
-            plays.append({**pile.pop(), **row, "move": event.move})
-        else:
-            pile.append(_card(game, event.move, event.pile, event.card))
-            if event.move in overruled:
-                row["why"] = "The players said so."
-            plays.append({**pile[-1], **row, "on": pile[-2], "corrected": event.move in corrected})
     saved = table.recorder.saved.get(game.id)
-    score = table.scorer.scores.get(game.id) or (game.fixture and table.scorer.fixture)
+    start = next(event for event in game.log.events if isinstance(event, Start))
+    # The times are those of the video that `replay --at` would be given.
+    zero_t = saved.video_offset_s if saved else start.t if game.video_began_t is None else game.video_began_t
+    piles = [[_card(game, 0, index, pile.card)] for index, pile in enumerate(start.piles)]
+    plays = _plays(game, piles, zero_t)
+    score = table.scorer.scores.get(game.id) or (game.fixture and table.fixture)
     return {
-        **_result(game),
+        **_result(game, table),
         "playing": game.playing,
         "begun": game.begun,
         "piles": [pile[-1] for pile in piles],
         "plays": plays,
-        "can_undo": bool(standing),
+        "can_undo": bool(game.log.actions),
+        "corrections": len(game.log.actions),
+        "set_up": {**_set_up(game.log.rules, game.log.names, game.players), "fixture": bool(game.fixture)},
         "kept": saved and game.keep,
         "score": score and score.to_json(),
     }
+
+
+def _plays(game: Game, piles: list[list[Json]], zero_t: float) -> list[Json]:
+    """Lays the cards on `piles` as it goes."""
+    names, standing, added = game.names, game.log.standing, game.log.added
+    corrected = {word.move for word in standing if isinstance(word, SetCard | SetSeat | Overrule)}
+    whys: dict[int, str] = dict.fromkeys(added, _("The players added this card."))
+    whys |= {event.move: words.call(event).why for event in game.log.events if isinstance(event, Ruling)}
+    whys |= {word.move: _("The players said so.") for word in standing if isinstance(word, Overrule | Answer)}
+    plays = []
+    for event in game.card_events:
+        call, pile = words.call(event, names), piles[event.pile]
+        row = {"kind": call.kind, "title": call.title, "what": call.what, "why": call.why, "seat": event.seat}
+        row |= {
+            "who": words.player(event.seat, names),
+            "clock": words.clock(event.t - zero_t) if event.t >= zero_t else "",
+        }
+        if isinstance(event, Takeback):
+            plays.append({**pile.pop(), **row, "move": event.move})
+            continue
+        pile.append(_card(game, event.move, event.pile, event.card))
+        beneath = pile[-2]
+        if isinstance(event, Play) and event.on and asdict(event.on) != beneath["card"]:
+            beneath = {**_card(game, beneath["move"], event.pile, event.on), "photo": None}
+        marks = {
+            "corrected": event.move in corrected,
+            "added": event.move in added,
+            "check": bool(getattr(event, "check", None)),
+        }
+        plays.append({**pile[-1], **row, **marks, "why": whys.get(event.move, call.why), "on": beneath})
+        if event.move in added:
+            pile[-1]["photo"] = plays[-1]["photo"] = None
+    return plays
 
 
 def _card(game: Game, move: int, pile: int, card: Card | None) -> Json:

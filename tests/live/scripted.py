@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
 from referee.game.cards import Belief, Card
 from referee.game.moves import Gathering, Opening, Placement, Removal, Sighting
 from referee.game.rules import Rules
@@ -38,9 +38,13 @@ def eventually(check, patience_s=30):
 
 
 class Script:
-    def __init__(self, rules=None, names=("Ann", "Bo"), record=False):
-        self.club = Table()
-        self.table = LiveTable(rules or Rules(), Settings(record=record, names=list(names)), self.club, Pictures())
+    def __init__(self, rules=None, names=("Ann", "Bo"), record=False, names_given=False, match=None, gentle=False):
+        """`match` is opened at the club first, with the arguments of `start_match`."""
+        self.club = Scorebook()
+        if match:
+            self.club.start_match(**match)
+        settings = Settings(record=record, names=list(names), gentle=gentle)
+        self.table = LiveTable(rules or Rules(), settings, self.club, Pictures(), names_given)
         self.t = 0.0
         self.wait(0.2)
 
@@ -69,9 +73,9 @@ class Script:
         self.wait(after_s)
         self.feed(Placement(self.t, self.t, pile, seat, seen(card, pile, self.t), **details))
 
-    def take_back(self, seat, pile):
+    def take_back(self, seat, pile, showing=None):
         self.wait(0.5)
-        self.feed(Removal(self.t, self.t, pile, seat))
+        self.feed(Removal(self.t, self.t, pile, seat, uncovered=showing and seen(showing).belief))
 
     def gather(self):
         self.feed(Gathering(self.t, self.t))
@@ -91,6 +95,12 @@ class Script:
     def state(self):
         with self.table.lock:
             return table_json(self.table)
+
+    @property
+    def stored(self):
+        """The game on the screen as the club has it."""
+        with self.club.database.reading() as store:
+            return store.game(self.table.game.id)
 
     @property
     def left(self):

@@ -158,7 +158,7 @@ def test_a_bad_log_says_what_is_wrong(content, cause):
 def test_a_log_of_version_1_replays_to_the_calls_that_were_made_also_once_written_again():
     log = from_text((STORED / "recording-1" / "log.jsonl").read_text(encoding="utf-8"))
     stood = json.loads((STORED / "recording-1-events.json").read_text(encoding="utf-8"))
-    assert [event.to_json() for event in log.events] == stood
+    assert [event.to_json() for event in log.events] == [*stood[:-1], {**stood[-1], "by_players": True}]
     assert (log.names, from_text(text(log)).events) == (("Zoë", "Bo"), log.events)
     for _ in log.actions:
         log.amend(Undo(20))

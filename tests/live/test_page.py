@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.game.rules import Rules
+from referee.live.readiness import Readiness
+from referee.video.phone import Phone
 from referee.web.site import serving
 from tests.live.scripted import DECK, eventually
 
@@ -15,12 +17,27 @@ window.spoken = [];
 window.notes = [];
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
 Object.assign(speechSynthesis, {
-  getVoices: () => [{ lang: "en-GB", localService: false, default: true }, { lang: "en-GB", localService: true }],
-  speak: ({ text, voice }) => spoken.push(voice.localService ? text : "said by an online voice"),
+  getVoices: () => [{ lang: "en-GB", localService: false, default: true }, { lang: "en-GB", localService: true },
+    { lang: "de-DE", localService: true }],
+  speak: ({ text, voice }) => text && spoken.push(voice.localService ? text : "said by an online voice"),
 });
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (at) { notes.push(this.type); start.call(this, at); };
 """
+
+
+@pytest.fixture(scope="module")
+def browser(launch_browser):
+    with launch_browser() as shared:
+        yield shared
+
+
+@pytest.fixture
+def page(browser, request):
+    """At a small laptop's size. An indirect parameter gives the browser's language."""
+    size = {"width": 1366, "height": 650}
+    with browser.new_context(locale=getattr(request, "param", "en-GB"), viewport=size) as context:
+        yield context.new_page()
 
 
 @pytest.fixture
@@ -32,10 +49,15 @@ def show(page, script):
     page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(sent.url))
     with ExitStack() as stack:
 
-        def open_page(*args, **options):
+        def open_page(*args, phone=None, **options):
             table = script(*args, **options)
-            page.goto(stack.enter_context(serving(table.table, DECK, table.club, port=0)).page)
-            page.get_by_role("heading", name="Aim at the middle").click()
+            page.goto(
+                stack.enter_context(
+                    serving(table.table, DECK, table.club, port=0, phone=phone, address="127.0.0.1")
+                ).page
+            )
+            expect(page.locator("#banner.aiming")).to_be_visible()
+            page.locator("#call h1").click()
             expect(page.get_by_text("keeps this page silent")).to_be_hidden()
             return table
 
@@ -52,7 +74,7 @@ def test_a_foul_is_heard_shown_replayed_overruled_and_restored_by_keyboard(page,
     table = show()
     table.open()
     table.play("top", 1, None)
-    table.play("bottom", 0, "3 red star")
+    table.play("bottom", 0, "3 red star", after_s=0.5)
     assert spoken(page, "Foul") == ["Foul, Ann. Three red stars on two green moons. Take it back."]
     assert "sawtooth" in page.evaluate("notes")
     expect(page.locator("#call h1")).to_have_text("Foul, Ann")
@@ -81,7 +103,7 @@ def test_a_card_and_its_seat_are_corrected_from_the_list(page, show):
 
 
 def test_space_counts_down_and_later_confirms_a_tie(page, show):
-    table = show(Rules(deal=(3, 3)))
+    table = show(Rules(deal=(3, 3), stall_s=4))
     page.keyboard.press("Space")
     assert spoken(page, "Blink") == ["Three", "Two", "One", "Blink!"]
     table.open()
@@ -102,7 +124,7 @@ def test_three_players_are_set_up_and_their_names_stay_text(page, show):
         page.get_by_label(f"Player {number}", exact=True).fill(name)
     page.get_by_label("Cards for player 1").fill("18")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("is there twice")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("is there twice")
     page.get_by_label("Player 3", exact=True).fill(names[2])
     page.keyboard.press("Enter")
     expect(page.locator(".left")).to_have_text(["17", "19", "19"])
@@ -134,7 +156,7 @@ def test_the_suggested_deal_gives_the_faster_player_more(page, show):
         table.play("top" if turn % 3 == 0 else "bottom", 0, "2 red star", after_s=0.8)
     table.wait(1.2)
     page.get_by_role("button", name="Use this deal").click()
-    eventually(lambda: table.table.rules.deal[0] > 30 > table.table.rules.deal[1])
+    eventually(lambda: table.state["next"]["deal"][0] > 30 > table.state["next"]["deal"][1])
     expect(page.get_by_role("button", name="Use this deal")).to_be_hidden()
 
 
@@ -143,3 +165,116 @@ def test_recording_is_asked_about_once(page, show):
     page.get_by_role("button", name="Do not record").click()
     expect(page.get_by_text("Record games for replays?")).to_be_hidden()
     assert table.table.record is False
+
+
+def test_a_question_is_soft_names_nobody_and_one_key_settles_it(page, show):
+    table = show()
+    table.open()
+    table.play("bottom", 0, "3 red star", direct=0.7)
+    assert spoken(page, "Look") == ["Look under three red stars, please."]
+    assert set(page.evaluate("notes")) == {"sine"}
+    expect(page.locator(".questioned")).to_contain_text("three red stars")
+    assert "Ann" not in page.locator("#banner").inner_text() + page.locator("#plays").inner_text()
+    page.keyboard.press("f")
+    expect(page.locator("#call h1")).to_have_text("Foul, Ann")
+    page.keyboard.press("u")
+    expect(page.locator("#banner.question")).to_be_visible()
+    page.keyboard.press("y")
+    expect(page.locator("#plays li")).to_contain_text("✓ Legal")
+
+
+def test_a_double_click_or_a_save_is_one_correction_and_a_verdict_keeps_the_changed_card(page, show):
+    table = show()
+    table.open()
+    table.play("bottom", 0, "3 red star")
+    log = table.table.game.log
+    page.get_by_role("button", name="Overrule").dblclick(delay=60)
+    expect(page.locator("#plays li")).to_contain_text("Legal")
+    page.locator("#plays button").click()
+    page.get_by_label("Count", exact=True).select_option("4")
+    page.get_by_label("Player", exact=True).select_option("Bo")
+    page.get_by_role("button", name="It was a foul").click()
+    expect(page.locator("#plays li")).to_contain_text("Bofour red stars✕ Foul")
+    assert len(log.actions) == 2
+    page.get_by_role("button", name="Undo").dblclick(delay=150)
+    expect(page.locator("#plays li")).to_contain_text("Annthree red stars✓ Legal")
+    assert len(log.actions) == 1
+
+
+def test_a_missed_card_is_added_on_top_or_beneath_a_play(page, show):
+    table = show()
+    table.open()
+    table.play("bottom", 0, "3 red star")
+    page.locator("#plays button").click()
+    page.get_by_role("button", name="A card was missed beneath it").click()
+    page.get_by_label("Player", exact=True).select_option("Bo")
+    page.get_by_label("Count", exact=True).select_option("3")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Choose the count, the colour and the shape.")
+    page.get_by_label("Colour").select_option("green")
+    page.get_by_label("Shape").select_option("bolt")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#plays li")).to_contain_text(
+        ["Annthree red stars✓ Legal", "Bothree green bolts✓ Legal (added)"]
+    )
+    page.keyboard.press("a")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".left")).to_have_text(["27", "28"])
+
+
+def test_seats_swapped_after_the_result_change_the_winner_unless_meant_for_the_next_game(page, show):
+    table = show(Rules(deal=(3, 3)))
+    table.win("bottom")
+    for scope, first_next in (("Correct this game too", "Bo"), ("From the next game only", "Ann")):
+        expect(page.locator("#banner.end")).to_be_visible()
+        page.keyboard.press("n")
+        page.get_by_label(scope).check()
+        page.get_by_role("button", name="Swap seats").click()
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        expect(page.locator("#call h1")).to_have_text("Bo wins")
+        assert table.state["next"]["names"][0] == first_next
+
+
+def test_a_result_set_by_hand_says_so_and_can_be_handed_back(page, show):
+    table = show(Rules(deal=(3, 3)))
+    table.win("bottom")
+    page.get_by_role("button", name="Winner").click()
+    page.get_by_role("button", name="It does not count").click()
+    spoken(page, "This game does not count.")
+    expect(page.locator("#call p")).to_contain_text("corrections no longer change it")
+    page.get_by_role("button", name="Go by the count").click()
+    expect(page.locator("#call h1")).to_have_text("Ann wins")
+
+
+def test_a_family_sets_its_house_rules_on_the_page(page, show):
+    table = show()
+    page.keyboard.press("n")
+    page.get_by_label("Gentle, for children").check()
+    page.get_by_label("Ask “Stuck?”").select_option("off")
+    page.get_by_label("One colour", exact=True).select_option("red")
+    page.get_by_label("The other colour").select_option("green")
+    page.get_by_label("When unsure of a foul").uncheck()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    table.open()
+    table.play("bottom", 0, "3 red star")
+    table.play("bottom", 0, "1 gray bolt", direct=0.7)
+    table.play("top", 1, "3 brown star")
+    assert spoken(page, "Oops") == ["Oops, try another card."]
+    assert "sawtooth" not in page.evaluate("notes") and not table.state["next"]["stall_alarm"]
+    expect(page.locator("#plays .verdict")).to_have_text(["✕ Foul", "? Unverified", "✓ Legal"])
+
+
+def test_the_piles_and_the_plays_outlast_notices_long_names_and_a_lost_phone(page, show):
+    table = show(names=("Maximiliane Theodora von Hohenzollern-Sigmaringen", "Bo"), record=None, phone=Phone())
+    table.open()
+    table.play("bottom", 0, "3 red star")
+    table.table.readiness = Readiness(False, "This deck is not one that the referee knows.", "/setup/deck")
+    table.table.warn("light-changed", "The light has changed.")
+    expect(page.locator("#notices")).to_contain_text("No foul can be called. This deck is not one")
+    assert min(card.bounding_box()["height"] for card in page.locator("#piles svg").all()) > 90
+    table.table.health.camera = "lost"
+    expect(page.locator(".qr")).to_be_visible()
+    assert page.locator("#plays").bounding_box()["height"] > 60
+    expect(page.locator("#plays li")).to_be_visible()

@@ -1,15 +1,18 @@
 import os
 import shutil
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
 from referee.errors import RefereeError
+from referee.files import config_folder
 from referee.game.rules import Rules
 from referee.live import library, settings
 from referee.video.file import VideoFile
 from tests.live.scripted import eventually, picture
 
+STORED = Path(__file__).parent / "stored"
 SHORT = Rules(deal=(3, 3))
 
 
@@ -64,8 +67,8 @@ def test_the_oldest_games_make_room_but_not_those_that_are_kept():
 def test_a_full_disk_stops_the_recording_and_not_the_game(script, monkeypatch, name):
     create = library.create
 
-    def on_a_full_disk(offset_s):
-        game = create(offset_s)
+    def on_a_full_disk(offset_s, **more):
+        game = create(offset_s, **more)
         (game.folder / name).symlink_to("/dev/full")
         return game
 
@@ -93,3 +96,56 @@ def test_damaged_settings_are_named():
     settings.remember(library_gb="lots")
     with pytest.raises(RefereeError, match="library_gb.*watch.json"):
         settings.recall()
+
+
+def filmed_until(game):
+    return [frame.t for frame in VideoFile(game.video)][-1] + game.video_offset_s
+
+
+def test_recording_begins_at_once_in_mid_game_with_the_whole_log_and_the_videos_times(script):
+    table = script(record=None)
+    table.open()
+    table.play("bottom", 0, "2 red star")
+    table.say("record", record=True)
+    table.play("top", 1, "4 red moon")
+    eventually(lambda: table.state["health"]["recording"] == "now")
+    assert [play["clock"] for play in table.state["game"]["plays"]] == ["", "0:00.9"]
+    table.say("pause", paused=True)
+    assert table.state["health"]["recording"] == "paused"
+    table.table.recorder.close()
+    (game,) = library.games()
+    assert game.log().events == table.table.game.log.events and game.game_id == table.table.game.id
+    assert (game.video_offset_s, filmed_until(game)) == pytest.approx((1.3, 2.2))
+
+
+def test_a_game_that_is_reopened_late_or_switched_off_and_on_goes_on_in_its_video(script):
+    table = script(record=True)
+    table.open()
+    table.play("bottom", 0, "2 red star")
+    table.say("result", result="tie")
+    table.wait(10.5)
+    assert table.state["health"]["recording"] == "games"
+    table.say("undo")
+    table.say("record", record=False)
+    table.wait(0.5)
+    table.say("record", record=True)
+    table.play("top", 1, "4 red moon")
+    assert table.state["health"]["recording"] == "now"
+    table.table.recorder.close()
+    (game,) = library.games()
+    assert filmed_until(game) == pytest.approx(table.t)
+
+
+def test_a_recording_of_the_first_release_opens_whole():
+    shutil.copytree(STORED / "recording-1", library.games_folder() / "2026-12-29-064754")
+    game = library.find("last")
+    assert (game.log().names, game.log().end.winner) == (("Zoë", "Bo"), "top")
+    assert filmed_until(game) == pytest.approx(game.log().moves[-1].t)
+
+
+@pytest.mark.parametrize("version, family", [(1, (False, None)), (2, (True, ("red", "green")))])
+def test_stored_settings_open_whole(version, family):
+    config_folder().mkdir(parents=True)
+    shutil.copy(STORED / f"settings-{version}.json", config_folder() / "watch.json")
+    settings.remember(library_gb=2)
+    assert settings.recall() == settings.Settings("0", True, 2, ["Zoë", "Bo"], family[0], same_colors=family[1])

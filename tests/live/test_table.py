@@ -3,15 +3,11 @@ import pytest
 from referee.club import results
 from referee.errors import RefereeError
 from referee.game.rules import Rules
-from referee.live import settings
-from tests.live.scripted import eventually
+from referee.live import library, settings
+from referee.pipeline import Obstacle
+from tests.live.scripted import eventually, seen
 
 SHORT = Rules(deal=(3, 3))
-
-
-def stored(table):
-    with table.club.database.reading() as store:
-        return store.game(table.table.game.id)
 
 
 def test_a_foul_is_called_by_name_and_other_plays_are_silent(script):
@@ -111,12 +107,12 @@ def test_a_deal_set_mid_game_recounts_it_and_the_names_are_remembered(script):
 def test_a_result_and_its_correction_reach_the_club(script):
     table = script(SHORT)
     table.win("bottom")
-    assert eventually(lambda: stored(table)).winner == "Ann"
+    assert eventually(lambda: table.stored).winner == "Ann"
     table.say("result", result="win", winner="top")
-    eventually(lambda: stored(table).winner == "Bo")
+    eventually(lambda: table.stored.winner == "Bo")
     table.say("undo")
     table.say("strike", move=3)
-    eventually(lambda: not stored(table).finished)
+    eventually(lambda: not table.stored.finished)
 
 
 def test_a_result_that_could_not_be_saved_is_tried_again(script, monkeypatch):
@@ -128,8 +124,8 @@ def test_a_result_that_could_not_be_saved_is_tried_again(script, monkeypatch):
         patch.setattr(table.club.database, "writing", busy)
         table.win("bottom")
         assert "The store is busy." in eventually(lambda: table.state["alert"])
-        assert stored(table) is None
-    assert eventually(lambda: stored(table)).winner == "Ann"
+        assert table.stored is None
+    assert eventually(lambda: table.stored).winner == "Ann"
 
 
 def test_an_uncertain_result_waits_to_be_confirmed(script):
@@ -137,10 +133,10 @@ def test_an_uncertain_result_waits_to_be_confirmed(script):
     table.win("bottom")
     table.gather()
     assert table.state["banner"]["kind"] == "unsure"
-    assert not eventually(lambda: stored(table)).certain
+    assert not eventually(lambda: table.stored).certain
     table.say("result", result="win", winner="bottom")
     assert table.state["banner"]["title"] == "Ann wins"
-    eventually(lambda: stored(table).certain)
+    eventually(lambda: table.stored.certain)
 
 
 def test_a_match_carries_its_score_and_an_earlier_game_can_be_corrected(script):
@@ -206,3 +202,60 @@ def test_a_senseless_command_is_refused_and_changes_nothing(script, command, cau
     with pytest.raises(RefereeError, match=cause):
         table.say(**command)
     assert table.table.game.log.entries == before
+
+
+@pytest.mark.parametrize(
+    ("beneath", "ruling", "left"),
+    [
+        ("2 green moon", ("foul", "Foul, Ann. Three red stars on two green moons. Take it back."), 29),
+        ("3 gray bolt", ("done", "The card is good. Put it back."), 28),
+    ],
+)
+def test_lifting_a_questioned_card_is_ruled_on_aloud_and_only_once(script, beneath, ruling, left):
+    table = script()
+    table.open()
+    table.play("bottom", 0, "3 red star", direct=0.7)
+    table.take_back("bottom", 0, showing=beneath)
+    assert table.heard[-1] == ruling
+    table.play("bottom", 0, "3 red star", direct=0.99)
+    assert table.heard[-1] == ruling
+    assert (len(table.state["game"]["plays"]), table.left["Ann"]) == (1, left)
+
+
+def test_the_page_says_that_no_foul_can_be_called_for_as_long_as_it_is_so(script):
+    table = script()
+    table.table.health.quads = [seen("2 red star").quad]
+    assert table.state["banner"]["title"] == "Ready"
+    table.table.health.obstacles = [Obstacle("no-colour", "The picture has no colour.")]
+    assert table.state["banner"]["title"] == "Not ready"
+    table.open()
+    table.play("bottom", 0, "2 red star")
+    for _ in range(2):
+        table.table.warn("no-colour", "The picture has no colour.")
+    table.table.tick(600)
+    assert table.state["obstacles"]["reasons"] == ["The picture has no colour."]
+    assert [sound for sound, _ in table.heard].count("warning") == 1
+    table.table.health.obstacles = []
+    assert table.state["obstacles"] is None
+
+
+def test_a_command_that_is_sent_twice_acts_once(script):
+    table = script()
+    table.open()
+    table.play("bottom", 0, "3 red star")
+    for command in ({"do": "overrule", "move": 1, "verdict": "legal"}, {"do": "stuck"}, {**SET_UP, "deal": [9, 9]}):
+        table.say(**command)
+        table.say(**command)
+    table.say("undo", corrections=3)
+    table.say("undo", corrections=3)
+    assert len(table.table.game.log.actions) == 2
+
+
+def test_an_example_leaves_no_trace(script):
+    table = script(record=True, match={"players": ["Ann", "Bo"]})
+    with table.table.example(SHORT):
+        table.win("bottom")
+        assert (table.state["example"], table.state["banner"]["title"]) == (True, "Bottom wins")
+        table.table.close()
+        assert table.stored is None and library.games() == []
+    assert (table.state["game"], table.state["next"]["names"]) == (None, ("Ann", "Bo"))

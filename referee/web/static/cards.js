@@ -1,6 +1,7 @@
 // Draws cards with the deck's own inks and outlines.
 
 import { el } from "./dom.js";
+import { _ } from "./language.js";
 import { session } from "./link.js";
 
 const PLACES = {
@@ -17,7 +18,7 @@ function frame(label, paper, ...symbols) {
   return el("svg", { viewBox: "0 0 100 154", role: "img", "aria-label": label }, blank, symbols);
 }
 
-export const emptyPlace = () => frame("No card yet", { fill: "#0002", stroke: "#fff5", "stroke-dasharray": "5 4" });
+export const emptyPlace = () => frame(_("No card yet"), { fill: "#0002", stroke: "#fff5", "stroke-dasharray": "5 4" });
 
 export function drawn({ card, words }) {
   const outline = card && session.deck.shapes[card.shape];
@@ -37,6 +38,7 @@ export function drawn({ card, words }) {
 
 // The card as the camera saw it, or a drawing if that picture is no longer held.
 export function photographed(played) {
+  if (!played.photo) return drawn(played);
   const photo = el("img", { src: played.photo, alt: played.words, onerror: () => photo.replaceWith(drawn(played)) });
   return photo;
 }

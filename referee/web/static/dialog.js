@@ -1,9 +1,11 @@
 // The one dialog, and the parts that its forms share.
 
 import { button, el } from "./dom.js";
+import { _ } from "./language.js";
 import { send } from "./link.js";
 
 const dialog = document.getElementById("dialog");
+let sending = false;
 
 export function open(title, parts, onSave) {
   const onsubmit = (event) => {
@@ -15,19 +17,28 @@ export function open(title, parts, onSave) {
     parts,
     el("p", { class: "error", role: "alert", hidden: true }),
     el("div", { class: "row end" },
-      button(onSave ? "Cancel" : "Close", () => dialog.close()),
-      onSave && el("button", { class: "primary" }, "Save"))));
-  if (!dialog.open) dialog.showModal();
+      button(onSave ? _("Cancel") : _("Close"), () => dialog.close()),
+      onSave && el("button", { class: "primary" }, _("Save")))));
+  if (dialog.open) dialog.querySelector("input, select, button").focus();
+  else dialog.showModal();
 }
 
 // Sends the commands in turn and closes, or stays open to say why one was refused.
 export async function finish(...commands) {
+  if (sending) return;
+  sending = true;
   try {
     for (const command of commands.filter(Boolean)) await send(command);
     dialog.close();
   } catch (refusal) {
-    Object.assign(dialog.querySelector(".error"), { textContent: refusal.message, hidden: false });
+    refuse(refusal.message);
+  } finally {
+    sending = false;
   }
+}
+
+export function refuse(why) {
+  Object.assign(dialog.querySelector(".error"), { textContent: why, hidden: false }).scrollIntoView({ block: "nearest" });
 }
 
 export const group = (legend, ...parts) => el("fieldset", {}, el("legend", {}, legend), parts);

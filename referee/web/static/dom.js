@@ -12,7 +12,7 @@ export function el(tag, attributes = {}, ...children) {
   return node;
 }
 
-export const present = (children) => [children].flat(3).filter((child) => child || child === 0);
+export const present = (children) => [children].flat(Infinity).filter((child) => child || child === 0);
 
 // A button with a `key` shows it, and is pressed by it for as long as it is on the page.
 export function button(label, onclick, { key, ...attributes } = {}) {
@@ -35,6 +35,13 @@ export function draw(id, data, build) {
 
 export function listenForKeys() {
   let tabbing = false;
+  // The second half of a double click would land on whatever button the first one brought.
+  const swallowRepeat = (event) => {
+    if (event.detail < 2 || !event.target.closest("button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", swallowRepeat, { capture: true });
   addEventListener("pointerdown", () => (tabbing = false));
   addEventListener("keydown", (event) => {
     tabbing ||= event.key === "Tab";

@@ -1,5 +1,7 @@
 // The page's line to the referee: states come down a socket, and commands go up as requests.
 
+import { _ } from "./language.js";
+
 export const session = { deck: { colors: {}, shapes: {} }, invitations: {}, state: null };
 
 export function connect({ onOpen, onState, onClose }) {
@@ -23,5 +25,5 @@ export function connect({ onOpen, onState, onClose }) {
 export async function send(command) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(command) };
   const response = await fetch("/command", request).catch(() => null);
-  if (!response?.ok) throw new Error(response ? await response.text() : "The referee is not running.");
+  if (!response?.ok) throw new Error(response ? await response.text() : _("The referee is not running."));
 }

@@ -1,9 +1,13 @@
 // Sounds and speech. Every sound is made here from a few notes, and only voices on this device are used.
 
+import { localVoice } from "./language.js";
+
 // Each note is [hertz, start, length], in seconds.
 const SOUNDS = {
   foul: { wave: "sawtooth", volume: 0.5, notes: [[233, 0, 0.16], [247, 0, 0.16], [175, 0.19, 0.3], [185, 0.19, 0.3]] },
   race: { wave: "sine", volume: 0.4, notes: [[587, 0, 0.14], [440, 0.13, 0.25]] },
+  oops: { wave: "sine", volume: 0.35, notes: [[659, 0, 0.12], [523, 0.12, 0.12], [587, 0.26, 0.25]] },
+  question: { wave: "sine", volume: 0.22, notes: [[494, 0, 0.12], [622, 0.14, 0.22]] },
   stall: { wave: "triangle", volume: 0.4, notes: [[392, 0, 0.16], [523, 0.18, 0.3]] },
   start: { wave: "sine", volume: 0.3, notes: [[880, 0, 0.12]] },
   end: { wave: "triangle", volume: 0.5, notes: [[523, 0, 0.15], [659, 0.13, 0.15], [784, 0.26, 0.15], [1047, 0.39, 0.5]] },
@@ -13,7 +17,7 @@ const SOUNDS = {
   go: { wave: "sine", volume: 0.5, notes: [[880, 0, 0.4]] },
 };
 // These cannot wait for an earlier sentence to finish.
-const URGENT = new Set(["foul", "race", "count", "go", "end"]);
+const URGENT = new Set(["foul", "race", "oops", "question", "count", "go", "end"]);
 
 const audio = new AudioContext();
 const speech = window.speechSynthesis;
@@ -28,8 +32,7 @@ export const sound = {
   },
 
   get voice() {
-    const english = (speech?.getVoices() ?? []).filter((voice) => voice.localService && voice.lang.startsWith("en"));
-    return english.find((voice) => voice.default) ?? english.find((voice) => voice.lang === navigator.language) ?? english[0];
+    return localVoice();
   },
 
   mute(muted) {
