@@ -1,82 +1,108 @@
 """The file that carries results from one machine to another."""
 
-import math
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from referee.club import names
-from referee.club.records import Contest, Game, Kind, Record, Result, Ruling, Share, Source, Withdrawal, identity
-from referee.club.store import Store
+from referee.club.records import (
+    Aside,
+    Books,
+    Contest,
+    Game,
+    Kind,
+    Record,
+    Rename,
+    Result,
+    Ruling,
+    Share,
+    Source,
+    Withdrawal,
+    identity,
+)
 from referee.errors import RefereeError
 from referee.files import read_document, write_document
 from referee.game.matches import Length
+from referee.messages import _
 
-VERSION = 1
+VERSION = 2
 _KIND = "club"
+_ADDED_IN_2: dict[str, dict[str, Any]] = {
+    "contests": {"late_seeds": [], "removed": False, "revisions": []},
+    "games": {"aside": None},
+    "rulings": {"aside": None},
+}
+_SHORTEST_GAME_S, _LONGEST_GAME_S = 0.01, 1e7
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Export:
-    contests: list[Contest]
-    records: list[Record]
-
-    @property
-    def games(self) -> list[Game]:
-        return [record for record in self.records if isinstance(record, Game)]
-
-
-def gather(store: Store) -> Export:
-    contests = store.contests()[::-1]
-    by_hand = [each for contest in contests for each in store.by_hand(contest.id)]
-    return Export(contests, [*store.games(), *by_hand])
-
-
-def write(path: Path, export: Export) -> None:
+def write(path: Path, books: Books) -> None:
     """Replaces an earlier export, and nothing else."""
     if path.exists() and (path.is_dir() or path.stat().st_size):
         try:
             read_document(path, _KIND, VERSION)
         except RefereeError:
             raise RefereeError(f"{path} is already there, and is not an export. Choose another name.") from None
-    body = {
-        "contests": [asdict(contest) for contest in export.contests],
-        "games": [asdict(game) for game in export.games],
-        "rulings": [asdict(each) for each in export.records if isinstance(each, Ruling)],
-        "withdrawals": [asdict(each) for each in export.records if isinstance(each, Withdrawal)],
+    write_document(path, _KIND, VERSION, to_json(books))
+
+
+def read(path: Path, shown_as: str = "") -> Books:
+    """Checks the whole file. `shown_as` is the name that people know an uploaded one by."""
+    try:
+        document = read_document(path, _KIND, VERSION)
+    except RefereeError as error:
+        if shown_as:
+            raise RefereeError(
+                _("{file} is not an export of results, or comes from a newer referee. Export it again.", file=shown_as)
+            ) from error
+        raise
+    return from_json(document, shown_as or str(path))
+
+
+def to_json(books: Books) -> dict[str, Any]:
+    return {
+        "version": VERSION,
+        "contests": [asdict(contest) for contest in books.contests],
+        "games": [asdict(each) for each in books.records if isinstance(each, Game)],
+        "rulings": [asdict(each) for each in books.records if isinstance(each, Ruling)],
+        "withdrawals": [asdict(each) for each in books.records if isinstance(each, Withdrawal)],
+        "renames": [asdict(rename) for rename in books.renames],
     }
-    write_document(path, _KIND, VERSION, body)
 
 
-def read(path: Path, known: list[str]) -> Export:
-    """Checks the whole file. Names come back spelt as in `known`, where they are among them."""
-    document = read_document(path, _KIND, VERSION)
-    reader = _Reader(known)
+def from_json(document: dict[str, Any], file: str) -> Books:
+    reader, first_version = _Reader(), document["version"] == 1
 
     def section(name: str, parse: Callable[[dict[str, Any]], T]) -> list[T]:
         parsed: list[T] = []
         try:
             for entry in _of(list, document[name]):
-                parsed.append(parse(_of(dict, entry)))
+                parsed.append(parse(_of(dict, entry) | (_ADDED_IN_2.get(name, {}) if first_version else {})))
         except (KeyError, ValueError, OverflowError, RefereeError) as error:
             cause = f"{error} is missing." if isinstance(error, KeyError) else str(error)
             raise RefereeError(
-                f"{path} is damaged at {name}, entry {len(parsed) + 1}: {cause} Export it again."
+                _(
+                    "{file} is damaged at {section}, entry {number}: {cause} Export it again.",
+                    file=file,
+                    section=name,
+                    number=len(parsed) + 1,
+                    cause=cause,
+                )
             ) from error
         return parsed
 
     contests = section("contests", reader.contest)
-    games, rulings = section("games", reader.game), section("rulings", reader.ruling)
-    return Export(contests, [*games, *rulings, *section("withdrawals", reader.withdrawal)])
+    records: list[Record] = [*section("games", reader.game), *section("rulings", reader.ruling)]
+    records += section("withdrawals", reader.withdrawal)
+    return Books(contests, records, [] if first_version else section("renames", reader.rename))
 
 
 class _Reader:
-    def __init__(self, known: list[str]) -> None:
-        self._spellings = {names.key(name): name for name in known}
+    def __init__(self) -> None:
+        self._spellings: dict[str, str] = {}
         self._contests: dict[str, Contest] = {}
         self._seen: set[tuple[object, ...]] = set()
 
@@ -85,11 +111,14 @@ class _Reader:
         contest = Contest(
             _mark(entry["id"]),
             _among(Kind, entry["kind"]),
-            names.clean(_of(str, entry["title"]), "The title", names.LONGEST_TITLE),
+            names.clean_title(_of(str, entry["title"])),
             _time(entry["created_at"]),
             self._players(entry["players"]),
             Length(length["kind"], _count(length["games"])),
             _counts(entry["deal"]),
+            tuple(map(_count, _of(list, entry["late_seeds"]))),
+            _of(bool, entry["removed"]),
+            revisions=tuple(map(_mark, _of(list, entry["revisions"]))),
         )
         self._once(("contest", contest.id))
         self._contests[contest.id] = contest
@@ -100,12 +129,12 @@ class _Reader:
         players = self._players([share["player"] for share in shares])
         figures = [[_count(share[figure]) for figure in ("dealt", "cards", "fouls")] for share in shares]
         seconds = entry["seconds"]
-        if type(seconds) not in (int, float) or not 0 <= seconds < math.inf:
-            raise ValueError(f"{_short(seconds)} is not a number of seconds.")
+        if type(seconds) not in (int, float) or not (seconds == 0 or _SHORTEST_GAME_S <= seconds <= _LONGEST_GAME_S):
+            raise ValueError(f"{_short(seconds)} is not the length of a game in seconds.")
         game = Game(
             _text(entry["id"]),
             _time(entry["played_at"]),
-            None if entry["contest"] is None else self._met_in(entry["contest"], players),
+            None if entry["contest"] is None else _mark(entry["contest"]),
             tuple(Share(player, *numbers) for player, numbers in zip(players, figures, strict=True)),
             _among(Result, entry["result"]),
             self._winner(entry["winner"]),
@@ -113,24 +142,36 @@ class _Reader:
             float(seconds),
             _among(Source, entry["source"]),
             _text(entry["call"]),
+            _aside(entry["aside"]),
             revisions=_marks(entry["revisions"]),
         )
-        self._once(identity(game))
+        self._check(game)
         return game
 
     def ruling(self, entry: dict[str, Any]) -> Ruling:
-        players = self._players(entry["players"])
-        contest, winner = self._met_in(entry["contest"], players), self._winner(entry["winner"])
-        ruling = Ruling(contest, players, winner, _counts(entry["wins"]), revisions=_marks(entry["revisions"]))
-        self._once(identity(ruling))
+        ruling = Ruling(
+            _mark(entry["contest"]),
+            self._players(entry["players"]),
+            self._winner(entry["winner"]),
+            _counts(entry["wins"]),
+            _aside(entry["aside"]),
+            revisions=_marks(entry["revisions"]),
+        )
+        self._check(ruling)
         return ruling
 
     def withdrawal(self, entry: dict[str, Any]) -> Withdrawal:
         (player,) = self._players([entry["player"]])
-        contest, gone = self._entered(entry["contest"], (player,)).id, _of(bool, entry["withdrawn"])
+        contest, gone = self._contest(entry["contest"]).id, _of(bool, entry["withdrawn"])
         withdrawal = Withdrawal(contest, player, _time(entry["at"]), gone, revisions=_marks(entry["revisions"]))
         self._once(identity(withdrawal))
         return withdrawal
+
+    def rename(self, entry: dict[str, Any]) -> Rename:
+        old, new = (names.clean(_of(str, entry[field])) for field in ("old", "new"))
+        rename = Rename(_mark(entry["id"]), _time(entry["at"]), old, new)
+        self._once(("rename", rename.id))
+        return rename
 
     def _players(self, value: Any) -> tuple[str, ...]:
         cleaned = names.distinct(_of(str, name) for name in _of(list, value))
@@ -139,17 +180,20 @@ class _Reader:
     def _winner(self, value: Any) -> str | None:
         return None if value is None else self._players([value])[0]
 
-    def _entered(self, contest_id: Any, players: tuple[str, ...]) -> Contest:
-        contest = self._contests.get(_of(str, contest_id))
-        if contest is None or not set(players) <= set(contest.players):
-            raise ValueError("its match or tournament is not in the file, or has other players.")
+    def _contest(self, contest_id: Any) -> Contest:
+        if (contest := self._contests.get(_of(str, contest_id))) is None:
+            raise ValueError("its match or tournament is not in the file.")
         return contest
 
-    def _met_in(self, contest_id: Any, players: tuple[str, ...]) -> str:
-        contest = self._entered(contest_id, players)
-        if len(players) != (len(contest.players) if contest.kind == "match" else 2):
-            raise ValueError("it has the wrong number of players.")
-        return contest.id
+    def _check(self, result: Game | Ruling) -> None:
+        """One that no longer stands may name a latecomer who is not in the draw that was agreed on."""
+        self._once(identity(result))
+        if result.contest is not None:
+            contest = self._contest(result.contest)
+            if len(result.players) != contest.seats:
+                raise ValueError("it has the wrong number of players.")
+            if result.stands and not set(result.players) <= set(contest.players):
+                raise ValueError("its match or tournament has other players.")
 
     def _once(self, what: tuple[object, ...]) -> None:
         if what in self._seen:
@@ -171,6 +215,10 @@ def _among(choices: Any, value: Any) -> Any:
     if value not in get_args(choices):
         raise ValueError(f"{_short(value)} is not one of {', '.join(get_args(choices))}.")
     return value
+
+
+def _aside(value: Any) -> Aside | None:
+    return None if value is None else _among(Aside, value)
 
 
 def _text(value: Any) -> str:

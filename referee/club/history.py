@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from referee.club import names
+from referee.club.official import official_games
 from referee.club.records import Game, Share
 from referee.club.store import Store
 from referee.errors import RefereeError
 from referee.game.balance import even_deal
+from referee.messages import _, joined, ngettext
 
 RECENT_GAMES = 10
 """How many games a suggestion looks back, since players improve."""
@@ -40,11 +42,20 @@ class Suggestion:
     """The fewer of the two players' games that it rests on."""
 
     def __str__(self) -> str:
-        (first, second), (one, other) = self.players, self.deal
-        return (
-            f"Deal {one} cards to {first} and {other} to {second}. They play {self.paces[0]:.0f} and"
-            f" {self.paces[1]:.0f} cards a minute, going by {self.games} game{'s' * (self.games != 1)}."
-        ) + " That is a rough guess as yet." * (self.games < ENOUGH_MEETINGS)
+        deal = ngettext(
+            "Deal {one} cards to {first} and {other} to {second}."
+            " They play {first_pace:.0f} and {second_pace:.0f} cards a minute, going by {n} game.",
+            "Deal {one} cards to {first} and {other} to {second}."
+            " They play {first_pace:.0f} and {second_pace:.0f} cards a minute, going by {n} games.",
+            self.games,
+            first=self.players[0],
+            second=self.players[1],
+            one=self.deal[0],
+            other=self.deal[1],
+            first_pace=self.paces[0],
+            second_pace=self.paces[1],
+        )
+        return joined([deal, _("That is a rough guess as yet.") if self.games < ENOUGH_MEETINGS else None])
 
 
 def share_of(game: Game, name: str) -> Share:
@@ -73,32 +84,38 @@ def history(name: str, games: Iterable[Game]) -> History:
 
 
 def everyone(store: Store) -> list[History]:
-    """The most wins first."""
-    games: dict[str, list[Game]] = {name: [] for name in store.players()}
-    for game in store.games():
+    """The most wins first. Someone who was only ever in a contest that has been removed is left out."""
+    games: dict[str, list[Game]] = {name: [] for contest in store.contests() for name in contest.players}
+    for game in official_games(store):
         for name in game.players:
-            games[name].append(game)
-    return sorted((history(name, theirs) for name, theirs in games.items()), key=lambda each: (-each.wins, -each.games))
+            games.setdefault(name, []).append(game)
+    histories = (history(name, theirs) for name, theirs in games.items())
+    return sorted(histories, key=lambda each: (-each.wins, -each.games, names.key(each.name)))
 
 
 def known(store: Store, name: str) -> str:
     if found := names.find(name, store.players()):
         return found
-    raise RefereeError(f"Nobody called “{name}” has played here. Check the spelling against the list of players.")
+    raise RefereeError(
+        _("Nobody called “{name}” has played here. Check the spelling against the list of players.", name=name)
+    )
 
 
 def suggest(store: Store, players: Sequence[str]) -> Suggestion:
     """Goes by their games against each other once there are enough, since an opponent changes one's pace."""
     if len(players) != 2:
-        raise RefereeError("A deal is suggested for two players. Give two names.")
+        raise RefereeError(_("A deal is suggested for two players. Give two names."))
     first, second = (known(store, name) for name in names.distinct(players))
-    own = [[game for game in store.games(name) if _timed(game) and len(game.shares) == 2] for name in (first, second)]
+    timed = [game for game in official_games(store) if _timed(game) and len(game.shares) == 2]
+    own = [[game for game in timed if name in game.players] for name in (first, second)]
     meetings = [game for game in own[0] if second in game.players]
     recent = [(meetings if len(meetings) >= ENOUGH_MEETINGS else games)[-RECENT_GAMES:] for games in own]
     one, other = pace(recent[0], first), pace(recent[1], second)
     if one is None or other is None:
         name = first if one is None else second
-        raise RefereeError(f"{name} has no refereed two-player game yet, so their pace is unknown. Play one first.")
+        raise RefereeError(
+            _("{player} has no refereed two-player game yet, so their pace is unknown. Play one first.", player=name)
+        )
     return Suggestion((first, second), even_deal(one, other), (one, other), min(map(len, recent)))
 
 

@@ -1,9 +1,13 @@
 """Which contest is being refereed on this machine, and which match is at which table. None of it is exported."""
 
 from collections.abc import Callable
+from datetime import datetime, timedelta
 
+from referee.club.records import Contest
 from referee.club.standings import Match, Standing, load
 from referee.club.store import Store
+
+_SAME_EVENING = timedelta(hours=12)
 
 
 def call(store: Store, contest_id: str, only_table: int | None = None) -> None:
@@ -18,7 +22,10 @@ def pause(store: Store, contest_id: str) -> None:
 
 def called(store: Store, table: int) -> str | None:
     """Only the contest called last is played, so that one left unfinished long ago never swallows a friendly."""
-    query = "SELECT contest, paused FROM calls WHERE only_table IS NULL OR only_table = ? ORDER BY turn DESC LIMIT 1"
+    query = (
+        "SELECT contest, paused FROM calls JOIN contests ON contest = id"
+        " WHERE NOT removed AND (only_table IS NULL OR only_table = ?) ORDER BY turn DESC LIMIT 1"
+    )
     contest_id, paused = store.db.execute(query, (table,)).fetchone() or (None, True)
     return None if paused else str(contest_id)
 
@@ -27,6 +34,31 @@ def refereed(store: Store, contest_id: str, table: int | None = None) -> bool:
     """Whether the games at this table, or with None at the contest's usual one, would count for it."""
     row = store.db.execute("SELECT only_table FROM calls WHERE contest = ?", (contest_id,)).fetchone()
     return row is not None and called(store, table or row[0] or 1) == contest_id
+
+
+def interrupted(store: Store, contest: Contest, table: int | None = None) -> Contest | None:
+    """The tournament that was under way when this contest took the table from it, if it still waits."""
+    query = (
+        "SELECT contest, paused FROM calls JOIN contests ON contest = id WHERE kind = 'tournament' AND NOT removed"
+        " AND turn < (SELECT turn FROM calls WHERE contest = ?) ORDER BY turn DESC LIMIT 1"
+    )
+    earlier, paused = store.db.execute(query, (contest.id,)).fetchone() or (None, True)
+    if paused or not refereed(store, contest.id, table) or (standing := load(store, earlier)).champion:
+        return None
+    times = [standing.contest.created_at, *(game.played_at for match in standing.matches for game in match.games)]
+    idle = datetime.fromisoformat(contest.created_at) - datetime.fromisoformat(max(times))
+    return standing.contest if idle < _SAME_EVENING else None
+
+
+def renumber(store: Store, before: Standing, after: Standing) -> None:
+    """Keeps matches at their tables when a latecomer changes their numbers."""
+    if before.contest.seeded == after.contest.seeded:
+        return
+    at = tables(store, before.contest.id)
+    store.db.execute("DELETE FROM tables WHERE contest = ?", (before.contest.id,))
+    for old in before.ready:
+        if old.number in at and (new := after.between(old.players)):
+            store.db.execute("REPLACE INTO tables VALUES (?, ?, ?)", (at[old.number], before.contest.id, new.number))
 
 
 def queue(store: Store, standing: Standing) -> list[Match]:

@@ -1,19 +1,24 @@
 """The facts that are stored and exported. Scores, brackets and histories are all worked out from these."""
 
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, Self
 
 from referee.club import names
+from referee.game.bracket import draw_size
 from referee.game.matches import Length
 from referee.game.rules import Rules
+from referee.messages import _
 
 FEWEST_ENTRANTS, MOST_ENTRANTS = 4, 256
 
 Kind = Literal["match", "tournament"]
 Result = Literal["win", "tie", "unfinished", "void"]
 Source = Literal["live", "recording", "hand"]
+Aside = Literal["redrawn", "replaced"]
+"""Why a result has stopped counting: its players no longer met, or another laptop's account of the match was taken."""
 
 
 def now() -> str:
@@ -28,9 +33,33 @@ def new_id() -> str:
     return secrets.token_hex(8)
 
 
+def usual_match_title(players: Sequence[str]) -> str:
+    return " v ".join(players)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revised:
+    """`revisions` gains a mark at every change, so that an import can tell a correction from a conflict."""
+
+    revisions: tuple[str, ...] = field(default=(), compare=False)
+
+    def follows(self, other: "Revised") -> bool:
+        """Whether this version was made in full knowledge of the other."""
+        return set(other.revisions) <= set(self.revisions)
+
+    def superseding(self, *others: "Revised | None") -> Self:
+        """This content as a new version, which follows all of these."""
+        marks = dict.fromkeys(mark for each in (self, *others) if each for mark in each.revisions)
+        return replace(self, revisions=(*marks, new_id()))
+
+
 @dataclass(frozen=True)
-class Contest:
-    """A match, with `players` in the order of their seats, or a tournament, with them in the order of the draw."""
+class Contest(Revised):
+    """A match, with `players` in the order of their seats, or a tournament, with them in the order of the draw.
+
+    `deal` is by seat. `late_seeds` are the places in the draw that the last players took, having come late.
+    A removed contest is kept, so that an older export cannot bring it back.
+    """
 
     id: str
     kind: Kind
@@ -39,19 +68,47 @@ class Contest:
     players: tuple[str, ...]
     length: Length = Length()
     deal: tuple[int, ...] | None = None
+    late_seeds: tuple[int, ...] = ()
+    removed: bool = False
 
     def __post_init__(self) -> None:
         count = len(self.players)
-        if self.kind == "match":
-            if count not in (2, 3):
-                raise ValueError(f"A match has two or three players, not {count}. Four or more play a tournament.")
-            Rules(count, self.deal)
-        elif count < FEWEST_ENTRANTS:
-            raise ValueError(f"A tournament needs at least four names, not {count}. Two or three players play a match.")
-        elif count > MOST_ENTRANTS:
-            raise ValueError(f"A tournament takes at most {MOST_ENTRANTS} names, not {count}. Split it in two.")
-        else:
-            Rules(2, self.deal)
+        if self.kind == "match" and count not in (2, 3):
+            raise ValueError(
+                _("A match has two or three players, not {count}. Four or more play a tournament.", count=count)
+            )
+        if self.kind == "tournament" and count < FEWEST_ENTRANTS:
+            raise ValueError(
+                _(
+                    "A tournament needs at least four names, not {count}. Two or three players play a match.",
+                    count=count,
+                )
+            )
+        if count > MOST_ENTRANTS:
+            raise ValueError(
+                _(
+                    "A tournament takes at most {most} names, not {count}. Split it in two.",
+                    most=MOST_ENTRANTS,
+                    count=count,
+                )
+            )
+        Rules(self.seats, self.deal)
+        on_time = count - len(self.late_seeds)
+        free = set(range(on_time, draw_size(count))) if on_time > draw_size(count) // 2 else set()
+        if len(free & set(self.late_seeds)) != len(self.late_seeds):
+            raise ValueError("A latecomer takes a place in the draw that was free.")
+
+    @property
+    def seats(self) -> int:
+        """How many play in each game."""
+        return len(self.players) if self.kind == "match" else 2
+
+    @property
+    def seeded(self) -> list[str | None]:
+        """The player with each seed, and None where a seed is empty."""
+        seeds = (*range(len(self.players) - len(self.late_seeds)), *self.late_seeds)
+        taken = dict(zip(seeds, self.players, strict=True))
+        return [taken.get(seed) for seed in range(draw_size(len(seeds)))]
 
 
 @dataclass(frozen=True)
@@ -62,13 +119,6 @@ class Share:
     dealt: int = 0
     cards: int = 0
     fouls: int = 0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Revised:
-    """`revisions` gains a random mark at every change, so that an import can tell a correction from a conflict."""
-
-    revisions: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -85,6 +135,7 @@ class Game(Revised):
     seconds: float = 0.0
     source: Source = "hand"
     call: str = ""
+    aside: Aside | None = None
 
     def __post_init__(self) -> None:
         if len(self.shares) not in (2, 3):
@@ -104,6 +155,10 @@ class Game(Revised):
     def finished(self) -> bool:
         return self.result in ("win", "tie")
 
+    @property
+    def stands(self) -> bool:
+        return self.finished and not self.aside
+
 
 @dataclass(frozen=True)
 class Ruling(Revised):
@@ -113,6 +168,7 @@ class Ruling(Revised):
     players: tuple[str, ...]
     winner: str | None
     wins: tuple[int, ...] | None = None
+    aside: Aside | None = None
 
     def __post_init__(self) -> None:
         if self.winner not in (None, *self.players):
@@ -124,6 +180,10 @@ class Ruling(Revised):
             if sum(wins >= best for wins in self.wins) > 1:
                 raise ValueError("The winner of a match has the most wins.")
 
+    @property
+    def stands(self) -> bool:
+        return self.winner is not None and not self.aside
+
 
 @dataclass(frozen=True)
 class Withdrawal(Revised):
@@ -134,16 +194,51 @@ class Withdrawal(Revised):
     at: str = field(compare=False)
     withdrawn: bool = True
 
+    @property
+    def players(self) -> tuple[str, ...]:
+        return (self.player,)
+
+
+@dataclass(frozen=True)
+class Rename:
+    """A player got another name, or was found to be the same person as another."""
+
+    id: str
+    at: str
+    old: str
+    new: str
+
 
 Record = Game | Ruling | Withdrawal
+Identity = tuple[object, ...]
 
 
-def identity(record: Record) -> tuple[object, ...]:
-    """What two versions of one record have in common."""
-    match record:
+@dataclass(frozen=True)
+class Books:
+    """Everything that one laptop knows, or one export holds."""
+
+    contests: Sequence[Contest] = ()
+    records: Sequence[Record] = ()
+    renames: Sequence[Rename] = ()
+
+    @property
+    def facts(self) -> list[Contest | Record]:
+        return [*self.contests, *self.records]
+
+
+def identity(fact: Contest | Record) -> Identity:
+    """What two versions of one fact have in common."""
+    match fact:
+        case Contest():
+            return "contest", fact.id
         case Game():
-            return "game", record.id
+            return "game", fact.id
         case Ruling():
-            return "ruling", record.contest, frozenset(record.players)
+            return "ruling", fact.contest, *sorted(fact.players)
         case Withdrawal():
-            return "withdrawal", record.contest, record.player
+            return "withdrawal", fact.contest, fact.player
+
+
+def put_aside(result: Game | Ruling, why: Aside) -> Game | Ruling:
+    """The mark is not random, so two laptops that do this to the same version make the same version."""
+    return replace(result, aside=why, revisions=(*result.revisions, f"{why}-{len(result.revisions)}"))

@@ -51,7 +51,19 @@ INSERT INTO calls (contest) SELECT id FROM contests ORDER BY created_at;
 CREATE TABLE tables (number INTEGER PRIMARY KEY, contest TEXT NOT NULL REFERENCES contests, match INTEGER NOT NULL)
 """
 
-STEPS = (_RESULTS, _ORDER_OF_PLAY)
+_AMENDMENTS = """
+ALTER TABLE contests ADD COLUMN late_seeds TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE contests ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE contests ADD COLUMN revisions TEXT NOT NULL DEFAULT '';
+ALTER TABLE games ADD COLUMN aside TEXT;
+ALTER TABLE rulings ADD COLUMN aside TEXT;
+UPDATE games SET seconds = 0 WHERE seconds NOT BETWEEN 0.01 AND 1e7;
+CREATE TABLE renames (id TEXT PRIMARY KEY, at TEXT NOT NULL, old TEXT NOT NULL, new TEXT NOT NULL);
+CREATE TABLE held_imports (document TEXT NOT NULL);
+CREATE TABLE answered_forms (form TEXT PRIMARY KEY, answer TEXT NOT NULL)
+"""
+
+STEPS = (_RESULTS, _ORDER_OF_PLAY, _AMENDMENTS)
 """Step n takes a file from version n - 1 to version n. Statements are separated by semicolons."""
 
 

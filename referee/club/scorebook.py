@@ -14,18 +14,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from referee.club import history, order_of_play, results, table_numbers, words
+from referee.club import conflicts, history, names, order_of_play, organising, renames, results, table_numbers, words
 from referee.club.database import Database
 from referee.club.history import Suggestion
-from referee.club.records import Game
+from referee.club.later_rounds import ChangesLaterRounds
+from referee.club.official import official_in
+from referee.club.records import Contest, Game, now
 from referee.club.refereed import game_from, video_game_id
-from referee.club.results import ChangesLaterRounds
 from referee.club.standings import Match, Standing, load
 from referee.club.store import Store
 from referee.errors import RefereeError
 from referee.game.events import Event
 from referee.game.rules import Rules
-from referee.messages import _
+from referee.messages import _, capitalised, joined
 
 __all__ = ["ChangesLaterRounds", "Entry", "Fixture", "Scorebook", "Suggestion", "video_game_id"]
 
@@ -46,16 +47,8 @@ class Fixture:
     """`Ann sits at the bottom of the picture, Bo at the top.`"""
     summary: str
     """`Ann leads 1–0.`, or `Bo won 2–1. Bo is the champion.`"""
-
-    @classmethod
-    def of(cls, standing: Standing, match: Match) -> "Fixture":
-        contest = standing.contest
-        knockout = contest.kind == "tournament"
-        title = f"{contest.title}, {match.stage}, {contest.length}" if knockout else str(contest.length).capitalize()
-        champion = standing.champion if knockout else None
-        summary = f"{words.state(match)}." + (f" {champion} is the champion." if champion else "")
-        wins, seating = match.wins or (0,) * len(match.players), words.seating(match)
-        return cls(contest.id, title, match.players, wins, contest.deal, match.winner, champion, seating, summary)
+    note: str = ""
+    """What else the table should know: that a tournament waits, or that the result is in dispute."""
 
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -70,6 +63,8 @@ class Entry:
     winner: str | None
     overruled: bool
     """The club's result is not the one that the referee sent: it was corrected under Club, or no longer counts."""
+    counts: bool = True
+    """If not, it may be counted anew."""
 
 
 class Scorebook:
@@ -79,6 +74,7 @@ class Scorebook:
         self.database = database or Database()
         self._claim: tuple[int, sqlite3.Connection] | None = None
         self._claiming = threading.Lock()
+        self._opened_at = now()
 
     @property
     def number(self) -> int:
@@ -97,15 +93,15 @@ class Scorebook:
         number = self.number
         with self.database.writing() as store:
             found = order_of_play.take_next(store, number, self.database.table_in_use)
-        return Fixture.of(*found) if found else None
+            return _fixture(store, *found) if found else None
 
     def start_match(
         self, players: Sequence[str], games: int = 3, most_wins: bool = False, deal: tuple[int, ...] | None = None
     ) -> Fixture:
         number, length = self.number, ("most-wins" if most_wins else "best-of", games)
         with self.database.writing() as store:
-            standing = results.create(store, "match", players, length=length, deal=deal, table=number)
-        return Fixture.of(standing, standing.matches[0])
+            standing = organising.create(store, "match", players, length=length, deal=deal, table=number)
+            return _fixture(store, standing, standing.matches[0])
 
     def record(
         self,
@@ -124,24 +120,19 @@ class Scorebook:
         raises ChangesLaterRounds, unless `confirmed`.
         """
         with self.database.writing() as store:
-            players = store.enrol(players, respell=False)
+            players = self._enrol(store, players)
             if len(players) not in (2, 3):
                 raise RefereeError(f"A game has two or three players, not {len(players)}.")
-            if fixture and set(players) != set(store.enrol(fixture.players, respell=False)):
-                fixture = None
-            contest = fixture.contest if fixture else None
-            results.record(store, game_from(game_id, events, players, rules, contest, "live"), confirmed)
-            if contest is None:
-                return None
-            standing = load(store, contest)
-        match = standing.between(players)
-        return Fixture.of(standing, match) if match else None
+            in_match = fixture and set(players) == set(self._enrol(store, fixture.players))
+            game = game_from(game_id, events, players, rules, fixture.contest if fixture and in_match else None, "live")
+            results.record(store, game, confirmed)
+            return _fixture_of(store, game)
 
     def open_matches(self) -> list[Fixture]:
         """Every match that a recorded game could be counted for, the newest first."""
         with self.database.reading() as store:
             every = [load(store, contest.id) for contest in store.contests()]
-        return [Fixture.of(standing, match) for standing in every for match in standing.ready]
+            return [_fixture(store, standing, match, notes=False) for standing in every for match in standing.ready]
 
     def count(
         self,
@@ -158,7 +149,7 @@ class Scorebook:
         """
         contest = fixture.contest if fixture else None
         with self.database.writing() as store:
-            game = game_from(game_id, events, store.enrol(players), rules, contest, "recording")
+            game = game_from(game_id, events, self._enrol(store, players), rules, contest, "recording")
             if not game.finished:
                 raise RefereeError(_("That game has no result, so it cannot be counted. Set its result first."))
             results.count_recorded(store, [game], confirmed)
@@ -174,23 +165,37 @@ class Scorebook:
         with self.database.writing() as store:
             if (old := store.game(game_id)) is None:
                 return None
-            players = store.enrol(players, respell=False) or old.players
+            players = self._enrol(store, players) or old.players
             contest = old.contest if set(players) == set(old.players) else None
             game = game_from(game_id, events, players, rules, contest, "live" if old.source == "live" else "recording")
             results.record(store, game, confirmed)
             return _fixture_of(store, game)
 
+    def score(self, game_id: str) -> Fixture | None:
+        """The match that a game was saved for, as it stands now."""
+        with self.database.reading() as store:
+            game = store.game(game_id)
+            return _fixture_of(store, game) if game else None
+
     def entry(self, game_id: str) -> Entry | None:
         """None for a game that the club has no result for."""
         with self.database.reading() as store:
-            if (game := store.game(game_id)) is None or not game.finished:
+            if (game := store.game(game_id)) is None or game.result == "unfinished":
                 return None
-            if game.contest is None:
-                label = _("Counted as a friendly: {outcome}.", outcome=words.outcome(game))
-            else:
-                title = load(store, game.contest).contest.title
-                label = _("Counted in “{title}”: {outcome}.", title=title, outcome=words.outcome(game))
-        return Entry(label, game.winner, game.corrected)
+            contest = store.contest(game.contest) if game.contest else None
+            games = official_in(contest, store.records(contest.id)) if contest else [game] * game.finished
+        official = next((each for each in games if each.id == game_id), None)
+        if official is None:
+            return Entry(_("The club no longer counts this game."), None, True, counts=False)
+        outcome = words.outcome(official)
+        if contest is None:
+            label = _("Counted as a friendly: {outcome}.", outcome=outcome)
+        elif official.aside or contest.removed:
+            label = _("This game no longer counts for “{title}”.", title=contest.title)
+            return Entry(label, official.winner, True, counts=False)
+        else:
+            label = _("Counted in “{title}”: {outcome}.", title=contest.title, outcome=outcome)
+        return Entry(label, official.winner, official.corrected)
 
     def suggested_deal(self, players: Sequence[str]) -> Suggestion | None:
         """`.deal` is in the order of `players`, and `str` explains it. None until both have a refereed game."""
@@ -202,10 +207,37 @@ class Scorebook:
 
     def known_players(self) -> list[str]:
         with self.database.reading() as store:
-            return store.players()
+            return sorted((each.name for each in history.everyone(store)), key=names.key)
+
+    def _enrol(self, store: Store, players: Sequence[str]) -> tuple[str, ...]:
+        """A table still has the old name of someone who was renamed while it was running."""
+        since, known = [each for each in store.renames() if each.at >= self._opened_at], store.players()
+        return store.enrol(name if names.find(name, known) else renames.follow(name, since) for name in players)
+
+
+def _fixture(store: Store, standing: Standing, match: Match, notes: bool = True) -> Fixture:
+    contest, length = standing.contest, str(standing.contest.length)
+    knockout = contest.kind == "tournament"
+    title = joined([contest.title, match.stage, length], ", ") if knockout else capitalised(length)
+    champion = standing.champion if knockout else None
+    said = [words.state(match), champion and words.progress(standing)]
+    summary = joined(words.sentence(each) for each in said if each)
+    wins, note = match.wins or (0,) * len(match.players), _note(store, contest) if notes else ""
+    seating = words.seating(match)
+    return Fixture(contest.id, title, match.players, wins, contest.deal, match.winner, champion, seating, summary, note)
+
+
+def _note(store: Store, contest: Contest) -> str:
+    waiting, disputed = order_of_play.interrupted(store, contest), conflicts.find(store, contest.id)
+    return joined(
+        [
+            waiting and _("“{title}” is put aside. Take it up again under Club.", title=waiting.title),
+            _("Another laptop has a different result. Settle that under Club.") if disputed else None,
+        ]
+    )
 
 
 def _fixture_of(store: Store, game: Game) -> Fixture | None:
     standing = load(store, game.contest) if game.contest else None
     match = standing and standing.between(game.players)
-    return Fixture.of(standing, match) if standing and match else None
+    return _fixture(store, standing, match) if standing and match and not standing.contest.removed else None

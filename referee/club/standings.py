@@ -1,18 +1,18 @@
 """Where a match or a tournament stands, worked out from its records."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
 from referee.club import names
-from referee.club.records import Contest, Game, Record, Ruling, Withdrawal
+from referee.club.records import Contest, Game, Record, Ruling, Withdrawal, put_aside
 from referee.club.store import Store
 from referee.errors import RefereeError
 from referee.game.bracket import Pairing, knockout, round_name
 from referee.game.matches import score
-from referee.game.words import listed
+from referee.messages import _, listed
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Match:
     by: Literal["games", "hand", "walkover", "bye"] | None = None
     games: tuple[Game, ...] = ()
     counted: tuple[Game, ...] = ()
+    set_aside: tuple[Game | Ruling, ...] = ()
+    """Results between these players that have stopped counting, and return only when someone asks."""
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -88,8 +90,10 @@ class Standing:
     def entrant(self, name: str) -> str:
         if found := names.find(name, self.contest.players):
             return found
-        players = listed(self.contest.players)
-        raise RefereeError(f"“{name}” is not in “{self.contest.title}”. Its players are {players}.")
+        title, players = self.contest.title, listed(self.contest.players)
+        raise RefereeError(
+            _("“{name}” is not in “{title}”. Its players are {players}.", name=name, title=title, players=players)
+        )
 
     def between(self, players: Iterable[str]) -> Match | None:
         wanted = set(players)
@@ -101,43 +105,49 @@ class Standing:
         if len(found) > 1:
             if match := self.between(found):
                 return match
-            raise RefereeError(f"{listed(found)} are not drawn against each other. Check the bracket.")
+            raise RefereeError(
+                _("{players} are not drawn against each other. Check the bracket.", players=listed(found))
+            )
         if not found:
-            raise RefereeError("Which match? Name its players.")
+            raise RefereeError(_("Which match? Name its players."))
         if theirs := [match for match in self.matches if match.drawn and found[0] in match.players]:
             return theirs[-1]
-        raise RefereeError(f"{found[0]} has no opponent yet. Finish the earlier matches first.")
+        raise RefereeError(_("{player} has no opponent yet. Finish the earlier matches first.", player=found[0]))
 
 
 def load(store: Store, contest_id: str) -> Standing:
     if contest := store.contest(contest_id):
         return work_out(contest, store.records(contest_id))
-    raise RefereeError("There is no such match or tournament on this machine. Choose one from the list.")
+    raise RefereeError(_("There is no such match or tournament on this machine. Choose one from the list."))
 
 
 def work_out(contest: Contest, records: Iterable[Record]) -> Standing:
     games: dict[frozenset[str], list[Game]] = defaultdict(list)
     rulings: dict[frozenset[str], Ruling] = {}
     leavers: list[Withdrawal] = []
+    aside: dict[frozenset[str], list[Game | Ruling]] = defaultdict(list)
     for record in records:
-        if isinstance(record, Game):
+        if not isinstance(record, Withdrawal) and record.aside:
+            aside[frozenset(record.players)].append(record)
+        elif isinstance(record, Game):
             games[frozenset(record.players)].append(record)
         elif isinstance(record, Ruling) and record.winner:
             rulings[frozenset(record.players)] = record
-        elif isinstance(record, Withdrawal) and record.withdrawn:
+        elif isinstance(record, Withdrawal) and record.withdrawn and record.player in contest.players:
             leavers.append(record)
-    withdrawn = tuple(leaver.player for leaver in sorted(leavers, key=lambda leaver: leaver.at))
+    withdrawn = tuple(leaver.player for leaver in sorted(leavers, key=lambda leaver: (leaver.at, leaver.player)))
 
     def played(players: tuple[str, ...], number: int = 1, stage: str = "", feeders: tuple[int, ...] = ()) -> Match:
         theirs = tuple(sorted(games[frozenset(players)], key=lambda game: game.played_at))
+        waiting = tuple(aside[frozenset(players)])
         if ruling := rulings.get(frozenset(players)):
             wins = ruling.wins and tuple(ruling.wins[ruling.players.index(name)] for name in players)
-            return Match(number, stage, players, feeders, wins, 0, ruling.winner, "hand", theirs)
+            return Match(number, stage, players, feeders, wins, 0, ruling.winner, "hand", theirs, (), waiting)
         finished = tuple(game for game in theirs if game.finished)
         so_far = score(contest.length, players, (game.winner for game in finished))
         return Match(
             number, stage, players, feeders, so_far.wins, so_far.ties, so_far.winner,
-            "games" if so_far.winner else None, theirs, finished[: so_far.games],
+            "games" if so_far.winner else None, theirs, finished[: so_far.games], waiting,
         )  # fmt: skip
 
     if contest.kind == "match":
@@ -156,7 +166,7 @@ def work_out(contest: Contest, records: Iterable[Record]) -> Standing:
         return match
 
     numbers = count(1)
-    draw = knockout(contest.players, lambda *pair: played(pair).winner, withdrawn)
+    draw = knockout(contest.seeded, lambda *pair: played(pair).winner, withdrawn)
     rounds: list[tuple[Match, ...]] = []
     for index, pairings in enumerate(draw):
         earlier = tuple(match.number for match in rounds[-1]) if rounds else ()
@@ -165,7 +175,26 @@ def work_out(contest: Contest, records: Iterable[Record]) -> Standing:
     return Standing(contest, tuple(rounds), withdrawn)
 
 
-def displaced(before: Standing, after: Standing) -> list[tuple[Match, Match]]:
-    """The matches that lose a player who had already been drawn in them, as they were and as they would be."""
+def displaced(before: Standing, after: Standing) -> list[tuple[Match, Match | None]]:
+    """The matches that lose a player who had already been drawn in them, as they were and as they would be.
+
+    Where the draw itself has changed, only those that had begun are given, and nothing takes their place.
+    """
+    if before.contest.seeded != after.contest.seeded:
+        return [(old, None) for old in before.matches if old.begun and not after.between(old.players)]
     pairs = zip(before.matches, after.matches, strict=True)
     return [(old, new) for old, new in pairs if not set(old.players) <= set(new.players)]
+
+
+def stranded(contest: Contest, records: Sequence[Record]) -> list[Game | Ruling]:
+    """The results of players who are not drawn against each other, as they are once set aside."""
+    drawn = {frozenset(match.players) for match in work_out(contest, records).matches if match.drawn}
+    results = (record for record in records if not isinstance(record, Withdrawal) and record.stands)
+    return [put_aside(result, "redrawn") for result in results if frozenset(result.players) not in drawn]
+
+
+def set_aside_stranded(store: Store, contest_id: str) -> None:
+    """Run before and after every change, so that no result comes back just because its players meet again."""
+    if contest := store.contest(contest_id):
+        for result in stranded(contest, store.records(contest_id)):
+            store.put(result)

@@ -7,6 +7,8 @@ therefore rewrites nothing: later results stop counting when their players no lo
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from referee.messages import _
+
 
 @dataclass(frozen=True)
 class Pairing:
@@ -22,11 +24,12 @@ class Pairing:
 
 
 def knockout(
-    entrants: Sequence[str], winner_of: Callable[[str, str], str | None], withdrawn: Sequence[str] = ()
+    entrants: Sequence[str | None], winner_of: Callable[[str, str], str | None], withdrawn: Sequence[str] = ()
 ) -> list[list[Pairing]]:
     """The rounds, first to last. The first entrants get the byes, and meet as late as they can.
 
-    `withdrawn` is in the order of leaving. Whoever left first loses a match that has no result.
+    None among the later entrants leaves that seed empty. `withdrawn` is in the order of leaving. Whoever left first
+    loses a match that has no result.
     """
 
     def meet(first: str | None, second: str | None) -> Pairing:
@@ -39,16 +42,17 @@ def knockout(
                 return Pairing((first, second), second if gone == first else first, walkover=True)
         return Pairing((first, second))
 
-    seeds = _seeds(len(entrants))
-    rounds = [
-        [
-            meet(entrants[high], entrants[low]) if low < len(entrants) else Pairing((entrants[high],), entrants[high])
-            for high, low in zip(seeds[::2], seeds[1::2], strict=True)
-        ]
-    ]
+    lines = [entrants[seed] if seed < len(entrants) else None for seed in _seeds(len(entrants))]
+    pairs = zip(lines[::2], lines[1::2], strict=True)
+    rounds = [[meet(high, low) if low else Pairing((high,), high) for high, low in pairs]]
     while len(last := rounds[-1]) > 1:
         rounds.append([meet(upper.winner, lower.winner) for upper, lower in zip(last[::2], last[1::2], strict=True)])
     return rounds
+
+
+def draw_size(entrants: int) -> int:
+    """How many seeds the first round has, byes included."""
+    return len(_seeds(entrants))
 
 
 def _seeds(entrants: int) -> list[int]:
@@ -60,4 +64,5 @@ def _seeds(entrants: int) -> list[int]:
 
 
 def round_name(index: int, rounds: int) -> str:
-    return {1: "Final", 2: "Semi-final", 3: "Quarter-final"}.get(rounds - index, f"Round {index + 1}")
+    named = {1: _("Final"), 2: _("Semi-final"), 3: _("Quarter-final")}
+    return named.get(rounds - index, _("Round {number}", number=index + 1))

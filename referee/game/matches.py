@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from referee.messages import _, ngettext
+
 MOST_GAMES = 99
 
 
@@ -18,14 +20,16 @@ class Length:
         if self.kind not in ("best-of", "most-wins"):
             raise ValueError(f"A match is best-of or most-wins, not {self.kind!r}.")
         if not 1 <= self.games <= MOST_GAMES:
-            raise ValueError(f"A match has from 1 to {MOST_GAMES} games, not {self.games}.")
+            raise ValueError(_("A match has from 1 to {most} games, not {games}.", most=MOST_GAMES, games=self.games))
         if self.kind == "best-of" and self.games % 2 == 0:
-            raise ValueError(f"Best of {self.games} could end level. Choose an odd number, or most wins.")
+            raise ValueError(
+                _("Best of {games} could end level. Choose an odd number, or most wins.", games=self.games)
+            )
 
     def __str__(self) -> str:
         if self.kind == "best-of":
-            return f"best of {self.games}"
-        return f"most wins in {self.games} game{'s' * (self.games != 1)}"
+            return _("best of {games}", games=self.games)
+        return ngettext("most wins in {n} game", "most wins in {n} games", self.games)
 
     def over(self, wins: Sequence[int]) -> bool:
         """A match that is level after its last game goes on until someone leads."""

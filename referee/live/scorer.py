@@ -118,6 +118,8 @@ class Scorer:
 
     def _ask(self) -> None:
         self.entries = {game: entry for game in list(self._latest) if (entry := self._club.entry(game))}
+        for game in list(self.scores)[-1:]:  # The match may have been corrected under Club.
+            self.scores[game] = self._club.score(game) or self.scores[game]
         if self.between_games:
             before, self.fixture = self.fixture, self._club.next()
             if self.fixture and (before is None or before.players != self.fixture.players):

@@ -1,7 +1,9 @@
 """A club that is driven in a line or two, and scripted games ruled on by the real judge."""
 
-from referee.club import export, merge, results, standings
+from referee.club import conflicts, export, history, merge, organising, results, standings, words
 from referee.club.database import Database
+from referee.club.records import new_id
+from referee.club.refereed import game_from
 from referee.game.cards import Belief, Card
 from referee.game.judge import Judge
 from referee.game.moves import Gathering, Opening, Placement, Removal, Sighting
@@ -19,7 +21,7 @@ class Club:
 
     def create(self, players=FIVE, kind="tournament", **more):
         with self.database.writing() as store:
-            return results.create(store, kind, players, **more).contest.id
+            return organising.create(store, kind, players, **more).contest.id
 
     @property
     def standing(self):
@@ -48,15 +50,49 @@ class Club:
 
     def export(self):
         with self.database.reading() as store:
-            export.write(self.folder / "results.json", export.gather(store))
+            export.write(self.folder / "results.json", store.books())
         return self.folder / "results.json"
 
     def take(self, path):
         with self.database.writing() as store:
-            return merge.merge(store, export.read(path, store.players()))
+            return merge.merge(store, export.read(path))
 
     def take_from(self, other):
         return self.take(other.export())
+
+    def change(self, change, *arguments):
+        with self.database.writing() as store:
+            return change(store, *arguments)
+
+    def refereed(self, *winners):
+        """Games of the newest contest, as a live table saves them."""
+        for winner in winners:
+            players = self.match(winner).players
+            events = scripted((0.5, 1.0) if winner == players[0] else (1.0, 0.5))
+            self.change(results.record, game_from(new_id(), events, players, Rules(), self.standing.contest.id, "live"))
+
+    @property
+    def conflicts(self):
+        with self.database.reading() as store:
+            return [words.conflict(each.conflict) for each in conflicts.find(store)]
+
+    def settle(self, keep):
+        with self.database.writing() as store:
+            conflicts.settle(store, conflicts.find(store)[0].key, keep == "file", True)
+
+    @property
+    def books(self):
+        with self.database.reading() as store:
+            return store.books()
+
+    @property
+    def histories(self):
+        with self.database.reading() as store:
+            return {each.name: each for each in history.everyone(store)}
+
+    @property
+    def wins(self):
+        return {name: each.wins for name, each in self.histories.items() if each.wins}
 
     def dump(self):
         with self.database.reading() as store:

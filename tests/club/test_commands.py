@@ -56,7 +56,7 @@ def test_names_may_be_typed_piped_in_one_argument_or_in_a_file(referee, tmp_path
     lines = "\n".join(FIVE) + "\n"
     (tmp_path / "names.txt").write_text(lines)
     for said in (
-        referee("tournament", "new", "--json", typed=lines + "\nignored\n"),
+        referee("tournament", "new", "--json", typed=lines + "\ny\n"),
         referee("tournament", "new", "--json", piped=lines.encode("utf-16")),
         referee("tournament", "new", "--json", ", ".join(FIVE)),
         referee("tournament", "new", "--json", "--names", tmp_path / "names.txt"),
@@ -113,7 +113,44 @@ def test_export_import_and_a_conflict(referee, club, other, tmp_path):
     club.rule("Di", "Ed"), other.rule("Ed", "Di"), other.rule("Bo", "Cy")
     said = referee("club", "import", other.export())
     assert "Imported 1 new result." in said
-    assert "Here: Di won. In the file: Ed won." in said
+    for shown in (said, referee("tournament", "show"), referee("players"), referee("club", "conflicts")):
+        assert "Here: Di won. In the file: Ed won." in shown
+    key = json.loads(referee("club", "conflicts", "--json"))["id"]
+    assert "Add --yes" in referee("club", "settle", key[:6], "--keep", "file", code=2)
+    referee("club", "settle", "--keep", "file", "--yes")
+    assert (club.match("Di", "Ed").winner, referee("club", "conflicts")) == ("Ed", "No conflict is open.\n")
+
+
+def test_a_list_in_doubt_gets_a_question_or_a_refusal(referee, club, tmp_path):
+    path = tmp_path / "names.csv"
+    path.write_text("Club,Tonight\nEast,Ann\nEast,Bo\nWest,Cy\nWest,Di\n")
+    new = "tournament", "new", "--json", "--names", path
+    assert "--column: 1 (Club, East, East, West…) or 2 (Tonight, Ann" in referee(*new, code=2)
+    assert "“Tonight” may be a title or a heading" in referee(*new, "--column", "2", code=2)
+    assert "   4  Di" in referee(*new, typed="Tonight\nn\n", code=2)
+    assert club.books.contests == []
+    assert json.loads(referee(*new, "--column", "Tonight"))["players"] == FIVE[:4]
+
+
+def test_an_organiser_mends_slips(referee, club):
+    referee("tournament", "new", "Ann,", "Bo,", "Cy,", "Dj,", "Ed", "--deal", "20", "--title", "Cpu")
+    referee("players", "dj", "--rename", "Di")
+    referee("tournament", "add", "Fay")
+    assert "Deal 10 to Di and 10 to Ed" in referee("tournament", "set", "--title", "Cup", "--deal", "10")
+    assert (club.standing.contest.title, list(club.standing.contest.players)) == ("Cup", [*FIVE, "Fay"])
+    assert "“Cup” is put aside" in referee("match", "new", "Yan", "Zed")
+    assert "Remove “Cup”?" in referee("tournament", "remove", code=2)
+    referee("tournament", "remove", "--yes")
+    assert (referee("tournament", "list", "--json"), list(club.histories)) == ("", ["Yan", "Zed"])
+    assert "Next: Di v Ed" in referee("tournament", "remove", "--undo")
+
+
+def test_a_result_that_was_set_aside_is_offered_and_returns_when_asked(referee, club):
+    club.create()
+    club.rule("Di", "Ed"), club.rule("Ann", "Di"), club.rule("Ed", "Di", confirmed=True)
+    assert "`referee tournament restore Ann Di` counts it again" in referee("tournament", "result", "Di", "Ed", "--yes")
+    referee("tournament", "restore", "Ann", "Di")
+    assert club.match("Ann", "Di").winner == "Ann"
 
 
 @pytest.mark.parametrize(
@@ -128,6 +165,11 @@ def test_export_import_and_a_conflict(referee, club, other, tmp_path):
         (["deal", "A", "B"], "Nobody called “A”"),
         (["players", "\udcff"], "Nobody called"),
         (["club", "import", "missing.json"], "missing.json"),
+        (["tournament", "new", "A", "B", "C", "and", "D"], "“and” would be a player"),
+        (["tournament", "new", "A,", "B", "Lee,", "C,", "D"], "where each name ends"),
+        (["tournament", "new", "A", "B", "C", "D", "--deal", "40"], "at most 60"),
+        (["club", "settle", "--keep", "here"], "No such conflict"),
+        (["players", "--rename", "Bo"], "old name first"),
         (["club", "--port", "70000"], "not a port"),
     ],
 )

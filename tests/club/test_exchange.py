@@ -1,10 +1,9 @@
 import copy
 import json
-import random
 
 import pytest
 
-from referee.club import export, results
+from referee.club import export, organising, results
 from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 from referee.game.rules import Rules
@@ -18,10 +17,10 @@ def drawn_on_both(club, other):
 
 
 def conflicts(club, other):
-    """The conflicts of an import that must change nothing."""
-    before = club.dump()
+    """The conflicts of an import that must change no result. They stay in sight afterwards."""
+    before = club.books
     report = club.take_from(other)
-    assert club.dump() == before
+    assert (club.books, club.conflicts) == (before, report.conflicts)
     return report.conflicts
 
 
@@ -82,9 +81,105 @@ def test_one_game_corrected_differently_on_each_is_a_conflict(club, other):
 
 def test_games_entered_on_both_are_never_added_together(club, other):
     club.games("Di"), other.games("Di")
-    assert conflicts(club, other) == ["Cup: Di v Ed. Di leads 1–0 here and in the file, but by different games."]
+    (conflict,) = conflicts(club, other)
+    assert "Here: Di leads 1–0 (entered by hand" in conflict
     club.games("Di"), other.games("Di")
-    assert conflicts(club, other) == []
+    assert (club.take_from(other).conflicts, other.take_from(club).conflicts, club.conflicts) == ([], [], [])
+    assert club.wins == other.wins == {"Di": 2}
+
+
+@pytest.mark.parametrize("typed", ["games", "whole"])
+def test_refereed_games_take_the_place_of_the_same_result_typed_here(club, other, typed):
+    club.games("Di", "Di") if typed == "games" else club.rule("Di", "Ed", "2-0")
+    other.refereed("Di", "Di")
+    assert club.take_from(other).added == 2
+    assert [game.source for game in club.match("Ed").games] == ["live", "live"]
+    other.take_from(club)
+    assert (club.wins, club.histories) == ({"Di": 2}, other.histories)
+
+
+def test_a_match_that_was_refereed_on_both_is_a_conflict_even_with_one_winner(club, other):
+    club.refereed("Di", "Di"), other.refereed("Di", "Di")
+    assert len(conflicts(club, other)) == 1
+
+
+def test_an_import_does_not_overturn_a_walkover_or_its_champion(club, other):
+    club.rule("Di", "Ed"), club.rule("Ann", "Di"), club.rule("Bo", "Cy")
+    other.take_from(club)
+    club.do(results.withdraw, "Bo")
+    other.refereed("Bo", "Bo")
+    assert conflicts(club, other) == ["Cup: Ann v Bo. Here: Ann won by walkover. In the file: Bo won 2–0."]
+    assert conflicts(other, club) == ["Cup: Ann v Bo. Here: Bo won 2–0. In the file: Ann won by walkover."]
+    club.settle("file")
+    other.take_from(club)
+    assert (club.standing.champion, other.standing.champion, other.conflicts) == ("Bo", "Bo", [])
+
+
+@pytest.mark.parametrize(("keep", "wins"), [("here", {"Di": 2, "Ann": 1}), ("file", {"Ed": 2, "Ann": 1})])
+def test_later_rounds_on_the_disputed_side_wait_until_one_laptop_settles_it_for_both(club, other, keep, wins):
+    club.refereed("Di", "Di"), other.refereed("Ed", "Ed", "Ann")
+    assert len(conflicts(club, other)) == len(conflicts(other, club)) == 1
+    club.settle(keep)
+    assert (club.match("Ann").begun, other.take_from(club).conflicts) == (keep == "file", [])
+    assert (club.conflicts, other.conflicts, club.wins, other.wins) == ([], [], wins, wins)
+    assert club.standing == other.standing
+
+
+def test_an_import_says_when_a_correction_changes_the_champion(club, other):
+    other.rule("Di", "Ed"), other.rule("Ann", "Di"), other.rule("Bo", "Cy"), other.rule("Ann", "Bo")
+    club.take_from(other)
+    other.rule("Bo", "Ann")
+    assert club.take_from(other).changes == ["Cup: Ann v Bo. Before: Ann won. Now: Bo won.", "Cup: Bo is the champion."]
+
+
+def test_a_rename_reaches_games_that_the_other_laptop_played_under_the_old_name(club, other):
+    club.change(organising.rename, "Di", "Dee", False)
+    other.refereed("Di")
+    club.take_from(other)
+    assert other.take_from(club).changes == ["Di is now called Dee."]
+    assert (club.wins, club.histories, club.standing) == ({"Dee": 1}, other.histories, other.standing)
+    other.create(["Di", "Dee"], "match")
+    club.take_from(other)
+    assert club.standing.contest.players == ("Di", "Dee")
+
+
+def test_two_who_meet_on_the_other_laptop_are_not_merged_there(club, other):
+    club.create(["Dee", "Yan"], "match")
+    club.change(organising.rename, "Di", "Dee", True)
+    other.create(["Di", "Dee"], "match", title="Twins")
+    assert club.take_from(other).conflicts == other.take_from(club).conflicts == []
+    assert club.standing.contest.players == other.standing.contest.players == ("Di", "Dee")
+
+
+def test_a_removal_travels_unless_the_tournament_was_played_meanwhile(club, other, tmp_path):
+    third = Club(tmp_path / "third")
+    third.take_from(club)
+    club.change(organising.remove, club.standing.contest, True)
+    assert (str(club.take_from(third)), third.take_from(club).changes) == ("Nothing new.", ["Cup: Removed."])
+    other.games("Di")
+    assert conflicts(other, club) == ["Cup. Here: “Cup”; Ann, Bo, Cy, Di and Ed. In the file: Removed."]
+    other.settle("here")
+    club.take_from(other)
+    assert club.standing == other.standing
+
+
+def test_a_latecomer_conflicts_with_play_that_took_their_place(club, other):
+    club.do(organising.add_latecomer, "Fay")
+    club.games("Fay"), other.games("Cy")
+    assert len(conflicts(club, other)) == 1
+    club.settle("file")
+    other.take_from(club)
+    assert (club.match("Cy").wins, club.standing) == ((0, 1), other.standing)
+
+
+@pytest.mark.parametrize("seconds", [1e-320, 0.001, 1e308])
+def test_a_game_of_an_impossible_length_is_refused(club, other, tmp_path, seconds):
+    other.refereed("Di")
+    document = json.loads(other.export().read_text())
+    document["games"][0]["seconds"] = seconds
+    (tmp_path / "odd.json").write_text(json.dumps(document))
+    with pytest.raises(RefereeError, match="games, entry 1: .* is not the length of a game"):
+        club.take(tmp_path / "odd.json")
 
 
 def test_a_correction_that_would_undo_a_later_round_is_a_conflict(club, other):
@@ -92,19 +187,15 @@ def test_a_correction_that_would_undo_a_later_round_is_a_conflict(club, other):
     club.take_from(other)
     club.games("Ann")
     other.rule("Ed", "Di", confirmed=True)
-    (conflict,) = conflicts(club, other)
-    assert "Ann v Di becomes Ann v Ed. Its result (Ann leads 1–0) no longer counts." in conflict
+    assert conflicts(club, other) == ["Cup: Di v Ed. Here: Di won. In the file: Ed won."]
 
 
-def test_later_rounds_wait_for_the_earlier_ones_from_a_third_laptop(club, other, tmp_path):
-    other.games("Di", "Di", "Ann")
-    whole = json.loads(other.export().read_text())
-    (tmp_path / "late.json").write_text(json.dumps(whole | {"games": whole["games"][2:]}))
+def test_a_third_laptop_gets_everything_through_either_of_the_others(club, other, tmp_path):
+    other.games("Di", "Di", "Ann"), club.games("Bo")
+    club.take_from(other)
     third = Club(tmp_path / "third")
-    third.take(tmp_path / "late.json")
-    assert not any(match.begun for match in third.standing.matches)
-    third.take_from(other)
-    assert third.standing == other.standing
+    third.take_from(other), third.take_from(club), other.take_from(third)
+    assert third.standing == other.standing == club.standing
 
 
 def test_an_imported_tournament_is_the_one_that_is_refereed(other):
@@ -119,27 +210,6 @@ def test_a_correction_is_taken_with_the_striking_out_of_the_later_game_that_it_d
     other.correct(other.match("Ann").games[0], "void")
     other.correct(other.match("Di", "Ed").games[1], "win", "Ed", confirmed=True)
     assert (club.take_from(other).conflicts, club.standing) == ([], other.standing)
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_whatever_two_laptops_do_a_second_import_changes_nothing(club, other, seed):
-    rng = random.Random(seed)
-    for _ in range(25):
-        one, two = rng.sample([club, other], 2)
-        match = rng.choice([match for match in one.standing.matches if match.drawn])
-        winner, loser = rng.sample(match.players, 2)
-        match rng.randrange(6):
-            case 0 | 1 if match.ready:
-                one.do(results.add_game, match, winner)
-            case 2 if match.games:
-                one.correct(rng.choice(match.games), *rng.choice([("void", None), ("win", winner)]), confirmed=True)
-            case 3:
-                one.rule(winner, loser, confirmed=True)
-            case 4 if winner in one.standing.remaining:
-                one.do(results.withdraw, winner)
-            case _:
-                shown = one.take_from(two).conflicts
-                assert conflicts(one, two) == shown
 
 
 def places(value, path=()):
@@ -166,5 +236,5 @@ def test_any_damaged_value_is_named_and_nothing_is_imported(club, other, tmp_pat
 
 def test_an_export_replaces_nothing_but_an_export(club):
     with pytest.raises(RefereeError, match="not an export"):
-        export.write(club.database.path, export.Export([], []))
+        export.write(club.database.path, club.books)
     assert club.standing.contest.title == "Cup"

@@ -46,12 +46,13 @@ def test_a_bad_name_is_named_by_its_place(name, cause):
         names.distinct(["Ann", name])
 
 
-def test_a_player_is_the_same_under_a_new_spelling(club):
-    club.create(["ann", "Bo"], "match")
-    club.games("ann")
-    club.create(["Ann", "Cy"], "match")
+def test_typing_a_name_in_another_case_finds_the_player_and_renames_nobody(club):
+    club.create(["Ann", "Bo"], "match")
+    club.games("Ann")
+    club.create(["ann,", "Cy"], "match")
     with club.database.reading() as store:
         assert [game.winner for game in store.games("ANN")] == ["Ann"]
+    assert club.standing.contest.players == ("Ann", "Cy")
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,8 @@ def test_a_player_is_the_same_under_a_new_spelling(club):
     ],
 )
 def test_a_pasted_list(text):
-    assert name_lists.from_text(text) == PLAIN
+    found = name_lists.from_text(text)
+    assert (found.names, found.doubts) == (PLAIN, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -86,7 +88,8 @@ def test_a_pasted_list(text):
 def test_a_saved_list(tmp_path, suffix, text, encoding):
     path = tmp_path / f"names{suffix}"
     path.write_bytes(text.encode(encoding))
-    assert name_lists.from_file(path) == PLAIN
+    found = name_lists.from_file(path)
+    assert (found.names, found.doubts) == (PLAIN, [])
 
 
 @pytest.mark.parametrize(
@@ -95,11 +98,6 @@ def test_a_saved_list(tmp_path, suffix, text, encoding):
         (b"PK\3\4\0\0", "not plain text"),
         ("Иван\nОльга".encode("cp1251"), "unknown encoding"),
         ("Zoë\nBo".encode("mac-roman"), "unknown encoding"),
-        (b"Ann;Smith\nBo;Jones", "several columns"),
-        (b"Club night\n\nAnn\nBo\nCy\nDi", "looks like a title"),
-        (b"Coming tonight:\nAnn\nBo", "does not look like a name"),
-        (b"Name,Age\nAnn,9\nTotal,9", "“Total” does not look like a name"),
-        (b"Club night\nName\nAnn", "above the heading"),
     ],
 )
 def test_a_list_that_could_be_misread_is_refused(tmp_path, data, cause):
@@ -110,4 +108,58 @@ def test_a_list_that_could_be_misread_is_refused(tmp_path, data, cause):
 
 def test_a_gap_in_a_typed_line_is_an_empty_name():
     with pytest.raises(RefereeError, match="Name 2 is empty"):
-        names.distinct(name_lists.from_text("Ann,, Bo, Cy"))
+        names.distinct(name_lists.from_text("Ann,, Bo, Cy").names)
+
+
+def saved(tmp_path, text, column=""):
+    (tmp_path / "names.csv").write_text(text, encoding="utf-8")
+    return name_lists.from_file(tmp_path / "names.csv", column)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "First name\nAl\nBo\nFay\nGuy",
+        "Teilnehmer:\nAl\nBo\nFay\nGuy",
+        "Player,Name\n1,Al\n2,Bo\n3,Fay\n4,Guy",
+        "1. Al\n2. Bo\n3.Fay\n4. Guy\n5.",
+        "1 Al\n2 Bo\n3 Fay\n4 Guy\n5",
+        "Al,\nBo\nFay;\nGuy",
+        "Al, Bo, Fay and Guy.",
+        "Al, Bo, Fay, & Guy",
+    ],
+)
+def test_headings_numbers_and_the_words_between_names_are_no_players(tmp_path, text):
+    found = saved(tmp_path, text)
+    assert (found.names, found.doubts) == (["Al", "Bo", "Fay", "Guy"], [])
+
+
+def test_first_and_family_names_are_put_together(tmp_path):
+    assert saved(tmp_path, "Surname,First name,Age\nLee,Al,9\nRoy,Al,41").names == ["Al Lee", "Al Roy"]
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Club night\n\nAnn\nBo\nCy\nDi", "“Club night” may be a title"),
+        ("Name of child\nAnn\nBo", "“Name of child” may be a title"),
+        (",Tonight\n1,Ann\n2,Bo", "“Tonight” may be a title"),
+        ("Coming tonight:\nAnn\nBo", "does not look like a name"),
+        ("Name,Age\nAnn,9\nTotal,9", "“Total” does not look like a name"),
+        ("Club night\nName\nAnn", "above the heading"),
+        ("Ann\nBo\nFay and Guy", "“Fay and Guy” may be more than one name"),
+        ("Player\n1\n2\n3\n4", "numbers, not names"),
+    ],
+)
+def test_a_list_that_could_be_misread_says_where(tmp_path, text, doubt):
+    assert any(doubt in each for each in saved(tmp_path, text).doubts)
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [("Lee;Ann\nRoy;Bo", "2"), ("Player,Name\nP1,Ann\nP2,Bo", "name"), ("Club,Tonight\nEast,Ann\nWest,Bo", "tonight")],
+)
+def test_a_column_in_doubt_must_be_chosen(tmp_path, text, column):
+    with pytest.raises(name_lists.WhichColumn) as doubt:
+        saved(tmp_path, text)
+    assert (list(doubt.value.columns), saved(tmp_path, text, column).names) == ([1, 2], ["Ann", "Bo"])

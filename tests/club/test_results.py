@@ -1,7 +1,7 @@
 import pytest
 
 from referee.club import results
-from referee.club.results import ChangesLaterRounds
+from referee.club.later_rounds import ChangesLaterRounds
 from referee.errors import RefereeError
 
 
@@ -29,7 +29,43 @@ def test_a_correction_that_changes_later_rounds_asks_first_and_can_be_changed_ba
     club.rule("Ed", "Di", confirmed=True)
     assert (club.match("Ann").players, club.match("Ann").wins) == (("Ann", "Ed"), (0, 0))
     club.do(results.rule, club.match("Di", "Ed"), None, "", True)
+    assert (club.match("Ann").players, club.match("Ann").begun) == (("Ann", "Di"), False)
+    club.do(results.count_again, club.match("Ann"), None, False)
     assert club.match("Ann").winner == "Di"
+
+
+@pytest.mark.parametrize("final", ["games", "whole"])
+def test_a_final_that_stopped_counting_crowns_nobody_when_its_players_meet_again(club, final):
+    club.create(["Ann", "Bo", "Cy", "Di"])
+    club.rule("Ann", "Di"), club.rule("Bo", "Cy")
+    club.games("Ann", "Ann") if final == "games" else club.rule("Ann", "Bo")
+    club.rule("Di", "Ann", confirmed=True)
+    club.rule("Ann", "Di", confirmed=True)
+    assert club.standing.champion is None
+    club.games("Bo", "Bo")
+    assert (club.standing.champion, club.match("Bo").wins) == ("Bo", (0, 2))
+
+
+@pytest.mark.parametrize(
+    ("games", "score", "wins"),
+    [
+        ([], "", {"Ed": 2}),
+        ([], "2-1", {"Ed": 2, "Di": 1}),
+        (["Di"], "", {"Ed": 2, "Di": 1}),
+        (["Di", "Di"], "", {"Ed": 2}),
+        (["Di", "Di"], "2-1", {"Ed": 2, "Di": 1}),
+        (["Di", "Ed", "Di"], "", {"Ed": 2, "Di": 1}),
+        (["Ed", "Di", "Ed"], "2-0", {"Ed": 2}),
+    ],
+)
+def test_histories_follow_a_whole_result_and_go_back_when_it_is_cleared(club, games, score, wins):
+    club.create()
+    club.refereed(*games)
+    before = club.histories
+    club.rule("Ed", "Di", score, confirmed=True)
+    assert (club.wins, club.histories["Di"].games) == (wins, sum(wins.values()))
+    club.do(results.rule, club.match("Di", "Ed"), None, "", True)
+    assert club.histories == before
 
 
 def test_a_correction_that_keeps_the_winner_does_not_ask(club):

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from referee.club import history, order_of_play, results
+from referee.club import history, order_of_play, organising, results
 from referee.club.scorebook import ChangesLaterRounds, Scorebook, video_game_id
 from referee.errors import RefereeError
 from referee.game.rules import Rules
@@ -156,3 +156,23 @@ def test_a_video_counts_once_and_for_one_match(club, table):
             table.count(game, FIRST_WINS, players, Rules(), fixture)
     assert table.recount(game, SECOND_WINS, (), Rules()).wins == (0, 1)
     assert (table.entry(game).winner, club.match("Di").games[0].source) == ("Ed", "recording")
+
+
+def test_the_table_learns_that_the_club_has_corrected_its_game(club, table):
+    club.create()
+    play(table, "1"), play(table, "2")
+    assert not table.entry("1").overruled
+    club.rule("Ed", "Di", confirmed=True)
+    assert (table.entry("1").winner, table.entry("1").overruled, table.score("1").winner) == ("Ed", True, "Ed")
+
+
+def test_a_side_match_says_that_the_tournament_waits(club, table):
+    club.create(title="Cup")
+    assert (table.next().note, table.start_match(["Yan", "Zed"]).note[:19]) == ("", "“Cup” is put aside.")
+
+
+def test_a_game_in_progress_follows_a_rename(club, table):
+    club.create()
+    fixture = table.next()
+    club.change(organising.rename, "Di", "Dee", False)
+    assert table.record("g", FIRST_WINS, fixture.players, Rules(), fixture).summary == "Dee leads 1–0."

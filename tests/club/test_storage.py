@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.club import schema
+from referee.club import export, results, schema
 from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 
@@ -62,10 +62,36 @@ def test_a_file_of_every_version_opens_with_its_tournament_where_it_stopped(club
     assert layout(club) == layout(other)
 
 
-def test_an_export_of_the_first_version_still_imports(club, other):
-    old_file(other, 1)
-    club.take(HERE / "stored" / "export-1.json")
-    assert club.standing == other.standing
+@pytest.mark.parametrize(("version", "database"), [(1, 1), ("1-evening", "2-evening"), (export.VERSION, 3)])
+def test_an_export_of_every_version_imports_whole(club, other, version, database):
+    old_file(other, database)
+    path = HERE / "stored" / f"export-{version}.json"
+    assert club.take(path).conflicts == []
+    assert (club.books.contests, club.histories) == (other.books.contests, other.histories)
+    assert [match.winner for match in club.standing.matches] == [match.winner for match in other.standing.matches]
+    assert len(club.books.records) == len(other.books.records)
+    assert str(other.take(path)) == "Nothing new."
+
+
+def test_a_final_that_an_older_referee_displaced_does_not_come_back_by_itself(club):
+    old_file(club, "2-evening")
+    assert club.wins == {"Ann": 3, "Bo": 2, "Di": 2, "Al,": 1, "李明": 1}
+    club.do(results.rule, club.match("Ann", "Di"), None, "", True)
+    assert (club.standing.champion, len(club.match("Ann", "Bo").set_aside)) == (None, 2)
+
+
+def test_a_stored_conflict_can_still_be_settled(club):
+    old_file(club, 3)
+    assert club.conflicts == ["Cup: Bo v Cy. Here: Cy won 2–1. In the file: Bo won."]
+    club.settle("file")
+    assert club.match("Bo", "Cy").winner == "Bo"
+
+
+def test_an_impossible_length_that_was_stored_gives_no_pace(club):
+    old_file(club, "2-evening")
+    with closing(sqlite3.connect(club.database.path)) as db, db:
+        db.execute("UPDATE games SET seconds = 1e-320 WHERE id = 'friendly'")
+    assert club.histories["Al"].pace is None
 
 
 def test_a_migration_that_fails_leaves_the_old_version_whole(club):

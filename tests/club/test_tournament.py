@@ -58,6 +58,7 @@ def test_five_players_reach_a_champion_with_a_game_from_video_and_a_kill_midway(
     start("club")
     page.get_by_label("Names, one a line").fill("\n".join(FIVE))
     page.get_by_label("Title").fill("Club night")
+    press("Check the names")
     press("Draw the bracket")
     expect(page.locator(".bye", has_text="bye").locator("bdi")).to_have_text(["Ann", "Bo", "Cy"])
     expect(page.locator(".next.first .seat").first).to_contain_text(re.compile(r"Di\s+sits at the bottom"))

@@ -1,12 +1,11 @@
 """Carries out the verbs of `referee match` and `referee tournament`."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 
-from referee.cli.club import display
-from referee.club import history, name_lists, names, order_of_play, results, standings
+from referee.cli.club import asking, display, entrants
+from referee.club import history, names, order_of_play, organising, overview, results, standings
 from referee.club.database import Database
 from referee.club.records import Game, Result
 from referee.club.standings import Standing
@@ -14,7 +13,7 @@ from referee.club.store import Store
 from referee.errors import RefereeError
 
 Change = Callable[[Store, Standing, bool], None]
-"""The last argument is whether later rounds may be changed."""
+"""The last argument is whether people have confirmed it."""
 
 
 def run(options: Namespace) -> None:
@@ -22,8 +21,8 @@ def run(options: Namespace) -> None:
     database = Database()
     if options.verb == "list":
         with database.reading() as store:
-            every = [standings.load(store, contest.id) for contest in store.contests(options.kind)]
-        display.show_list(every, options.kind, options.json)
+            every = [standings.load(store, contest.id) for contest in store.contests(options.kind, options.removed)]
+        display.show_list(every, options.kind, options.json, options.removed)
         return
     if options.verb == "new":
         contest_id = _new(database, options)
@@ -38,41 +37,28 @@ def run(options: Namespace) -> None:
         elif options.verb != "show":
             _apply(database, contest_id, partial(_CHANGES[options.verb], options), getattr(options, "yes", False))
     with database.reading() as store:
-        standing = standings.load(store, contest_id)
-        queue, refereed = order_of_play.queue(store, standing), order_of_play.refereed(store, contest_id)
-        tables = order_of_play.at_tables(store, standing, database.table_in_use)
+        state = overview.of(store, contest_id, database.table_in_use)
     if options.json:
-        display.show_json(standing, queue)
+        display.show_json(state)
     else:
-        display.show(standing, queue, tables, refereed, options.verb == "show" and options.games)
+        display.show(state, options.verb == "show" and options.games)
 
 
 def _new(database: Database, options: Namespace) -> str:
     if options.kind == "tournament":
-        players = _entrants(options)
+        players, rules = entrants.approved(options), {"deal": options.deal, "shuffle": options.shuffle}
         with database.writing() as store:
-            return results.create(store, "tournament", players, options.title, shuffle=options.shuffle).contest.id
+            return organising.create(store, "tournament", players, options.title, **rules).contest.id
     length = ("best-of", options.best_of) if options.most_wins is None else ("most-wins", options.most_wins)
     with database.writing() as store:
         deal = history.suggest(store, options.names).deal if options.balance else options.deal
-        return results.create(store, "match", options.names, options.title, length, deal).contest.id
-
-
-def _entrants(options: Namespace) -> list[str]:
-    if options.file:
-        return [*options.names, *name_lists.from_file(options.file)]
-    if options.names:
-        return name_lists.from_text(options.names[0]) if len(options.names) == 1 else list(options.names)
-    if not sys.stdin.isatty():
-        return name_lists.from_text(name_lists.decode(sys.stdin.buffer.read()))
-    print("Type or paste the names, one a line, and end with an empty line.", file=sys.stderr)
-    return name_lists.from_text("\n".join(iter(lambda: sys.stdin.readline().strip(), "")))
+        return organising.create(store, "match", options.names, options.title, length, deal).contest.id
 
 
 def _choose(store: Store, options: Namespace) -> Standing:
-    contests, kind, which = store.contests(options.kind), options.kind, options.which
-    if not contests:
-        raise RefereeError(f"There is no {kind} yet. Start one with `referee {kind} new`.")
+    kind, which, removed = options.kind, options.which, options.verb == "remove" and options.undo
+    if not (contests := store.contests(kind, removed)):
+        raise RefereeError(display.none_yet(kind, removed))
     for contest in contests:
         if (
             not which
@@ -80,22 +66,11 @@ def _choose(store: Store, options: Namespace) -> Standing:
             or which in (contest.id, display.short_id(contest))
         ):
             return standings.load(store, contest.id)
-    raise RefereeError(f"No {kind} is called “{which}”. `referee {kind} list` shows them all.")
+    raise RefereeError(f"No {kind} is called “{which}”. `referee {kind} list{' --removed' * removed}` shows them all.")
 
 
 def _apply(database: Database, contest_id: str, change: Change, confirmed: bool) -> None:
-    """Asks with the database closed, so that no table waits for the answer."""
-    try:
-        with database.writing() as store:
-            change(store, standings.load(store, contest_id), confirmed)
-    except results.ChangesLaterRounds as question:
-        if not sys.stdin.isatty():
-            raise RefereeError(f"{question} Add --yes to go ahead.") from None
-        print("This changes later rounds:", *question.changes, sep="\n  ", file=sys.stderr)
-        print("Go ahead? [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise RefereeError("Nothing was changed.") from None
-        _apply(database, contest_id, change, True)
+    asking.write(database, lambda store, sure: change(store, standings.load(store, contest_id), sure), confirmed)
 
 
 def _game(options: Namespace, store: Store, standing: Standing, confirmed: bool) -> None:
@@ -135,7 +110,39 @@ def _pause(_: Namespace, store: Store, standing: Standing, __: bool) -> None:
     order_of_play.pause(store, standing.contest.id)
 
 
-_CHANGES = {"game": _game, "result": _result, "withdraw": _withdraw, "play": _play, "pause": _pause}
+def _restore(options: Namespace, store: Store, standing: Standing, confirmed: bool) -> None:
+    results.count_again(store, standing, standing.match_of(options.seated), None, confirmed)
+
+
+def _add(options: Namespace, store: Store, standing: Standing, _: bool) -> None:
+    organising.add_latecomer(store, standing, options.player)
+
+
+def _set(options: Namespace, store: Store, standing: Standing, _: bool) -> None:
+    if options.title is None and options.deal is None and not options.whole_deck:
+        raise RefereeError("What should change? Give --title, --deal or --whole-deck.")
+    deal = None if options.whole_deck else options.deal or standing.contest.deal
+    organising.set_up(store, standing.contest, standing.contest.title if options.title is None else options.title, deal)
+
+
+def _remove(options: Namespace, store: Store, standing: Standing, confirmed: bool) -> None:
+    if options.undo:
+        organising.bring_back(store, standing.contest)
+    else:
+        organising.remove(store, standing.contest, confirmed)
+
+
+_CHANGES = {
+    "game": _game,
+    "result": _result,
+    "restore": _restore,
+    "withdraw": _withdraw,
+    "add": _add,
+    "set": _set,
+    "remove": _remove,
+    "play": _play,
+    "pause": _pause,
+}
 
 
 def _enter(games: list[Game], store: Store, standing: Standing, confirmed: bool) -> None:

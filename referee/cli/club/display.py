@@ -1,12 +1,16 @@
 """Shows a match or a tournament on the terminal."""
 
 import json
+import shlex
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from rich.cells import cell_len
 
 from referee.club import words
+from referee.club.conflicts import OpenConflict
+from referee.club.overview import Overview
 from referee.club.records import Contest
 from referee.club.standings import Match, Standing
 
@@ -65,40 +69,61 @@ def _label(standing: Standing, match: Match, place: int) -> str:
     return f" {name}{wins}{' (withdrew)' if standing.left(match, name) else ''} "
 
 
-def show(standing: Standing, queue: list[Match], tables: dict[int, int], refereed: bool, every_game: bool) -> None:
-    contest = standing.contest
+def show(state: Overview, every_game: bool) -> None:
+    standing, contest, tables = state.standing, state.standing.contest, state.tables
+    kind = contest.kind
+    if contest.removed:
+        say(f"“{contest.title}” is removed. `referee {kind} remove --undo --in {short_id(contest)}` brings it back.")
+        return
     say(f"{contest.title}, {contest.length}", "")
-    if contest.kind == "tournament":
+    if kind == "tournament":
         say(*bracket(standing), "")
     for match in standing.matches:
-        if match.games and (every_game or contest.kind == "match" or not match.certain):
-            if contest.kind == "tournament":
+        if match.games and (every_game or kind == "match" or not match.certain):
+            if kind == "tournament":
                 say(f"{match.stage}: {words.versus(match)}")
             say(*(f"  Game {n}: {words.game_in(match, game)}" for n, game in enumerate(match.games, 1)), "")
     if not all(match.certain for match in standing.matches):
-        say(f"Confirm or correct a game with `referee {contest.kind} game WINNER OPPONENT --number N`.")
+        say(f"Confirm or correct a game with `referee {kind} game WINNER OPPONENT --number N`.")
     say(f"{words.progress(standing)}.")
-    for place, match in enumerate(queue):
+    for place, match in enumerate(state.queue):
         label = f"Table {tables[match.number]}" if match.number in tables else "Also ready" if place else "Next"
-        score = f" {words.state(match)}." if match.begun and contest.kind == "tournament" else ""
-        say(f"{label}: {words.versus(match)}.{score} {words.seating(match)} {words.deal(contest)}")
-    if queue:
-        resume = f"It is put aside. `referee {contest.kind} play` takes it up again."
-        say("`referee watch` fills in the results." if refereed else resume)
+        score = f" {words.state(match)}." if match.begun and kind == "tournament" else ""
+        say(f"{label}: {words.versus(match)}.{score} {words.seating(match)} {words.deal(contest, match.players)}")
+        if earlier := words.set_aside(contest, match).get("redrawn"):
+            say(f"  {earlier} `referee {kind} restore {shlex.join(match.players)}` counts it again.")
+    if state.queue:
+        resume = f"It is put aside. `referee {kind} play` takes it up again."
+        say("`referee watch` fills in the results." if state.refereed else resume)
+    if waiting := state.interrupted:
+        say(f"“{waiting.title}” is put aside. `referee tournament play --in {short_id(waiting)}` takes it up again.")
+    show_conflicts(state.conflicts)
 
 
-def show_json(standing: Standing, queue: list[Match]) -> None:
+def show_conflicts(conflicts: Sequence[OpenConflict]) -> None:
+    if conflicts:
+        say("", "In conflict with another laptop, and left as it is here:")
+        say(*(f"  {each.key[:6]}  {words.conflict(each.conflict)}" for each in conflicts))
+        say(f"Settle each with `referee club settle {conflicts[0].key[:6]} --keep here`, or `--keep file`.")
+
+
+def show_json(state: Overview) -> None:
     def plain(match: Match) -> dict[str, Any]:
         games = [{"result": game.result, "winner": game.winner, "certain": game.certain} for game in match.games]
         fields = {field: getattr(match, field) for field in ("number", "stage", "wins", "ties", "winner", "by")}
-        return {"players": match.slots, **fields, "games": games}
+        return {"players": match.slots, **fields, "games": games, "set_aside": len(match.set_aside)}
 
-    rounds = [[plain(match) for match in matches] for matches in standing.rounds]
-    ready = [match.number for match in queue]
-    print(json.dumps({**_summary(standing), "withdrawn": standing.withdrawn, "rounds": rounds, "next": ready}))
+    standing = state.standing
+    more = {
+        "withdrawn": standing.withdrawn,
+        "rounds": [[plain(match) for match in matches] for matches in standing.rounds],
+        "next": [match.number for match in state.queue],
+        "conflicts": [words.conflict(each.conflict) for each in state.conflicts],
+    }
+    print(json.dumps(_summary(standing) | more))
 
 
-def show_list(every: list[Standing], kind: str, as_json: bool) -> None:
+def show_list(every: list[Standing], kind: str, as_json: bool, removed: bool) -> None:
     if as_json:
         for standing in every:
             print(json.dumps(_summary(standing)))
@@ -108,9 +133,17 @@ def show_list(every: list[Standing], kind: str, as_json: bool) -> None:
         ]
         say(*columns(rows))
     else:
-        say(f"There is no {kind} yet. Start one with `referee {kind} new`.")
+        say(none_yet(kind, removed))
+
+
+def none_yet(kind: str, removed: bool) -> str:
+    return (
+        f"No {kind} has been removed." if removed else f"There is no {kind} yet. Start one with `referee {kind} new`."
+    )
 
 
 def _summary(standing: Standing) -> dict[str, Any]:
-    fields = {field: getattr(standing.contest, field) for field in ("id", "kind", "title", "players", "deal")}
+    fields = {
+        field: getattr(standing.contest, field) for field in ("id", "kind", "title", "players", "deal", "removed")
+    }
     return {**fields, "length": vars(standing.contest.length), "winner": standing.champion}

@@ -26,6 +26,14 @@ def register(commands: Commands) -> None:
     take.add_argument("file", metavar="FILE", type=Path)
     add_json(take)
     take.set_defaults(run=read)
+    listing = verbs.add_parser("conflicts", help="list the conflicts that imports have left open")
+    add_json(listing)
+    listing.set_defaults(run=list_conflicts)
+    choose = verbs.add_parser("settle", help="settle one, for both laptops")
+    choose.add_argument("id", metavar="ID", nargs="?", default="", help="as it is listed; not needed for the only one")
+    choose.add_argument("--keep", choices=("here", "file"), required=True, help="whose account is true")
+    choose.add_argument("--yes", action="store_true", help="go ahead without asking")
+    choose.set_defaults(run=settle)
 
 
 def serve(options: argparse.Namespace) -> int:
@@ -62,22 +70,59 @@ def write(options: argparse.Namespace) -> int:
     from referee.club.database import Database
 
     with Database().reading() as store:
-        everything = export.gather(store)
+        everything = store.books()
     export.write(options.file, everything)
     print(f"Wrote {options.file}. On the other machine, run `referee club import` on it.")
     return 0
 
 
 def read(options: argparse.Namespace) -> int:
-    from referee.club import export, merge
+    from referee.cli.club import display
+    from referee.club import conflicts, export, merge
     from referee.club.database import Database
 
+    theirs = export.read(options.file)
     with Database().writing() as store:
-        report = merge.merge(store, export.read(options.file, store.players()))
+        report, still_open = merge.merge(store, theirs), conflicts.find(store)
     if options.json:
         print(json.dumps(vars(report)))
-        return 0
-    print(report)
-    if report.conflicts:
-        print(merge.ADVICE, *report.conflicts, sep="\n  ")
+    else:
+        display.say(str(report), *report.changes)
+        display.show_conflicts(still_open)
+    return 0
+
+
+def list_conflicts(options: argparse.Namespace) -> int:
+    from referee.cli.club import display
+    from referee.club import conflicts, words
+    from referee.club.database import Database
+
+    with Database().reading() as store:
+        found = conflicts.find(store)
+    if options.json:
+        for each in found:
+            here, there = words.sides(each.conflict)
+            print(json.dumps({"id": each.key, "subject": words.subject(each.conflict), "here": here, "file": there}))
+    elif found:
+        display.show_conflicts(found)
+    else:
+        print("No conflict is open.")
+    return 0
+
+
+def settle(options: argparse.Namespace) -> int:
+    from referee.cli.club import asking, display
+    from referee.club import conflicts
+    from referee.club.database import Database
+
+    database, theirs = Database(), options.keep == "file"
+    with database.reading() as store:
+        keys = [each.key for each in conflicts.find(store) if each.key.startswith(options.id)]
+    if len(keys) != 1:
+        cause = "Several conflicts are open, so give an id" if keys else "No such conflict is open"
+        raise RefereeError(f"{cause}. `referee club conflicts` lists them.")
+    asking.write(database, lambda store, sure: conflicts.settle(store, keys[0], theirs, sure), options.yes)
+    print("Settled. Export the results and import them on the other laptop, which will then agree.")
+    with database.reading() as store:
+        display.show_conflicts(conflicts.find(store))
     return 0

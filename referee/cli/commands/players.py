@@ -4,24 +4,36 @@ import argparse
 import json
 
 from referee.cli.options import Commands, add_json
+from referee.errors import RefereeError
 
 
 def register(commands: Commands) -> None:
     description = "Shows each player's games, wins, fouls, pace and fastest win."
     parser = commands.add_parser("players", help="show each player's history", description=description)
     parser.add_argument("name", metavar="NAME", nargs="?", help="list this player's games too")
+    parser.add_argument("--rename", metavar="NEW", help="rename this player; another player's name merges the two")
+    parser.add_argument("--yes", action="store_true", help="merge without asking")
     add_json(parser)
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
-    from referee.cli.club.display import columns, say
-    from referee.club import history, words
+    from referee.cli.club import asking
+    from referee.cli.club.display import columns, say, show_conflicts
+    from referee.club import conflicts, history, organising, words
     from referee.club.database import Database
+    from referee.club.official import official_games
 
-    with Database().reading() as store:
-        name = None if options.name is None else history.known(store, options.name)
-        games = [game for game in store.games(name) if game.finished] if name else []
+    database, name = Database(), options.name
+    if options.rename is not None:
+        if name is None:
+            raise RefereeError("Whom? Give the old name first: `referee players OLD --rename NEW`.")
+        name = asking.write(
+            database, lambda store, sure: organising.rename(store, options.name, options.rename, sure), options.yes
+        )
+    with database.reading() as store:
+        name, disputed = None if name is None else history.known(store, name), conflicts.find(store)
+        games = official_games(store, name) if name else []
         players = [history.history(name, games)] if name else history.everyone(store)
     if options.json:
         for player in players:
@@ -32,4 +44,6 @@ def run(options: argparse.Namespace) -> int:
         say("Nobody has played yet. Give the players' names on the page of `referee watch`, or start a match.")
     if name and games and not options.json:
         say("", *columns([list(words.GAME_HEADINGS), *(words.game_row(game, name) for game in reversed(games))]))
+    if not options.json:
+        show_conflicts(disputed)
     return 0

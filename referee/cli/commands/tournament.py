@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from referee.cli.club.verbs import add_verb, add_verbs
-from referee.cli.options import Commands
+from referee.cli.options import Commands, deal
 
 
 def register(commands: Commands) -> None:
@@ -14,6 +14,9 @@ def register(commands: Commands) -> None:
     new = add_verb(verbs, "new", "draw a tournament")
     new.add_argument("names", metavar="NAME", nargs="*", help="the first get any byes; give none to paste a list")
     new.add_argument("--names", dest="file", metavar="FILE", type=Path, help="a text or CSV file, with one name a line")
+    new.add_argument("--column", default="", help="the heading or number of the list's column that has the names")
+    new.add_argument("--yes", action="store_true", help="take the list as it is read, without asking")
+    new.add_argument("--deal", metavar="20", type=deal, help="cards for each player (default: 30)")
     new.add_argument("--title", default="")
     new.add_argument("--shuffle", action="store_true", help="draw at random")
     add_verbs(verbs, "tournament")

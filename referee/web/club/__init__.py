@@ -7,18 +7,20 @@ from aiohttp import web
 from referee.club.database import Database
 from referee.club.scorebook import Scorebook
 from referee.web.club import forms, pages
-from referee.web.club.site import Site
+from referee.web.club.visit import handler
 
 
 def add_routes(app: web.Application, table: Scorebook | None = None) -> None:
     """`table` is the live table that this app shows, or None where there is no camera."""
-    site = Site(table.database if table else Database(), table)
+    database = table.database if table else Database()
     app.router.add_static("/club/static", Path(__file__).parent / "static")
-    app.router.add_get("/club", site.handler(pages.home))
-    app.router.add_post("/club", site.handler(forms.create, otherwise=pages.home))
-    app.router.add_get("/club/players", site.handler(pages.players))
-    app.router.add_get("/club/export", site.handler(pages.download))
-    app.router.add_post("/club/import", site.handler(forms.upload, otherwise=pages.home))
-    for path, page in (("/club/contests/{id}", pages.contest), (r"/club/contests/{id}/{number:\d{1,4}}", pages.match)):
-        app.router.add_get(path, site.handler(page))
-        app.router.add_post(path, site.handler(forms.change, otherwise=page))
+    app.router.add_get("/club/export", handler(database, table, pages.download))
+    for path, page, form in (
+        ("/club", pages.contests, forms.create),
+        ("/club/players", pages.players, forms.rename),
+        ("/club/import", pages.laptops, forms.exchange),
+        ("/club/contests/{id}", pages.contest, forms.change),
+        (r"/club/contests/{id}/{number:\d{1,4}}", pages.match, forms.change),
+    ):
+        app.router.add_get(path, handler(database, table, page))
+        app.router.add_post(path, handler(database, table, form, otherwise=page))

@@ -1,69 +1,132 @@
 """What the pages' forms do."""
 
+import json
 import tempfile
+from datetime import date
+from functools import partial
 from pathlib import Path
+from urllib.parse import urlencode
 
 from aiohttp import web
 
-from referee.club import export, history, merge, name_lists, order_of_play, results, standings
-from referee.club.records import Result
+from referee.club import (
+    answered_forms,
+    conflicts,
+    export,
+    history,
+    merge,
+    name_lists,
+    names,
+    order_of_play,
+    organising,
+    results,
+    standings,
+)
+from referee.club.records import Aside, Books, Result, new_id
 from referee.club.standings import Match, Standing
 from referee.club.store import Store
 from referee.errors import RefereeError
-from referee.web.club.site import Visit
+from referee.game.bracket import draw_size
+from referee.languages import translated
+from referee.languages.templates import day
+from referee.messages import _
+from referee.web.club.visit import Visit
 
 _WITHOUT_A_WINNER: dict[str, Result] = {"tie": "tie", "void": "void"}
+_ASIDE: dict[str, Aside] = {"redrawn": "redrawn", "replaced": "replaced"}
 
 
 def create(visit: Visit) -> web.Response:
-    with visit.database.writing() as store:
-        if visit["kind"] == "match":
-            players = [visit["first"], visit["second"], *filter(str.strip, [visit["third"]])]
-            length = visit["length"], _numbers(visit["games"], "a number of games", 1)[0]
-            deal = _numbers(visit["deal"], "a deal such as 34,26", len(players)) if visit["deal"].strip() else None
-            if visit["balance"] and deal:
-                raise RefereeError("Either give a deal or have one chosen by pace, not both.")
-            deal = history.suggest(store, players).deal if visit["balance"] else deal
-            table = visit.table.number if visit.table else None
-            standing = results.create(store, "match", players, length=length, deal=deal, table=table)
-        else:
-            players = name_lists.from_text(visit["names"])
-            standing = results.create(store, "tournament", players, visit["title"], shuffle=bool(visit["shuffle"]))
-    return _go_to(f"/club/contests/{standing.contest.id}")
+    """A tournament's names are shown first. It is drawn when they come back as they were shown."""
+    if visit["kind"] == "match":
+        return visit.once(partial(_start_match, visit))
+    typed = visit["names"].splitlines()
+    if visit["approved"] and typed == visit["approved"].splitlines():
+        return visit.once(partial(_draw, visit, typed))
+    try:
+        found = name_lists.from_text(visit["names"], visit["column"])
+    except name_lists.WhichColumn as doubt:
+        return visit.render("columns.html", doubt=doubt)
+    if not (visit["check"] or found.doubts):
+        return visit.once(partial(_draw, visit, found.names))
+    with visit.database.reading() as store:
+        known = [each.name for each in history.everyone(store)]
+    players = [names.find(name, known) or name for name in names.distinct(found.names)]
+    organising.new_contest("tournament", players, _title(visit), deal=_deal(visit))
+    byes = draw_size(len(players)) - len(players)
+    return visit.render("names.html", found=found, players=players, known=known, byes=byes)
 
 
 def change(visit: Visit) -> web.Response:
-    """A form names its match's players, so that one sent from a stale page cannot land on other people."""
-    confirmed, action = bool(visit["confirmed"]), visit["action"]
-    with visit.database.writing() as store:
-        standing = standings.load(store, visit.parts["id"])
-        players = visit["players"].splitlines()
-        if action == "withdraw":
-            results.withdraw(store, standing, visit["player"])
-        elif action == "reinstate":
-            results.reinstate(store, standing, visit["player"], confirmed)
-        elif action == "pause":
-            order_of_play.pause(store, standing.contest.id)
-        elif action == "play":
-            table = visit.table.number if visit.table else visit.database.usual_table()
-            results.play(store, standing, standing.match_of(players) if players else None, table)
-        else:
-            _change_match(visit, store, standing, standing.match_of(players), confirmed)
-    return _go_to(f"/club/contests/{standing.contest.id}" if action == "result" else visit.path)
+    return visit.once(partial(_change, visit))
 
 
-def upload(visit: Visit) -> web.Response:
+def rename(visit: Visit) -> web.Response:
+    def rename_player(store: Store) -> str:
+        name = organising.rename(store, visit["name"], visit["new"], bool(visit["confirmed"]))
+        return f"/club/players?{urlencode({'name': name})}"
+
+    return visit.once(rename_player)
+
+
+def exchange(visit: Visit) -> web.Response:
+    if visit["action"] == "settle":
+        return visit.once(partial(_settle, visit))
     if visit.upload is None:
-        raise RefereeError("Choose the file that was exported on the other machine.")
-    with tempfile.TemporaryDirectory() as folder, visit.database.writing() as store:
+        raise RefereeError(_("Choose the file that was exported on the other laptop."))
+    with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "upload.json"
         path.write_bytes(visit.upload.file.read())
-        try:
-            theirs = export.read(path, store.players())
-        except RefereeError as error:
-            raise RefereeError(str(error).replace(str(path), visit.upload.filename)) from error
-        report = merge.merge(store, theirs)
-    return visit.render("imported.html", report=report, advice=merge.ADVICE)
+        theirs = export.read(path, shown_as=visit.upload.filename)
+    return visit.once(partial(_import, theirs))
+
+
+def _start_match(visit: Visit, store: Store) -> str:
+    players, deal = [visit["first"], visit["second"], *filter(str.strip, [visit["third"]])], _deal(visit)
+    if len(games := _numbers(visit["games"])) != 1:
+        raise RefereeError(_("“{text}” is not a number of games. Correct it.", text=visit["games"]))
+    if visit["balance"] and deal:
+        raise RefereeError(_("Either give a deal or have one chosen by pace, not both."))
+    deal = history.suggest(store, players).deal if visit["balance"] else deal
+    length = visit["length"], games[0]
+    return _address(organising.create(store, "match", players, length=length, deal=deal, table=visit.table_number))
+
+
+def _draw(visit: Visit, players: list[str], store: Store) -> str:
+    title, shuffle = _title(visit), bool(visit["shuffle"])
+    return _address(organising.create(store, "tournament", players, title, deal=_deal(visit), shuffle=shuffle))
+
+
+def _change(visit: Visit, store: Store) -> str:
+    """A form names its match's players, so that one sent from a stale page cannot land on other people."""
+    standing = standings.load(store, visit.request.match_info["id"])
+    contest, confirmed, players = standing.contest, bool(visit["confirmed"]), visit["players"].splitlines()
+    match visit["action"]:
+        case "settle":
+            _settle(visit, store)
+        case "bring-back":
+            organising.bring_back(store, contest)
+        case _ if contest.removed:
+            raise RefereeError(_("“{title}” has been removed. Bring it back first.", title=contest.title))
+        case "remove":
+            organising.remove(store, contest, confirmed)
+            return "/club"
+        case "set-up":
+            organising.set_up(store, contest, visit["title"], _deal(visit))
+        case "add":
+            organising.add_latecomer(store, standing, visit["latecomer"])
+        case "withdraw":
+            results.withdraw(store, standing, visit["player"])
+        case "reinstate":
+            results.reinstate(store, standing, visit["player"], confirmed)
+        case "pause":
+            order_of_play.pause(store, contest.id)
+        case "play":
+            table = visit.table_number or visit.database.usual_table()
+            results.play(store, standing, standing.match_of(players) if players else None, table)
+        case _:
+            _change_match(visit, store, standing, standing.match_of(players), confirmed)
+    return _address(standing) if visit["action"] in ("result", "settle") else visit.path
 
 
 def _change_match(visit: Visit, store: Store, standing: Standing, match: Match, confirmed: bool) -> None:
@@ -75,22 +138,47 @@ def _change_match(visit: Visit, store: Store, standing: Standing, match: Match, 
         results.rule(store, standing, match, visit["winner"], visit["score"], confirmed)
     elif action == "clear":
         results.rule(store, standing, match, None, "", confirmed)
+    elif action == "restore":
+        results.count_again(store, standing, match, _ASIDE.get(visit["why"]), confirmed)
     elif action == "game" and result != "void":
         if visit["games"] != str(len(match.games)):
-            raise RefereeError("Another game has just been entered. Check the score before adding this one.")
+            raise RefereeError(_("Another game has just been entered. Check the score before adding this one."))
         results.add_game(store, standing, match, winner)
     elif action == "correct" and (game := next((game for game in match.games if game.id == visit["game"]), None)):
         results.correct_game(store, game, result, winner, confirmed)
     else:
-        raise RefereeError("The page was out of date, so nothing was changed. Try again.")
+        raise RefereeError(_("The page was out of date, so nothing was changed. Try again."))
 
 
-def _numbers(text: str, what: str, how_many: int) -> tuple[int, ...]:
+def _settle(visit: Visit, store: Store) -> str:
+    if visit["keep"] not in ("here", "file"):
+        raise RefereeError(_("The page was out of date, so nothing was changed. Try again."))
+    conflicts.settle(store, visit["conflict"], visit["keep"] == "file", bool(visit["confirmed"]))
+    return "/club/import?settled=1"
+
+
+def _import(theirs: Books, store: Store) -> str:
+    """The report is kept, so that reloading its page shows it again and imports nothing."""
+    report, key = merge.merge(store, theirs), new_id()
+    answered_forms.remember(store, f"report {key}", json.dumps(translated([str(report), *report.changes])))
+    return f"/club/import?report={key}"
+
+
+def _title(visit: Visit) -> str:
+    return visit["title"].strip() or translated(_("Tournament of {day}", day=day(date.today())))
+
+
+def _deal(visit: Visit) -> tuple[int, ...] | None:
+    if visit["deal"].strip() and not _numbers(visit["deal"]):
+        raise RefereeError(_("“{text}” is not a deal such as 20 or 34,26. Correct it.", text=visit["deal"]))
+    return _numbers(visit["deal"]) or None
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    """Empty unless the text holds nothing else."""
     parts = text.replace(",", " ").replace("/", " ").split()
-    if len(parts) != how_many or not all(part.isdecimal() and len(part) < 6 for part in parts):
-        raise RefereeError(f"“{text}” is not {what}. Correct it.")
-    return tuple(map(int, parts))
+    return tuple(map(int, parts)) if all(part.isdecimal() and len(part) < 6 for part in parts) else ()
 
 
-def _go_to(path: str) -> web.Response:
-    return web.Response(status=303, headers={"Location": path})
+def _address(standing: Standing) -> str:
+    return f"/club/contests/{standing.contest.id}"

@@ -1,5 +1,6 @@
 """The pages that only show things."""
 
+import json
 import tempfile
 from datetime import datetime
 from pathlib import Path
@@ -7,53 +8,75 @@ from typing import Any
 
 from aiohttp import web
 
-from referee.club import export, history, order_of_play, standings
+from referee.club import answered_forms, conflicts, export, history, order_of_play, overview, standings
+from referee.club.official import official_games
 from referee.errors import RefereeError
-from referee.web.club.site import Visit
+from referee.messages import _
+from referee.web.club.visit import Visit
 
 _RECENT = 12
 
 
-def home(visit: Visit) -> web.Response:
+def contests(visit: Visit) -> web.Response:
+    table = visit.table_number
     with visit.database.reading() as store:
-        contests, known = store.contests(), store.players()
-        shown = [standings.load(store, each.id) for each in (contests if visit["all"] else contests[:_RECENT])]
-    return visit.render("home.html", standings=shown, more=len(contests) - len(shown), known=known)
+        every = store.contests()
+        shown = [standings.load(store, each.id) for each in (every if visit["all"] else every[:_RECENT])]
+        return visit.render(
+            "contests.html",
+            standings=shown,
+            more=len(every) - len(shown),
+            removed=store.contests(removed=True),
+            refereed={each.contest.id for each in shown if order_of_play.refereed(store, each.contest.id, table)},
+            known=sorted(each.name for each in history.everyone(store)),
+            conflicts=conflicts.find(store),
+        )
 
 
 def contest(visit: Visit) -> web.Response:
-    state = _state(visit)
-    if state["contest"].kind == "match":
-        return visit.render("match.html", match=state["standing"].matches[0], **state)
-    return visit.render("tournament.html", **state)
+    values = _contest(visit)
+    if values["contest"].removed:
+        return visit.render("removed.html", **values)
+    if values["contest"].kind == "match":
+        return visit.render("match.html", match=values["standing"].matches[0], **values)
+    return visit.render("tournament.html", **values)
 
 
 def match(visit: Visit) -> web.Response:
-    state = _state(visit)
-    for each in state["standing"].matches:
-        if each.number == int(visit.parts["number"]):
-            return visit.render("match.html", match=each, **state)
-    raise RefereeError("There is no such match. Choose one from the bracket.")
+    values = _contest(visit)
+    if values["contest"].removed:
+        return visit.render("removed.html", **values)
+    for each in values["standing"].matches:
+        if each.number == int(visit.request.match_info["number"]):
+            return visit.render("match.html", match=each, **values)
+    raise RefereeError(_("There is no such match. Choose one from the bracket."))
 
 
 def players(visit: Visit) -> web.Response:
     suggestion, problem = None, ""
     with visit.database.reading() as store:
+        everyone = history.everyone(store)
+        values = {"players": everyone, "conflicts": conflicts.find(store)}
         if visit["name"]:
             name = history.known(store, visit["name"])
-            games = [game for game in store.games(name) if game.finished]
-            return visit.render("player.html", player=history.history(name, games), games=games[::-1])
-        everyone = history.everyone(store)
+            games = official_games(store, name)
+            return visit.render("player.html", 200, player=history.history(name, games), games=games[::-1], **values)
         try:
             suggestion = history.suggest(store, [visit["first"], visit["second"]]) if visit["first"] else None
         except RefereeError as error:
             problem = str(error)
-    return visit.render("players.html", players=everyone, suggestion=suggestion, problem=problem)
+    return visit.render("players.html", 200, suggestion=suggestion, problem=problem, **values)
+
+
+def laptops(visit: Visit) -> web.Response:
+    with visit.database.reading() as store:
+        report = json.loads(answered_forms.answer_to(store, f"report {visit['report']}") or "[]")
+        return visit.render("laptops.html", report=report, conflicts=conflicts.find(store))
 
 
 def download(visit: Visit) -> web.Response:
     with visit.database.reading() as store:
-        everything = export.gather(store)
+        everything = store.books()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"blink-results-{datetime.now():%Y-%m-%d-%H%M}.json"
         export.write(path, everything)
@@ -61,15 +84,9 @@ def download(visit: Visit) -> web.Response:
         return web.Response(body=path.read_bytes(), content_type="application/json", headers=headers)
 
 
-def _state(visit: Visit) -> dict[str, Any]:
-    table = visit.table.number if visit.table else None
+def _contest(visit: Visit) -> dict[str, Any]:
+    table = visit.table_number
     with visit.database.reading() as store:
-        standing = standings.load(store, visit.parts["id"])
-        return {
-            "standing": standing,
-            "contest": standing.contest,
-            "home": f"/club/contests/{standing.contest.id}",
-            "queue": order_of_play.queue(store, standing),
-            "tables": order_of_play.at_tables(store, standing, visit.database.table_in_use),
-            "refereed": order_of_play.refereed(store, standing.contest.id, table),
-        }
+        state = overview.of(store, visit.request.match_info["id"], visit.database.table_in_use, table)
+    contest = state.standing.contest
+    return {"state": state, "standing": state.standing, "contest": contest, "home": f"/club/contests/{contest.id}"}

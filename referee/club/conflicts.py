@@ -1,0 +1,96 @@
+"""The conflicts that imports have left open, and settling one. Whoever settles it, the other laptop follows."""
+
+from dataclasses import dataclass, replace
+
+from referee.club import held_imports
+from referee.club.comparison import Comparison, Conflict, Side
+from referee.club.later_rounds import changing
+from referee.club.records import Aside, Contest, Identity, Withdrawal, identity, put_aside
+from referee.club.standings import Match, load, stranded
+from referee.club.store import Store
+from referee.errors import RefereeError
+from referee.messages import _
+
+
+@dataclass(frozen=True)
+class OpenConflict:
+    key: str
+    conflict: Conflict
+    comparison: Comparison
+
+    @property
+    def contests(self) -> set[str]:
+        """The ids of those that it touches."""
+        sides = self.comparison.ours, self.comparison.theirs
+        facts = [side.facts[each] for side in sides for each in self.conflict.held if each in side.facts]
+        touched = {fact.id if isinstance(fact, Contest) else fact.contest for fact in facts}
+        return {each for each in (*touched, self.conflict.contest and self.conflict.contest.id) if each}
+
+    def is_about(self, contest_id: str, match: Match) -> bool:
+        contest, here = self.conflict.contest, self.conflict.here
+        return bool(contest and contest.id == contest_id and isinstance(here, Match) and here.number == match.number)
+
+
+def find(store: Store, contest_id: str | None = None) -> list[OpenConflict]:
+    held = held_imports.load(store)
+    comparisons = [Comparison(store.books(), books) for books in held]
+    found = {
+        (key := comparison.fingerprint(conflict)): OpenConflict(key, conflict, comparison)
+        for comparison in comparisons
+        for conflict in comparison.conflicts
+    }
+    return [each for each in found.values() if contest_id is None or contest_id in each.contests]
+
+
+def settle(store: Store, key: str, take_theirs: bool, confirmed: bool) -> None:
+    found = next((each for each in find(store) if each.key == key), None)
+    if found is None:
+        raise RefereeError(_("That conflict has been settled, or has changed. Look at it again."))
+    with changing(store, *found.contests, confirmed=confirmed):
+        choose(store, found, take_theirs)
+
+
+def choose(store: Store, found: OpenConflict, take_theirs: bool) -> None:
+    """Stores one side's account as a correction of both. The other's results are set aside, and never deleted."""
+    conflict, comparison = found.conflict, found.comparison
+    sides = comparison.ours, comparison.theirs
+    chosen, other = sides[::-1] if take_theirs else sides
+    wanted = conflict.there if take_theirs else conflict.here
+    for each in conflict.disputed:
+        _impose(store, each, chosen, other, "replaced")
+    for each in conflict.later:
+        _impose(store, each, chosen, other, "redrawn")
+    for each in conflict.waiting:
+        if isinstance(combined := comparison.combined[each], Withdrawal):
+            if all(combined.follows(side.facts[each]) for side in sides if each in side.facts):
+                store.put(combined)
+            else:
+                _impose(store, each, chosen, other, None)
+    if isinstance(wanted, Contest):
+        records = other.records(wanted.id)
+        for record in records if wanted.removed else stranded(wanted, records):
+            _impose(store, identity(record), chosen, other, "redrawn")
+    elif isinstance(wanted, Match) and conflict.contest:
+        _undo_walkover(store, conflict.contest.id, wanted, chosen, other)
+
+
+def _impose(store: Store, each: Identity, chosen: Side, other: Side, why: Aside | None) -> None:
+    wanted, unwanted = chosen.facts.get(each), other.facts.get(each)
+    if wanted:
+        store.put(wanted if unwanted is None else wanted.superseding(unwanted))
+    elif unwanted and why and not isinstance(unwanted, Contest | Withdrawal) and unwanted.stands:
+        store.put(put_aside(unwanted, why))
+    elif unwanted:
+        store.put(unwanted)
+
+
+def _undo_walkover(store: Store, contest_id: str, wanted: Match, chosen: Side, other: Side) -> None:
+    """A withdrawal is kept whichever side is chosen, unless it would decide this very match the other way."""
+    match = load(store, contest_id).between(wanted.players)
+    if match is None or match.winner == wanted.winner:
+        return
+    for each in (identity(Withdrawal(contest_id, name, "")) for name in wanted.players):
+        if each in chosen.facts:
+            _impose(store, each, chosen, other, None)
+        elif isinstance(unwanted := other.facts.get(each), Withdrawal):
+            store.put(replace(unwanted, withdrawn=False).superseding())
