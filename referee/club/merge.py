@@ -96,7 +96,8 @@ def _welcome(store: Store, contest: Contest, report: Report) -> None:
 
 
 def _differences(before: Standing, after: Standing) -> list[str]:
-    title, said = before.contest.title, []
+    title = before.contest.title
+    said: list[str] = []
     if before.contest != after.contest:
         said.append(_("{title}: {change}.", title=title, change=words.set_up(after.contest)))
     for old in before.matches:

@@ -145,14 +145,9 @@ def _from_rows(rows: list[list[str]], column: str) -> NameList:
     top = next((index for index, row in enumerate(rows[:4]) if _headings(row) or _called(row, column)), None)
     above, heading, body = ([], [], rows) if top is None else (rows[:top], rows[top], rows[top + 1 :])
     places = _name_columns(heading, body, column)
-    found = _checked(
-        [
-            " ".join(row[place] for place in places).strip()
-            for row in body
-            if any(row[place] for place in places) or width > 1
-        ],
-        [cell for row in above for cell in row if cell] + [heading[place] for place in places if heading],
-    )
+    cells = [" ".join(row[place] for place in places).strip() for row in body]
+    left_out = [cell for row in above for cell in row if cell] + [heading[place] for place in places if heading]
+    found = _checked(cells, left_out)
     if above and width == 1:
         found.doubts.append(_("“{name}” is above the heading, and was left out.", name=above[0][0]))
     elif top is None and found.names:
@@ -165,11 +160,16 @@ def _from_rows(rows: list[list[str]], column: str) -> NameList:
 
 
 def _called(row: list[str], column: str) -> list[int]:
-    return [
-        place
-        for place, cell in enumerate(row)
-        if not column.isdecimal() and cell and _plain(cell) == _plain(column) != ""
-    ]
+    """The places of the cells that read as the heading which was asked for."""
+    if column.isdecimal() or not _plain(column):
+        return []
+    return [place for place, cell in enumerate(row) if _plain(cell) == _plain(column)]
+
+
+def _part_of_name(heading: str) -> int | None:
+    """0 for a first name, 2 for a family name, and 1 for a bare `Name`, which is whichever the other is not."""
+    parts = (_GIVEN, _NAME, _FAMILY)
+    return next((part for part, pattern in enumerate(parts) if re.fullmatch(pattern, _plain(heading))), None)
 
 
 def _name_columns(heading: list[str], body: list[list[str]], column: str) -> list[int]:
@@ -183,14 +183,9 @@ def _name_columns(heading: list[str], body: list[list[str]], column: str) -> lis
     filled = [place for place, cells in enumerate(columns) if any(cells)]
     worded = [place for place in filled if not all(map(_is_number, filter(None, columns[place])))]
     headed = [place for place in _headings(heading) if place in worded]
-    given = [place for place in headed if re.fullmatch(rf"{_GIVEN}", _plain(heading[place]))]
-    family = [place for place in headed if re.fullmatch(rf"{_FAMILY}", _plain(heading[place]))]
-    if (
-        len(headed) == 2
-        and (given or family)
-        and all(p in given + family or re.fullmatch(_NAME, _plain(heading[p])) for p in headed)
-    ):
-        return sorted(headed, key=lambda place: (place in family) - (place in given))
+    parts = {_part_of_name(heading[place]): place for place in headed}
+    if len(headed) == len(parts.keys() - {None}) == 2:
+        return [parts[part] for part in range(3) if part in parts]
     likely = headed or (filled if heading and len(filled) > 1 else worded or filled)
     if len(likely) > 1:
         raise WhichColumn({place + 1: [*heading[place : place + 1], *columns[place]][:4] for place in likely})

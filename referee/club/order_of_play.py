@@ -42,7 +42,7 @@ def interrupted(store: Store, contest: Contest, table: int | None = None) -> Con
         "SELECT contest, paused FROM calls JOIN contests ON contest = id WHERE kind = 'tournament' AND NOT removed"
         " AND turn < (SELECT turn FROM calls WHERE contest = ?) ORDER BY turn DESC LIMIT 1"
     )
-    earlier, paused = store.db.execute(query, (contest.id,)).fetchone() or (None, True)
+    earlier, paused = store.db.execute(query, (contest.id,)).fetchone() or ("", True)
     if paused or not refereed(store, contest.id, table) or (standing := load(store, earlier)).champion:
         return None
     times = [standing.contest.created_at, *(game.played_at for match in standing.matches for game in match.games)]

@@ -231,7 +231,7 @@ def _note(store: Store, contest: Contest) -> str:
     waiting, disputed = order_of_play.interrupted(store, contest), conflicts.find(store, contest.id)
     return joined(
         [
-            waiting and _("“{title}” is put aside. Take it up again under Club.", title=waiting.title),
+            _("“{title}” is put aside. Take it up again under Club.", title=waiting.title) if waiting else None,
             _("Another laptop has a different result. Settle that under Club.") if disputed else None,
         ]
     )
