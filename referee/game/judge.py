@@ -145,7 +145,8 @@ class Judge:
     def _close(self, t: float, decided: float, gathered: bool) -> list[Event]:
         if not self.playing:
             return []
-        events = self._release(decided, in_doubt=True)
+        released = self._release(decided, in_doubt=True)  # With the piles gone, nobody can be asked to look.
+        events = [replace(event, check=None) if isinstance(event, Play) else event for event in released]
         result, winner, certain = self.tally.outcome(self._alarmed, gathered)
         certain = certain and not (winner and self._winning_card_is_questioned())
         self.playing = False
@@ -268,6 +269,9 @@ class Judge:
         self._interrupted |= foul or bool(play.check)  # The players stop to listen.
         return play
 
+    def _is_surely_over(self) -> bool:
+        return self.tally.winner is not None and self.tally.slack == 0
+
     def _may_be_over(self) -> bool:
         """Gathering turns up cards that nobody played. After a pause, a count that may have run out is enough."""
         return self.tally.winner is not None or (self._restart is not None and self.tally.last_may_be_out)
@@ -304,7 +308,7 @@ class Judge:
             forgiven: Any = (not matched and self.rules.matches(belief.card, top.card)) or None
             return replace(play, verdict="legal", matched=matched, forgiven=forgiven)
         if decision.verdict == "unverified":
-            check: Any = (decision.check and self.rules.ask) or None
+            check: Any = (decision.check and self.rules.ask and not self._is_surely_over()) or None
             return replace(play, doubt=decision.doubt, check=check)
         margin = max(0.0, move.t - pile[-1].t)
         raced = margin < RACE_S and len(pile) > 1

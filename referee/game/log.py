@@ -51,6 +51,7 @@ class GameLog:
         self.entries: list[Entry] = [rules, *entries]
         self._ticked_to: float | None = None
         self.events: list[Event] = []
+        self._moves, self._amended = 0, False
         self._work_out()
 
     @property
@@ -124,9 +125,8 @@ class GameLog:
     def feed(self, move: Move) -> list[Event]:
         self._note_time()
         self.entries.append(move)
-        moves, standing = self.moves, self.standing
-        number = len(moves) - 1
-        mended = corrected(moves, self.order, standing, self.added)[number] if standing else move
+        number, self._moves = self._moves, self._moves + 1
+        mended = corrected(self.moves, self.order, self.standing, self.added)[number] if self._amended else move
         return self._call(self.judge.feed(mended, number) if mended else [])
 
     def tick(self, t: float) -> list[Event]:
@@ -184,6 +184,7 @@ class GameLog:
         self.judge: Judge = Judge(rules.rules if isinstance(rules, SetUp) else rules, verdicts, added)
         self.events = []
         moves = corrected(self.moves, self.order, standing, added)
+        self._moves, self._amended = len(moves), bool(standing)
         for step in self._steps():
             if isinstance(step, Tick):
                 self.events += self.judge.tick(step.t)

@@ -34,7 +34,7 @@ _LONGEST_ALARM_S = 600
 
 
 def correction_from(command: Command, log: GameLog, t: float, deck: Deck) -> Correction | None:
-    """None if the players have said just that already, as after a double click. docs/api.md lists the commands."""
+    """None if the players have said just that already, as after a double click."""
     word = _parse(command, log, t, deck)
     return None if word is None or _is_said_already(word, log) else word
 

@@ -115,7 +115,7 @@ def test_a_doubtful_card_within_a_reset_does_not_make_its_partner_a_foul():
 
 
 def test_a_reset_cut_short_by_the_recording_is_not_a_foul():
-    assert calls("5 bottom 0 3 red drop", Gathering(6, 6, True)) == ["stall", "question", "end"]
+    assert calls("5 bottom 0 3 red drop", Gathering(6, 6, True)) == ["stall", "unverified", "end"]
 
 
 def test_three_players_reset_three_piles_and_may_not_use_the_far_one():

@@ -92,6 +92,10 @@ def test_a_questioned_last_card_leaves_time_to_look_and_no_certain_win():
     assert log.judge.tally.winner is None
 
 
+def test_nobody_is_asked_about_a_card_after_the_winning_one():
+    assert calls("0.5 top 1 5 blue bolt", ASKED, deal=(9, 2)) == ["legal", "unverified"]
+
+
 def test_two_colours_may_count_as_one():
     (play,), _ = game("1 bottom 0 3 red drop", same_colors=("red", "green"))
     assert (play.verdict, play.forgiven) == ("legal", True) and "house rule" in in_words(play).why

@@ -149,3 +149,11 @@ def test_stored_settings_open_whole(version, family):
     shutil.copy(STORED / f"settings-{version}.json", config_folder() / "watch.json")
     settings.remember(library_gb=2)
     assert settings.recall() == settings.Settings("0", True, 2, ["Zoë", "Bo"], family[0], same_colors=family[1])
+
+
+def test_a_log_with_an_impossible_card_gets_a_sentence():
+    shutil.copytree(STORED / "recording-1", library.games_folder() / "2026-12-29-064754")
+    log = library.find("last").log_path
+    log.write_text(log.read_text(encoding="utf-8").replace('"count": 3', '"count": 9', 1), encoding="utf-8")
+    with pytest.raises(RefereeError, match="log.jsonl: line 7 is damaged .a card has 1 to 5 symbols, not 9"):
+        library.find("last").log()

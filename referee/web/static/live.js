@@ -14,6 +14,7 @@ import { sound } from "./sound.js";
 
 const STOPPED = { kind: "lost", title: _("The referee has stopped"), text: _("Nothing is being judged.") };
 const COUNTDOWN = [["count", _("Three")], ["count", _("Two")], ["count", _("One")], ["go", _("Blink!")]];
+const LONG_TITLE = 30;
 const QUESTIONS = ["question", "reset-question"];
 
 let connected = false;
@@ -51,7 +52,7 @@ function render() {
   document.getElementById("view").className = health.camera === "waiting" ? "blank" : health.camera === "lost" || !connected ? "dim" : "";
   document.body.classList.toggle("setting-up", !game?.begun);
   document.body.classList.toggle("inviting", inviting);
-  draw("call", banner, () => [el("h1", {}, banner.title), el("p", {}, banner.text)]);
+  draw("call", banner, () => [el("h1", { class: banner.title.length > LONG_TITLE && "long" }, banner.title), el("p", {}, banner.text)]);
   draw("evidence", [play, asking], () => play && [photographed(play), !asking && [el("span", {}, pgettext("one card on another", "on")), photographed(play.on)]]);
   draw("answers", [banner, game?.id, game?.end, Boolean(counting)], () => !counting && answers(banner, game, play));
   draw("invitation", inviting, () => inviting && [el("h2", {}, _("Use a phone as the camera")), invitation("phone")]);
