@@ -32,8 +32,13 @@ class Lineup:
         self._left_waiting = None
 
     def arrange(self, rules: Rules, names: tuple[str, ...], fixture: Fixture | None) -> None:
-        match = self.match(fixture)
-        self.rules, self.names, self._arranged_for = rules, names, _identity(match) if match else None
+        """Seats and a deal that are not for the match's players leave it as it is, but the house rules carry over."""
+        if not (match := self.match(fixture)):
+            self.rules, self.names, self._arranged_for = rules, names, None
+        elif same_people(names, match.players):
+            self.rules, self.names, self._arranged_for = replace(rules, players=None), names, _identity(match)
+        else:
+            self.rules = replace(rules, players=self.rules.players, deal=self.rules.deal)
 
     def next_game(self, fixture: Fixture | None) -> tuple[Rules, tuple[str, ...]]:
         """A match decides who plays, though they may swap seats. A deal set for it here outranks its own."""

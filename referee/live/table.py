@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.club.names import same_people
 from referee.club.scorebook import Fixture, Scorebook, video_game_id
 from referee.errors import RefereeError
 from referee.game.corrections import Correction, Resumed, SetResult, SetUp, Undo
@@ -219,10 +218,8 @@ class LiveTable:
                 self.feed(Resumed(self.t, self.t))
 
     def set_up(self, rules: Rules, names: tuple[str, ...]) -> None:
-        """For the games to come. In a match, names that are not its players' change nothing."""
+        """For the games to come."""
         if self.is_example:
-            return
-        if self.fixture and not same_people(names, self.fixture.players):
             return
         self.lineup.arrange(rules, names, self.scorer.fixture)
         self.scorer.seat(self.next_game()[1])

@@ -110,6 +110,7 @@ def _set_up(rules: Rules, names: tuple[str, ...], players: int) -> Json:
 
 def _result(game: Game, table: LiveTable) -> Json:
     end, entry = game.log.end, table.scorer.entries.get(game.id)
+    counts = bool(entry and entry.counts)
     return {
         "id": game.id,
         "players": [
@@ -117,8 +118,8 @@ def _result(game: Game, table: LiveTable) -> Json:
             for seat, left in zip(game.seats, game.left, strict=True)
         ],
         "end": end and {**end.to_json(), "words": words.call(end, game.names).what},
-        "in_the_books": entry.label if entry and (game.from_video or entry.overruled) else None,
-        "countable": bool(game.from_video and end and end.result != "unfinished" and not entry),
+        "in_the_books": entry.label if entry and (game.from_video or entry.overruled or not counts) else None,
+        "countable": bool(game.from_video and end and end.result != "unfinished" and not counts),
     }
 
 

@@ -73,3 +73,13 @@ def test_a_mistyped_deal_is_mended_by_typing_the_right_one(script):
     assert table.state["game"]["playing"] and table.left == {"Ann": 7, "Bo": 7}
     eventually(lambda: not table.stored.finished)
     assert table.club.next().wins == (0, 0)
+
+
+def test_correcting_a_friendly_leaves_the_next_match_its_players_and_gives_it_the_house_rules(script):
+    table = script(SHORT)
+    table.win("bottom")
+    table.club.start_match(["Cy", "Di"], deal=(9, 9))
+    eventually(lambda: table.state["next"]["fixture"])
+    table.say("set-up", names=["Bo", "Ann"], deal=[3, 4], foul="stand")
+    assert table.state["banner"]["title"] == "Bo wins"
+    assert [table.state["next"][field] for field in ("names", "deal", "foul")] == [("Cy", "Di"), (9, 9), "stand"]

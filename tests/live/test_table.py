@@ -1,6 +1,6 @@
 import pytest
 
-from referee.club import results
+from referee.club import organising
 from referee.errors import RefereeError
 from referee.game.rules import Rules
 from referee.live import library, settings
@@ -155,7 +155,7 @@ def test_a_match_carries_its_score_and_an_earlier_game_can_be_corrected(script):
 def test_a_correction_that_changes_later_rounds_asks_first(script):
     table = script()
     with table.club.database.writing() as store:
-        results.create(store, "tournament", ["Ann", "Bo", "Cy", "Di"], length=("best-of", 1))
+        organising.create(store, "tournament", ["Ann", "Bo", "Cy", "Di"], length=("best-of", 1))
     games = []
     for _ in range(3):
         eventually(lambda: table.state["next"]["fixture"])

@@ -24,6 +24,7 @@ export function drawBoard({ game, next, view, health }, questioned) {
   const upcoming = next.fixture && game?.end && String(next.fixture.players) !== String(score?.players) && next.fixture;
   draw("match", [score, upcoming, !game?.end], () => [
     score && [el("b", {}, `${score.title}. `), game?.end || score.wins.some(Boolean) ? score.summary : score.seating],
+    score?.note && el("span", { class: "muted" }, " ", score.note),
     upcoming && el("span", { class: "muted" }, " ", _("Next: {match}. {seating}", { match: upcoming.title, seating: upcoming.seating })),
   ]);
   draw("players", [players, game?.end, score], () => players.map((player) => playerTile(player, game, score)));

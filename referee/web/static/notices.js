@@ -54,7 +54,7 @@ export function drawNotices({ alert, obstacles, record, question, waiting_match,
       !before.end.certain && confirmButton(before),
       button(before.end.certain ? _("Change it") : _("No, change it"), () => setResult(before))),
     books.map(({ id, countable, in_the_books, result }) => countable
-      ? notice([result, " ", _("A game from a video counts only if you say so.")], button(_("Count this game"), order({ do: "count", game: id })))
+      ? notice([in_the_books ?? result, " ", _("A game from a video counts only if you say so.")], button(_("Count this game"), order({ do: "count", game: id })))
       : notice(in_the_books)),
     useDeal && notice(_("For an even game: {advice}", { advice: suggestion.why }), button(_("Use this deal"), order(useDeal))),
   ]);
