@@ -53,8 +53,15 @@ class ColourDiscount:
                 self._piles = [[(move.decided, top)] for top in move.piles]
                 blind = self._watch.lacking(move.t, move.decided)
                 return replace(move, piles=tuple(map(self._any_colour_of, move.piles))) if blind else move
+            case Placement() if self._recoloured(move, -1):
+                return None
+            case Placement() if self._recoloured(move, -2):
+                self._piles[move.pile].pop()
+                return Removal(move.t, move.decided, move.pile, None)
             case Placement():
-                return None if self._only_recoloured(move) else self._placement(move)
+                return self._placement(move)
+            case Removal() if self._watch.switched(move.decided - _READ_FOR_S, move.decided):
+                return None
             case Removal():
                 pile = self._piles[move.pile]
                 del pile[max(1, len(pile) - move.depth) :]
@@ -82,9 +89,11 @@ class ColourDiscount:
             distinct=Placement.distinct,
         )
 
-    def _only_recoloured(self, move: Placement) -> bool:
-        top_at, top = self._piles[move.pile][-1]
-        new = move.sighting
+    def _recoloured(self, move: Placement, layer: int) -> bool:
+        """Whether the new card is that layer of its pile, which looks otherwise since the colour went or came."""
+        if len(pile := self._piles[move.pile]) < -layer:
+            return False
+        (top_at, top), new = pile[layer], move.sighting
         if not (self._watch.switched(top_at, move.decided) and new.quad and top.quad):
             return False
         reach_px = _SAME_PLACE * math.dist(top.quad[0], top.quad[2])

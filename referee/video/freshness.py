@@ -1,7 +1,7 @@
 """Tells fresh pictures from repeated ones: a slow camera padded to a faster rate, and a picture that has frozen.
 
 A still table repeats too, and after compression neither does so exactly. Only movement tells them apart: a real hand
-moves in every frame, does not stop dead over a pile, and does not change a pile between one frame and the next.
+moves in every frame, does not stop dead at a pile, and does not change a pile between one frame and the next.
 """
 
 import math
@@ -25,6 +25,9 @@ _QUICK_S = 0.08
 STALL_S = 0.5
 """A longer time without a fresh picture can hide a whole play."""
 _PILE_SHARE = 0.15
+_NEAR_CARDS = 0.7
+_LOCAL_SHARE = 0.4
+"""Where more of the picture changes, it is the light or the camera."""
 _GRAINY_FRAMES, _GRAIN_SHARE, _NO_GRAIN_SHARE = 90, 0.25, 0.03
 
 
@@ -109,13 +112,21 @@ class Freshness:
             self._steps.append(changed)
             self._fresh, self._fresh_at, self._step_pixels = thumbnail, t, pixels
         elif quick and last_t - self._fresh_at <= STALL_S < t - self._fresh_at:
-            self.frozen = len(self._steps) == 2 and all(map(self._on_a_pile, self._steps))
+            self.frozen = len(self._steps) == 2 and self._by_a_pile(self._steps[-1])
         if self._grainy and grain < _NO_GRAIN_SHARE and t - self._fresh_at > STALL_S and not thumbnail.blank:
             self.frozen = True
         passes = self.padding.passes(t, changed if fresh else None)
         return passes and not self.frozen and self._leap_from is None
 
     def _on_a_pile(self, changed: np.ndarray) -> bool:
-        """Where most of the picture changes, it is the light or the camera."""
-        local = cv2.countNonZero(changed) < 0.4 * PIXELS
+        local = cv2.countNonZero(changed) < _LOCAL_SHARE * PIXELS
         return local and any(cv2.mean(changed, pile)[0] > _PILE_SHARE for pile in self._piles())
+
+    def _by_a_pile(self, changed: np.ndarray) -> bool:
+        """Whether a hand moved at or near a pile. Further out, it may simply have left the picture."""
+        for pile in self._piles():
+            side = 2 * round(_NEAR_CARDS * math.sqrt(cv2.countNonZero(pile))) + 1
+            near = changed & cv2.dilate(pile, np.ones((side, side), np.uint8))
+            if shows_movement(near) and cv2.countNonZero(changed) < _LOCAL_SHARE * PIXELS:
+                return True
+        return False
