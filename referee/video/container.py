@@ -6,7 +6,6 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import av
 from av.container import InputContainer
@@ -16,12 +15,11 @@ from av.video.stream import VideoStream
 from referee.errors import RefereeError
 from referee.messages import _
 from referee.video.address import SCHEMES
+from referee.video.compat import open_input
 
 LONGEST_SIDE_PX = 8704
 """Above the 8K (7680 x 4320 or 8192 x 4320) of any phone."""
 LONGEST_S = 24 * 3600
-ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
-"""For `av.open`. PyAV 18, the last for Python 3.11, otherwise refuses a title that is not UTF-8."""
 
 _MP4_BOXES = (b"ftyp", b"mdat", b"moov", b"wide", b"free")
 _VIDEO_STARTS = (b"\x1aE\xdf\xa3", b"FLV", b"OggS", b"0&\xb2u")
@@ -55,7 +53,7 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
 
 def _open(path: Path) -> InputContainer:
     # An absolute path cannot be mistaken for an address, as `12:30.mp4` would be.
-    return av.open(os.path.abspath(path), options=_OPTIONS, **ANY_METADATA)
+    return open_input(os.path.abspath(path), _OPTIONS)
 
 
 def origin_s(container: InputContainer) -> float:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import av
 from av.video.frame import VideoFrame
 
+from referee.video.compat import HAS_INDEX, with_transfer
 from referee.video.container import length_s, open_video, origin_s, rate_of
 from referee.video.structure import State, state_of
 
@@ -97,7 +98,7 @@ class Decoder:
     def entrances_s(self) -> list[float]:
         """The times, in order, at which `shots` is known to be able to begin without decoding what came before."""
         first_s = origin_s(self._container)
-        if not self._seek(first_s + 1):  # Matroska reads its index at the first seek.
+        if not HAS_INDEX or not self._seek(first_s + 1):  # Matroska reads its index at the first seek.
             return []
         index, stamps = self.stream.index_entries, [-(2**62)]
         while (at := index.search_timestamp(stamps[-1] + 1, backward=False)) >= 0 and index[at].timestamp > stamps[-1]:
@@ -147,6 +148,6 @@ class Decoder:
                     yield None
                     continue
                 for frame in frames:
-                    yield None if frame.pts is not None and frame.pts in torn else frame
+                    yield None if frame.pts is not None and frame.pts in torn else with_transfer(frame, self.stream)
         except (av.FFmpegError, IndexError):  # PyAV raises the latter when damage looks like a new stream.
             yield None

@@ -107,7 +107,8 @@ class VideoFile:
                 worker.join(0.005)
 
     def _read(self, shrink: int, unwanted: threading.Event) -> Generator[Negative | Notice, None, None]:
-        developer, due_s, size_px = None, self.start_s, None
+        developer, due_s = None, self.start_s
+        size_px: tuple[int, int] | None = None
         with closing(Decoder(self.path)) as decoder:
             for item in decoder.shots(self.start_s, every_frame=not self._gap_s):
                 if isinstance(item, Damage):

@@ -10,10 +10,9 @@ from av.video.frame import VideoFrame
 from av.video.reformatter import Interpolation, VideoReformatter
 
 from referee.video import hdr
+from referee.video.compat import EXACT_BILINEAR, to_bgr24, transfer_of
 
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
-_EXACT = Interpolation.BILINEAR | Interpolation.FULL_CHR_H_INT | Interpolation.ACCURATE_RND
-"""The quick conversion is a level or two out, which HDR's steep curves turn into a tint."""
 _LARGEST_HDR_PIXELS = 2_500_000
 """Above this, HDR is converted at half size, which is all the colour detail that a video holds anyway."""
 WORTH_HALVING_PIXELS = 1_500_000
@@ -50,17 +49,18 @@ class Developer:
         self.shown_px = self._size_px[::-1] if self._turns % 2 else self._size_px
 
     def bgr(self, frame: VideoFrame) -> np.ndarray:
-        is_hdr = frame.color_trc in (hdr.HLG, hdr.PQ)
+        is_hdr = transfer_of(frame) in (hdr.HLG, hdr.PQ)
         width, height = boxed_px = self._boxed_px(frame)
         if is_hdr and width * height > _LARGEST_HDR_PIXELS:
             width, height = width // 2, height // 2
-        method = _EXACT if is_hdr else Interpolation.AREA if width < frame.width else None
+        # The quick conversion is a level or two out, which HDR's steep curves turn into a tint.
+        method = EXACT_BILINEAR if is_hdr else Interpolation.AREA if width < frame.width else None
         with self._in_use:
-            converted = self._reformatter.reformat(frame, width, height, "bgr24", interpolation=method, threads=1)
+            converted = to_bgr24(self._reformatter, frame, width, height, method)
         plane = converted.planes[0]
         bgr: np.ndarray = np.ndarray((height, width, 3), np.uint8, memoryview(plane), strides=(plane.line_size, 3, 1))
         if is_hdr:
-            bgr = hdr.to_sdr(bgr, frame.color_trc)
+            bgr = hdr.to_sdr(bgr, transfer_of(frame))
         if (width, height) != boxed_px:
             bgr = cv2.resize(bgr, boxed_px)
         if boxed_px != self._size_px:
@@ -80,7 +80,7 @@ class Developer:
     def halves_quickly(self, frame: VideoFrame) -> bool:
         """Most video stores its colour at half size already."""
         usual = frame.format.name in ("yuv420p", "yuvj420p") and frame.colorspace in _RED_AND_BLUE
-        as_shown = (frame.width, frame.height) == self._size_px and frame.color_trc not in (hdr.HLG, hdr.PQ)
+        as_shown = (frame.width, frame.height) == self._size_px and transfer_of(frame) not in (hdr.HLG, hdr.PQ)
         even = frame.width % 2 == frame.height % 2 == 0
         return usual and as_shown and even and frame.width * frame.height > WORTH_HALVING_PIXELS
 

@@ -16,8 +16,8 @@ _LEAST_LIKENESS, _LEAST_GAIN = 0.45, 0.2
 _BLACK_BAR = 8
 _ORIENTATIONS = [np.diag(signs)[order] for order in ([0, 1], [1, 0]) for signs in product((1, -1), repeat=2)]
 _LEAST_MATCHES = 10
-_SLIGHT = 0.08
-"""A smaller turn (in radians) or zoom is a camera that was bumped."""
+_BUMP = np.array([(0.08, 0.25), (0.25, 0.08)])
+"""A smaller zoom (on the diagonal) and turn (in radians) is a camera that was bumped, which the tracker follows."""
 
 
 def size_of(image: np.ndarray) -> Size:
@@ -69,10 +69,10 @@ def register(bgr: np.ndarray, reference: np.ndarray, so_far: np.ndarray | None, 
     score, best = max(((fit(matrix) + 0.02 * is_exact(matrix), matrix) for matrix in usual), key=lambda pair: pair[0])
     if thorough and score < 0.8:
         for matrix in _by_features(bgr, reference):
-            slight = so_far is not None and np.allclose((matrix @ np.linalg.inv(so_far))[:2, :2], np.eye(2), 0, _SLIGHT)
-            if not slight and (better := fit(matrix) - 0.05) > score:
+            if (better := fit(matrix) - 0.05) > score:
                 score, best = better, matrix
-    return best if score > needed else None
+    bumped = so_far is not None and (np.abs((best @ np.linalg.inv(so_far))[:2, :2] - np.eye(2)) < _BUMP).all()
+    return best if score > needed and not bumped else None
 
 
 def is_exact(matrix: np.ndarray) -> bool:

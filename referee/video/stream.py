@@ -12,7 +12,8 @@ from av.container import InputContainer
 from referee.errors import RefereeError
 from referee.messages import _, joined
 from referee.video import address, mjpeg
-from referee.video.container import ANY_METADATA, LONGEST_SIDE_PX
+from referee.video.compat import open_input, with_transfer
+from referee.video.container import LONGEST_SIDE_PX
 from referee.video.feed import SILENCE_S, Shots, SourceClock
 from referee.video.picture import Developer
 
@@ -74,7 +75,7 @@ class Stream:
     def _open(self, source: Any, form: str | None = None) -> InputContainer:
         options = _OPTIONS | ({"raw_packet_size": "65536"} if form else {})
         try:
-            return av.open(source, "r", form, options, timeout=(_CONNECT_S, 2 * SILENCE_S), **ANY_METADATA)
+            return open_input(source, options, format=form, timeout=(_CONNECT_S, 2 * SILENCE_S))
         except (av.FFmpegError, OSError) as error:
             raise self._unopenable(_cause(error)) from None
 
@@ -156,4 +157,4 @@ def _video(container: InputContainer, opened: ExitStack) -> Shots:
                     developer, size_px = Developer(frame, None), (frame.width, frame.height)
                 taken_at = time.monotonic() if frame.pts is None else clock.taken_at(frame.time)
                 time.sleep(max(0.0, taken_at - time.monotonic() - 0.5))  # A file on a web server arrives all at once.
-                yield taken_at, developer.bgr(frame)
+                yield taken_at, developer.bgr(with_transfer(frame, container.streams.video[0]))

@@ -11,6 +11,7 @@ import pytest
 
 from referee.errors import RefereeError
 from referee.video import hdr
+from referee.video.compat import HAS_INDEX
 from referee.video.file import VideoFile
 from tests.replay.films import BLUE, PAPER, RED, beep_after_one_second, film, number_in, picture
 
@@ -82,6 +83,7 @@ def test_fast_video_is_thinned_to_about_thirty_a_second(tmp_path, fps, coding):
 
 @pytest.mark.parametrize("mirrored", [False, True])
 @pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+@pytest.mark.skipif(not hasattr(av.VideoStream, "set_display_rotation"), reason="PyAV 15 cannot write the tag")
 def test_rotation_tags_are_obeyed(tmp_path, degrees, mirrored):
     path = film(tmp_path / "turned.mp4", frames=3, prepare=lambda s: s.set_display_rotation(degrees, hflip=mirrored))
     shown = np.rot90(picture(0), degrees // 90)
@@ -227,7 +229,7 @@ def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
 @pytest.mark.parametrize(("name", "seekable"), [("a.mp4", True), ("a.mkv", True), ("a.ts", False)])
 def test_seeking_is_worth_it_only_past_a_key_frame_that_can_be_reached(tmp_path, name, seekable):
     video = VideoFile(film(tmp_path / name, frames=180, options={"g": "60", "sc_threshold": "0"}))
-    assert video.worth_seeking(0.5, 2.5) is seekable
+    assert video.worth_seeking(0.5, 2.5) is (seekable and HAS_INDEX)
     assert not video.worth_seeking(2.1, 3.8)
     assert not video.worth_seeking(1.8, 2.5)
 
