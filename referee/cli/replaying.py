@@ -10,6 +10,7 @@ from referee.game.words import clock
 from referee.report import findings, moment
 from referee.report.case import Case
 from referee.report.case_builder import CaseBuilder
+from referee.report.result import result_of
 from referee.report.second_look import look_ahead
 from referee.video.file import VideoFile
 from referee.vision.reader import Reader
@@ -25,7 +26,7 @@ def replay_aloud(path: Path, rules: Rules, reader: Reader | None = None) -> Case
 def narrate(builder: CaseBuilder, at_s: float | None = None) -> None:
     """With `at_s`, that moment is explained in place of the summary."""
     case, video = builder.case, builder.case.video
-    speaker = Speaker(case.deck, case.names)
+    speaker = Speaker(builder.reader.deck, case.names)
     total_s = min(video.duration_s, video.stop_s) - video.start_s if video.duration_s else None
     with speaker.progress("Refereeing", total_s) as advance:
         for event in builder.calls(advance):
@@ -37,13 +38,13 @@ def narrate(builder: CaseBuilder, at_s: float | None = None) -> None:
         speaker.heading("Settled by looking ahead")
         for play in cleared:
             speaker.say(play, settled[play.move])
-    if case.remarks:
+    if case.remarks_shown:
         speaker.heading("The players' corrections, which the calls above include")
-        for remark in case.remarks:
+        for remark in case.remarks_shown:
             speaker.line(f"{clock(remark.t):>7} {remark.text}")
     if at_s is not None:
         speaker.line()
-        for sentence in moment.explain(case, at_s):
+        for sentence in moment.describe(case, at_s):
             speaker.line(sentence)
     elif any(isinstance(event, Start) for event in events):
         if stalls := [stall for game in case.games_shown() for stall in case.audits(game)]:
@@ -52,11 +53,16 @@ def narrate(builder: CaseBuilder, at_s: float | None = None) -> None:
                 speaker.line(f"{clock(stall.from_t):>7} {' '.join(map(str, findings.stall(stall, case.names)))}")
         speaker.summary(events)
         ends = [game.end for game in case.games if game.end and game.end.t in case.span]
+        for game in case.games:
+            if game.end and game.end in ends:
+                result = result_of(case, game, game.end)
+                speaker.line(str(result) if game.end.by_players or len(ends) > 1 else result.detail)
         if not case.rules.deal and any(end.result == "unfinished" for end in ends):
-            speaker.line("An even deal of the whole deck was assumed. If it was another, give it with --deal.", "dim")
+            speaker.line("If the deal was another, give it with --deal.", "dim")
     else:
-        speaker.line(no_game(video))
+        speaker.line(no_game(case))
 
 
-def no_game(video: VideoFile) -> str:
-    return f"No game of Blink was found in {video.path}. Its two or three face-up piles must be seen from above."
+def no_game(case: Case) -> str:
+    where = case.video.path if case.video_name == case.video.path.name else case.title
+    return f"No game of Blink was found in {where}. Its two or three face-up piles must be seen from above."

@@ -12,6 +12,7 @@ from referee.game.events import Play
 from referee.game.history import History, Laid
 from referee.game.moves import Sighting
 from referee.game.words import clock
+from referee.messages import _, joined
 
 SURE_ABOVE = 0.95
 _AGREEING_LOOKS = 3
@@ -41,26 +42,36 @@ def settle(game: History, looks: Mapping[Laid, Sequence[Sighting]]) -> None:
         laid.on = under.belief
         if laid.belief.chances(under.belief)[0] > SURE_ABOVE * SURE_ABOVE and laid.card.matches(under.card):
             laid.event = replace(
-                play, card=laid.card, on=under.card, verdict="legal", doubt=None, matched=laid.card.shared(under.card),
-                confidence=laid.belief.confidence, quad=laid.sighting.quad, seen_at=laid.sighting.seen_at,
+                play, card=laid.card, on=under.card, verdict="legal", doubt=None, check=None,
+                matched=laid.card.shared(under.card), confidence=laid.belief.confidence, quad=laid.sighting.quad,
+                seen_at=laid.sighting.seen_at,
             )  # fmt: skip
             game.events[game.events.index(play)] = laid.event
-            reasons = (("The card", laid.hindsight), ("The card beneath", under.hindsight))
-            game.settled[play.move] = " ".join(f"{which} {how}." for which, how in reasons if how)
+            game.settled[play.move] = how_read(laid)
+
+
+def how_read(laid: Laid) -> str:
+    """How the two cards of a play were read later, if either was."""
+    found = []
+    if laid.hindsight and laid.card:
+        found += [_("The card is {card}.", card=laid.card.words()), laid.hindsight]
+    if (under := laid.beneath) and under.hindsight and under.card:
+        found += [_("The card beneath is {card}.", card=under.card.words()), under.hindsight]
+    return joined(found)
 
 
 def _may_settle(laid: Laid) -> bool:
     play, move = laid.event, laid.placement
     if not (isinstance(play, Play) and move and play.doubt in _READING_DOUBTS):
         return False
-    return not (move.after_gap or move.far_pile) and move.caution in (None, "lookalike", *_READING_DOUBTS)
+    return laid.laid_directly and not move.far_pile and move.caution in (None, "lookalike", *_READING_DOUBTS)
 
 
 def _better(game: History, laid: Laid, looks: Mapping[Laid, Sequence[Sighting]]) -> tuple[Sighting, str] | None:
     if laid.reread and laid.reread.confidence > SURE_ABOVE:
-        return replace(laid.sighting, belief=laid.reread), "was read plainly after more time in sight"
+        return replace(laid.sighting, belief=laid.reread), _("It was read plainly after more time in sight.")
     if again := _read_again(game, laid, looks.get(laid, ())):
-        return again, f"was read on a second look, at {clock(again.seen_at)}"
+        return again, _("It was read on a second look, at {time}.", time=clock(again.seen_at))
     return _by_elimination(game, laid)
 
 
@@ -74,7 +85,7 @@ def _read_again(game: History, laid: Laid, looks: Sequence[Sighting]) -> Sightin
     if laid.belief.candidates:
         return best if best.belief.card in dict(laid.belief.candidates) else None
     neighbours = [other for other in game.cards if other.beneath is laid or other is laid.beneath]
-    gap = any(other.beneath is laid and other.placement and other.placement.after_gap for other in neighbours)
+    gap = any(other.beneath is laid and not other.laid_directly for other in neighbours)
     return best if all(other.card for other in neighbours) and not gap else None
 
 
@@ -98,14 +109,16 @@ def _by_elimination(game: History, laid: Laid) -> tuple[Sighting, str] | None:
         and max(other.t, laid.t) < min(other.lifted_t, laid.lifted_t)
     }
     ruled_out = [(card, chance) for card, chance in laid.belief.candidates if card in elsewhere]
-    lost = sum(chance for _, chance in ruled_out)
+    lost = sum(chance for _card, chance in ruled_out)
     if not ruled_out or lost > _MOST_RULED_OUT:
         return None
     belief = Belief(tuple((card, p / (1 - lost)) for card, p in laid.belief.candidates if card not in elsewhere))
     if belief.confidence <= SURE_ABOVE:
         return None
     rival = ruled_out[0][0]
-    how = (
-        f"cannot be {rival.words()}, the other likely reading, since that card was seen at {clock(elsewhere[rival].t)}"
+    how = _(
+        "It cannot be {card}, the other likely reading, since that card was seen at {time}.",
+        card=rival.words(),
+        time=clock(elsewhere[rival].t),
     )
     return replace(laid.sighting, belief=belief), how

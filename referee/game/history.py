@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from referee.game.cards import Belief, Card
-from referee.game.events import CardEvent, End, Event, Play, Reset, Start, Takeback
+from referee.game.decision import CLEAR_ABOVE
+from referee.game.events import CardEvent, End, Event, Play, Reset, Ruling, Start, Takeback
 from referee.game.figures import split_games
 from referee.game.moves import Blackout, Move, Opening, Placement, Quad, Removal, Sighting
+from referee.game.questions import as_it_stands
 
 
 @dataclass(eq=False)
@@ -29,6 +31,15 @@ class Laid:
     lifted_t: float = math.inf
     hindsight: str = ""
     """How it was read later, if it could not be read at the time."""
+    move: int = -1
+    """The number of the move that laid it."""
+    found_beneath: "Laid | None" = None
+    """What showed when the players lifted it to answer a question, which may be a card that was missed."""
+
+    @property
+    def under(self) -> "Laid | None":
+        """The card that its call rests on."""
+        return self.found_beneath or self.beneath
 
     @property
     def belief(self) -> Belief:
@@ -54,7 +65,13 @@ class Laid:
     @property
     def accounted(self) -> bool:
         """Whose card it is is certain, and no other can have landed unseen before it."""
-        return bool(self.seat and self.placement and self.placement.seat_sure and not self.placement.after_gap)
+        return bool(self.seat and self.placement and self.placement.seat_sure and self.laid_directly)
+
+    @property
+    def laid_directly(self) -> bool:
+        """Straight onto the card that is known to be beneath it."""
+        move = self.placement
+        return move is not None and not move.after_gap and (move.direct is None or move.direct > CLEAR_ABOVE)
 
 
 @dataclass
@@ -84,20 +101,20 @@ class History:
 
 def histories(events: Sequence[Event], moves: Sequence[Move]) -> list[History]:
     """`moves` are all that the judge was given. Where the players corrected an event, the event counts."""
-    return [_history(game, moves) for game in split_games(events)]
+    return [_history(game, moves) for game in split_games(as_it_stands(events))]
 
 
 def _history(events: list[Event], moves: Sequence[Move]) -> History:
     start = events[0]
     assert isinstance(start, Start)
-    opening = next(move for move in moves if isinstance(move, Opening) and move.t == start.t)
+    number, opening = next((i, move) for i, move in enumerate(moves) if isinstance(move, Opening) and move.t == start.t)
     end_t = max((event.decided for event in events if isinstance(event, End)), default=math.inf)
     cards = [
-        Laid(pile, start.t, _as_called(seen, top.card), on_top=[(start.t, end_t)])
+        Laid(pile, start.t, _as_called(seen, top.card), on_top=[(start.t, end_t)], move=number)
         for pile, (seen, top) in enumerate(zip(opening.piles, start.piles, strict=True))
     ]
     tops = list(cards)
-    for event in sorted((event for event in events if isinstance(event, CardEvent)), key=lambda event: event.move):
+    for event in (event for event in events if isinstance(event, CardEvent)):
         old, move = tops[event.pile], moves[event.move]
         old.on_top[-1] = (old.on_top[-1][0], event.t)
         if isinstance(event, Takeback) and old.beneath:
@@ -107,11 +124,19 @@ def _history(events: list[Event], moves: Sequence[Move]) -> History:
         elif isinstance(event, Play | Reset) and isinstance(move, Placement):
             _reread(old, move.beneath)
             sighting = _as_called(move.sighting, event.card)
-            tops[event.pile] = Laid(event.pile, event.t, sighting, event, move, old, old.latest)
+            tops[event.pile] = Laid(event.pile, event.t, sighting, event, move, old, old.latest, move=event.move)
             cards.append(tops[event.pile])
         tops[event.pile].on_top.append((event.t, end_t))
+    for ruling in (event for event in events if isinstance(event, Ruling)):
+        _look_under(next(laid for laid in cards if laid.move == ruling.move), ruling, moves)
     blackouts_t = [move.t for move in moves if isinstance(move, Blackout) and start.t <= move.t <= end_t]
     return History(events, cards, len(tops), opening.fresh, blackouts_t)
+
+
+def _look_under(laid: Laid, ruling: Ruling, moves: Sequence[Move]) -> None:
+    lifts = (move for move in moves if isinstance(move, Removal) and (move.t, move.pile) == (ruling.t, ruling.pile))
+    laid.on = next((lift.uncovered for lift in lifts if lift.uncovered), Belief.of(ruling.on))
+    laid.found_beneath = Laid(laid.pile, ruling.decided, Sighting(laid.on), beneath=laid.beneath)
 
 
 def _reread(laid: Laid, belief: Belief | None) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.files import data_folder, read_document, write_document
+from referee.game.events import Start
 from referee.game.log import GameLog
 from referee.live.logformat import from_text
 
@@ -18,7 +19,6 @@ _VERSION = 2
 """Version 1 has no `id`."""
 _NOTE = "game.json"
 _NAMING = "%Y-%m-%d-%H%M%S"
-_STILL_OF_USE = "The video can still be replayed."
 _IN_USE_S = 10.0
 """A video written to this recently may be another table's game in progress."""
 
@@ -59,28 +59,47 @@ class RecordedGame:
 
     @property
     def keep(self) -> bool:
-        return (self.folder / "keep").exists()
+        return is_kept(self.folder)
 
     @property
     def size_bytes(self) -> int:
+        return size_of(self.folder)
+
+    @property
+    def in_use(self) -> bool:
         with suppress(OSError):
-            return sum(path.stat().st_size for path in self.folder.iterdir())
-        return 0
+            return 0 <= time.time() - self.video.stat().st_mtime < _IN_USE_S
+        return False
 
     def set_keep(self, keep: bool) -> None:
-        """A game that is kept is never dropped to make room."""
-        try:
-            if keep:
-                (self.folder / "keep").touch()
-            else:
-                (self.folder / "keep").unlink(missing_ok=True)
-        except OSError as error:
-            raise RefereeError(f"Cannot mark {self.folder}: {error.strerror}.") from error
+        set_kept(self.folder, keep)
 
     def log(self) -> GameLog:
         if self.fault:
-            raise RefereeError(f"{self.fault} {_STILL_OF_USE}")
+            raise RefereeError(self.fault)
         return read_log(self.log_path)
+
+
+def is_kept(folder: Path) -> bool:
+    """A game that is kept is never dropped to make room."""
+    return (folder / "keep").exists()
+
+
+def set_kept(folder: Path, keep: bool) -> None:
+    try:
+        if keep:
+            (folder / "keep").touch()
+        else:
+            (folder / "keep").unlink(missing_ok=True)
+    except OSError as error:
+        raise RefereeError(f"Cannot mark {folder}: {error.strerror}.") from error
+
+
+def size_of(folder: Path) -> int:
+    """In bytes."""
+    with suppress(OSError):
+        return sum(path.stat().st_size for path in folder.iterdir())
+    return 0
 
 
 def read_log(path: Path) -> GameLog:
@@ -88,9 +107,9 @@ def read_log(path: Path) -> GameLog:
         log = from_text(path.read_text(encoding="utf-8", errors="replace"))
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        raise RefereeError(f"Cannot read {path}: {cause}. {_STILL_OF_USE}") from error
-    if not log.events:
-        raise RefereeError(f"Cannot read {path}: it is empty. {_STILL_OF_USE}")
+        raise RefereeError(f"Cannot read {path}: {cause}.") from error
+    if not any(isinstance(event, Start) for event in log.events):
+        raise RefereeError(f"Cannot read {path}: it is empty.")
     return log
 
 
@@ -139,13 +158,7 @@ def make_room(cap_bytes: int, spare: Collection[RecordedGame] = ()) -> bool:
     sizes = {game: game.size_bytes for game in games() if not game.fault}
     total = sum(sizes.values())
     for game, size in sizes.items():
-        if total > cap_bytes and not game.keep and game not in spare and not _in_use(game):
+        if total > cap_bytes and not game.keep and game not in spare and not game.in_use:
             shutil.rmtree(game.folder, ignore_errors=True)
             total -= size
     return total <= cap_bytes
-
-
-def _in_use(game: RecordedGame) -> bool:
-    with suppress(OSError):
-        return 0 <= time.time() - game.video.stat().st_mtime < _IN_USE_S
-    return False

@@ -12,7 +12,7 @@ from referee.video.file import VideoFile
 
 
 def write_annotated(case: Case, path: Path, progress: Callable[[float], None] = lambda share: None) -> None:
-    overlay, span = Overlay(case.events, list(case.settled)), case.span
+    overlay, span = Overlay(case), case.span
     length_s = max(min(span.to_s, case.length_s) - span.from_s, 1.0)
 
     def retouch(t: float, bgr: np.ndarray, scale: float) -> None:

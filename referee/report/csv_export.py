@@ -3,13 +3,14 @@
 import csv
 from pathlib import Path
 
-from referee.game import words
-from referee.game.events import CardEvent, End, Play, Start
+from referee.game.events import CardEvent, Event, Play, Start
 from referee.report.case import Case
+from referee.report.explanation import explain
 
 COLUMNS = (
     "game", "t", "decided", "event", "pile", "seat", "player", "card", "on", "verdict", "reason", "late", "doubt",
-    "confidence", "hindsight", "result", "winner", "certain", "code", "text", "correction",
+    "confidence", "hindsight", "result", "winner", "certain", "code", "text", "correction", "called_by", "check",
+    "settled",
 )  # fmt: skip
 _FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -25,15 +26,22 @@ def write_csv(case: Case, path: Path) -> None:
     with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
         writer = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
         writer.writeheader()
-        game, settled = 0, case.settled
+        game = 0
         for event in case.events:
             game += isinstance(event, Start)
-            row = {**event.to_json(), "game": game, "text": str(words.call(event, case.names))}
-            if isinstance(event, CardEvent):
-                corrections = " ".join(remark.text for remark in case.remarks if remark.move == event.move)
-                row.update(player=case.names.get(event.seat or ""), card=str(event.card or ""), correction=corrections)
-            if isinstance(event, Play):
-                row.update(on=str(event.on or ""), hindsight=settled.get(event.move))
-            if isinstance(event, End):
-                row.update(player=case.names.get(event.winner or ""))
-            writer.writerow({column: as_text(value) for column, value in row.items()})
+            writer.writerow({column: as_text(value) for column, value in {**_row(case, event), "game": game}.items()})
+
+
+def _row(case: Case, event: Event) -> dict[str, object]:
+    said = explain(case, event)
+    row = {**event.to_json(), "text": str(said.call), "called_by": "players" if said.by_players else "referee"}
+    row.update({field: str(getattr(event, field, None) or "") for field in ("card", "on")})
+    if isinstance(event, CardEvent):
+        row.update(correction=" ".join(remark.text for remark in case.remarks_on(event.move)))
+    if isinstance(event, Play):
+        row.update(hindsight=case.settled.get(event.move))
+    if said.question:
+        row.update(check=True, settled=said.question)
+    if said.question == "lapsed":
+        row.update(seat=None)
+    return {**row, "player": case.names.get(row.get("seat") or row.get("winner") or "")}

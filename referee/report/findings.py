@@ -5,11 +5,13 @@ from typing import NamedTuple
 from referee.game.audit import Audit, Proof
 from referee.game.cards import Belief
 from referee.game.events import Play
+from referee.game.hindsight import how_read
 from referee.game.history import Laid
 from referee.game.races import Race
-from referee.game.words import Names, card_words, clock, listed, player
+from referee.game.words import Names, card_words, clock, player
+from referee.messages import _, joined, listed
 
-AUDIT_ASSUMES = (
+AUDIT_ASSUMES = _(
     "The audit assumes that each player held three cards while they could, that resets followed the rules, "
     "and that the deal was as stated."
 )
@@ -21,65 +23,72 @@ class Finding(NamedTuple):
     detail: str
 
     def __str__(self) -> str:
-        return f"{self.headline} {self.detail}"
+        return joined(self)
 
 
 def percent(chance: float) -> str:
     """Rounded down, and never 100%: no reading is beyond all doubt."""
-    return f"{min(99, int(100 * chance + 1e-9))}%"
+    return _("{percent}%", percent=min(99, int(100 * chance + 1e-9)))
 
 
 def sureness(belief: Belief) -> str:
     if not belief.candidates:
-        return "covered or blurred in every frame"
+        return _("covered or blurred in every frame")
     shown = belief.candidates[:1] + tuple(pair for pair in belief.candidates[1:3] if pair[1] >= _WORTH_NAMING)
-    guesses = [f"{card.words()} ({percent(chance)})" for card, chance in shown]
+    guesses = [_("{card} ({chance})", card=card.words(), chance=percent(chance)) for card, chance in shown]
     if belief.card is None:
-        return f"perhaps {' or '.join(guesses)}"
-    return f"{percent(belief.confidence)} sure" + (f"; or {' or '.join(guesses[1:])}" if guesses[1:] else "")
+        return _("perhaps {cards}", cards=_either(guesses))
+    if guesses[1:]:
+        return _("{chance} sure; or {cards}", chance=percent(belief.confidence), cards=_either(guesses[1:]))
+    return _("{chance} sure", chance=percent(belief.confidence))
+
+
+def _either(choices: list[str]) -> str:
+    return _("{first} or {second}", first=choices[0], second=_either(choices[1:])) if choices[1:] else choices[0]
 
 
 def looked_again(laid: Laid) -> str:
     """What hindsight found about a play that it could not clear."""
-    if not (isinstance(laid.event, Play) and laid.event.verdict == "unverified" and laid.beneath):
-        return ""
-    pair = (("The card", laid), ("The card beneath", laid.beneath))
-    found = [f"{which}, {card_words(card.card)}, {card.hindsight}." for which, card in pair if card.hindsight]
-    return " ".join([*found, "That does not clear the play, and hindsight never calls a foul."]) if found else ""
+    if isinstance(laid.event, Play) and laid.event.verdict == "unverified" and (found := how_read(laid)):
+        return joined([found, _("That does not clear the play, and hindsight never calls a foul.")])
+    return ""
 
 
 def photo_finish(race: Race, frame_gap_s: float, names: Names) -> Finding:
     first, second = (player(laid.seat, names) for laid in (race.first, race.second))
-    error_s, rate = race.uncertainty_s(frame_gap_s), f"{1 / frame_gap_s:.0f} frames a second"
-    margin = f"{race.margin_s:.2f} ± {error_s:.2f} s"
-    stacked = race.first.pile == race.second.pile
-    order = f" The pile shows the order: {second}'s card lies on top of {first}'s." if stacked else ""
+    margin = _("{margin:.2f} ± {error:.2f} s", margin=race.margin_s, error=race.uncertainty_s(frame_gap_s))
+    timing = [_("Timed at {rate} frames a second.", rate=round(1 / frame_gap_s))]
+    if race.first.pile == race.second.pile:
+        timing += [_("The pile shows the order: {second}'s card lies on top of {first}'s.", first=first, second=second)]
     if race.too_close(frame_gap_s):
-        return Finding("Too close to call on time.", f"The landings are {margin} apart, at {rate}.{order}")
-    return Finding(f"{first} was first, by {margin}.", f"Timed at {rate}.{order}")
+        apart = _("The landings are {margin} apart.", margin=margin)
+        return Finding(_("Too close to call on time."), joined([apart, *timing]))
+    return Finding(_("{player} was first, by {margin}.", player=first, margin=margin), joined(timing))
 
 
 def stall(audit: Audit, names: Names) -> list[Finding]:
     if audit.proofs:
         return [_proof(proof, audit, names) for proof in audit.proofs]
     details = {
-        "reset": "No card known to have been in a hand matches the piles. The rest of each hand was never seen.",
-        "play": "Play went on with no reset, but no card that was plainly seen matches the piles.",
-        "unknown": "What followed does not show what anyone held.",
+        "reset": _("No card known to have been in a hand matches the piles. The rest of each hand was never seen."),
+        "play": _("Play went on with no reset, but no card that was plainly seen matches the piles."),
+        "unknown": _("What followed does not show what anyone held."),
     }
-    return [Finding("Nothing is proved against anyone.", details[audit.ended_by])]
+    return [Finding(_("Nothing is proved against anyone."), details[audit.ended_by])]
 
 
 def _proof(proof: Proof, audit: Audit, names: Names) -> Finding:
-    who = player(proof.seat, names)
-    cards = listed([f"{card_words(laid.latest.card)} ({clock(laid.t)})" for laid in proof.cards])
+    cards = listed(_("{card} ({time})", card=card_words(laid.latest.card), time=clock(laid.t)) for laid in proof.cards)
     card = proof.cards[0].latest.card
     shown = [top.latest.card for top in audit.tops]
-    tops = listed([top.words() for top in shown if card and top and card.matches(top)])
+    matches = _("It matches {cards}.", cards=listed(top.words() for top in shown if card and top and card.matches(top)))
     details = {
-        "next-card": f"The next card from their hand was {cards}, before they could draw. It matches {tops}.",
-        "reset-from-hand": f"The reset came from the hands, and theirs was {cards}. It matches {tops}.",
-        "nothing-to-draw": f"They had nothing left to draw, and later put down {cards}. It matches {tops}.",
-        "too-many": f"They then put down {cards}. Each matches a pile, and not all can have been drawn since.",
+        "next-card": [_("The next card from their hand was {card}, before they could draw.", card=cards), matches],
+        "reset-from-hand": [_("The reset came from the hands, and theirs was {card}.", card=cards), matches],
+        "nothing-to-draw": [_("They had nothing left to draw, and later put down {card}.", card=cards), matches],
+        "too-many": [
+            _("They then put down {cards}. Each matches a pile, and not all can have been drawn since.", cards=cards)
+        ],
     }
-    return Finding(f"{who} held a playable card.", details[proof.because])
+    headline = _("{player} held a playable card.", player=player(proof.seat, names))
+    return Finding(headline, joined(details[proof.because]))

@@ -1,13 +1,15 @@
 """The report: one page that holds all its pictures and clips, and opens offline."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import jinja2
 
 from referee.game import words
-from referee.game.cards import FEATURES
-from referee.report import findings
+from referee.languages.templates import translating
+from referee.messages import capitalised
+from referee.report import explanation, findings
 from referee.report.clip_cutter import ClipCutter
 from referee.version import __version__
 
@@ -20,8 +22,10 @@ def write_report(cutter: ClipCutter, path: Path, progress: Callable[[float], Non
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["clock"] = words.clock
-    templates.globals.update(case=cutter.case, words=words, findings=findings, features=FEATURES, version=__version__)
+    translating(templates)
+    templates.filters.update(clock=words.clock, capitalised=capitalised)
+    templates.globals.update(sureness=partial(explanation.sureness, cutter.case))
+    templates.globals.update(case=cutter.case, words=words, findings=findings, version=__version__)
     # These are compiled while the last clips are being cut.
     template, _ = map(templates.get_template, ("report.html", "parts.html"))
     templates.globals["outline"] = cutter.finish(progress)

@@ -1,6 +1,6 @@
 """Draws the calls on a frame."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import cv2
@@ -9,6 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from referee.game import words
 from referee.game.events import CardEvent, End, Event, Start
+from referee.report.case import Case
+from referee.report.explanation import explain
 
 _RGB: dict[words.Kind, tuple[int, int, int]] = {
     "start": (70, 90, 100),
@@ -30,9 +32,11 @@ _MOST_CAPTIONS = 3
 class Overlay:
     """Captions stack up from the bottom left. A foul stays long enough to be read, whatever is played after it."""
 
-    def __init__(self, events: Sequence[Event], settled: Sequence[int]) -> None:
-        self._calls = sorted(((event, words.call(event)) for event in events), key=lambda pair: pair[0].t)
-        self._settled = set(settled)
+    def __init__(self, case: Case) -> None:
+        events, self._settled = case.events, set(case.settled)
+        if not all(name.isascii() for name in case.names.values()):  # Pillow's own font has no other letters.
+            case = replace(case, names={})
+        self._calls = sorted(((event, explain(case, event).call) for event in events), key=lambda pair: pair[0].t)
 
     def draw(self, t: float, bgr: np.ndarray, scale: float) -> None:
         """`t` must never go back. `scale` takes the recording's pixels to those of `bgr`."""
@@ -42,7 +46,8 @@ class Overlay:
         for card, call in latest.values():
             if card.quad and call.kind != "takeback" and t < card.t + _OUTLINED_S:
                 corners = np.round(np.array(card.quad) * scale).astype(np.int32)
-                cv2.polylines(bgr, [corners], True, _RGB[call.kind][::-1], max(2, len(bgr) // 180), cv2.LINE_AA)
+                width_px = max(2, len(bgr) // 180) * (3 if call.kind in ("foul", "race") else 1)
+                cv2.polylines(bgr, [corners], True, _RGB[call.kind][::-1], width_px, cv2.LINE_AA)
         bottom = len(bgr)
         for event, call in sorted(showing, key=lambda pair: (pair[1].kind == "legal", -pair[0].t))[:_MOST_CAPTIONS]:
             later = isinstance(event, CardEvent) and event.move in self._settled

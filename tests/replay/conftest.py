@@ -3,7 +3,7 @@ import pytest
 from referee.cli.main import main
 from referee.game.corrections import Overrule
 from referee.game.log import GameLog, Names
-from referee.game.moves import Gathering, Removal
+from referee.game.moves import Gathering, Move, Removal
 from referee.game.rules import Rules
 from referee.live import library
 from referee.live.logformat import HEADING, to_line
@@ -53,3 +53,32 @@ def recorded(numbered_video):
     game.video.write_bytes(numbered_video.read_bytes())
     game.log_path.write_text(HEADING + "".join(map(to_line, log.entries)), encoding="utf-8")
     return game
+
+
+@pytest.fixture
+def correct(recorded):
+    """Adds entries to the recorded game's log, as the live table would."""
+
+    def append(*entries):
+        with recorded.log_path.open("a", encoding="utf-8") as log:
+            log.writelines(map(to_line, entries))
+
+    return append
+
+
+@pytest.fixture
+def record(numbered_video):
+    """Puts a scripted game in the library."""
+
+    def save(moves, rules, offset_s=0.0):
+        log = GameLog(rules)
+        log.amend(Names(("Ann", "Bo")))
+        for move in moves:
+            log.tick(move.t - 0.1)
+            log.feed(move) if isinstance(move, Move) else log.amend(move)
+        game = library.create(offset_s, game_id="scripted")
+        game.video.write_bytes(numbered_video.read_bytes())
+        game.log_path.write_text(HEADING + "".join(map(to_line, log.entries)), encoding="utf-8")
+        return game
+
+    return save

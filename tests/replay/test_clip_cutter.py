@@ -13,7 +13,6 @@ from referee.report.case import Case
 from referee.report.clip_cutter import ClipCutter
 from referee.report.exhibits import Clip, Crop, Strip
 from referee.video.file import VideoFile
-from referee.vision.reader import Reader
 from tests.replay.scripts import opening, put, rule
 
 
@@ -30,7 +29,7 @@ def case(numbered_video):
         Gathering(14.0, 14.0),
     ]
     rules = Rules(deal=(4, 8))
-    return Case(VideoFile(numbered_video), Reader.open().deck, rules, *rule(moves, rules))
+    return Case(VideoFile(numbered_video), rules, *rule(moves, rules))
 
 
 def contents(outline):

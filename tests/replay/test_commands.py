@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+import shutil
 import signal
 import subprocess
 import sys
 import zipfile
 from datetime import timedelta
+from pathlib import Path
 
 import av
 import numpy as np
@@ -15,8 +17,11 @@ import pytest
 
 from referee.live import library
 from referee.report import annotate, html_report
+from referee.report.bug_report import read_bug_report
 from referee.video.file import VideoFile
 from tests.replay.films import film, number_in
+
+STORED = Path(__file__).parent / "stored"
 
 
 def test_games_lists_what_was_recorded(referee, recorded):
@@ -182,3 +187,62 @@ def test_the_newest_recording_is_refereed_from_its_video_when_a_crash_emptied_a_
     assert code == 0 and f"{newest.folder / emptied}: it is empty" in error
     assert f"No game of Blink was found in {newest.video}" in out and "Ann" not in out
     assert newest.name in referee("games")[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "better"),
+    [
+        ("replay last --report r.pdf", "r.html. For a PDF"),
+        ("replay last --csv r.xlsx", "r.csv"),
+        ("replay last --annotate r.gif", "r.mp4"),
+        ("bug-report --out r.tar", "r.zip"),
+    ],
+)
+def test_a_name_that_promises_another_format_is_refused(referee, recorded, tmp_path, monkeypatch, command, better):
+    monkeypatch.chdir(tmp_path)
+    code, out, error = referee(*command.split())
+    assert (code, out, list(tmp_path.iterdir())) == (2, "", []) and f"Name it {better}" in error
+
+
+@pytest.mark.parametrize("words", ["last --names Cy Di", "--names Cy Di last", "--names Cy,Di last"])
+def test_names_however_they_are_typed(referee, recorded, words):
+    out = referee("replay", *words.split())[1]
+    assert "Di played three gray bolts" in out and "Cy wins." in out
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [("last --names Cy", "two or three"), ("last --names A B C", "3 names for 2"), ("last --names Cy cy", "twice")],
+)
+def test_names_that_cannot_be_used_are_refused(referee, recorded, words, cause):
+    code, _, error = referee("replay", *words.split())
+    assert code == 2 and cause in error
+
+
+def test_the_first_releases_bug_report_opens(referee, tmp_path):
+    report = read_bug_report(STORED / "bug-report-1.zip", tmp_path)
+    assert (report.note, len(report.moves), report.clip_starts_s) == ("That card was blue.", 11, 1.8)
+    assert number_in(next(iter(VideoFile(report.clip))).bgr) == 54
+    code, out, _ = referee("bug-report", "--open", STORED / "bug-report-1.zip")
+    assert code == 0 and "0:00.2 play, 3 gray bolt on 2 blue moon, top, illegal, no-match" in out
+    assert "No game of Blink was found in the clip" in out
+
+
+def test_a_bug_report_holds_the_referees_own_calls_and_opens_again(referee, recorded, tmp_path):
+    referee("bug-report", "--from", "10.9", "--to", "11.1", "--out", tmp_path / "bug.zip")
+    for path in (tmp_path / "bug.zip", STORED / "bug-report-2.zip"):
+        assert "3 brown moon on 5 red drop, top, illegal" in referee("bug-report", "--open", path)[1]
+    (tmp_path / "bug.zip").write_bytes((tmp_path / "bug.zip").read_bytes()[:2000])
+    code, _, error = referee("bug-report", "--open", tmp_path / "bug.zip")
+    assert code == 2 and "is damaged" in error
+
+
+def test_the_first_releases_recording_opens(referee, numbered_video):
+    folder = library.games_folder() / "2025-01-01-120000"
+    folder.mkdir(parents=True)
+    for source, name in ((STORED / "game-1.json", "game.json"), (STORED / "game-1.log.jsonl", "log.jsonl")):
+        shutil.copy(source, folder / name)
+    shutil.copy(numbered_video, folder / "video.mp4")
+    out = referee("replay", "last", "--deal", "5,8")[1]
+    assert "0:02.0 Foul       Zoë played three gray bolts" in out and "=Ann<b> wins." in out
+    assert "0:11.0 The players overruled the call" in out

@@ -105,7 +105,7 @@ def test_a_second_look_reads_a_card_that_was_missed_and_the_evidence_says_so(rep
         moves = [replace(m, beneath=None) if isinstance(m, Placement) else m for m in replayed.moves[:-1]]
         moves[play.move] = replace(moves[play.move], sighting=replace(moves[play.move].sighting, belief=Belief()))
         span = Span(play.t - 0.01, play.t + 0.01)
-        case = Case(replayed.video, replayed.reader.deck, replayed.rules, *rule(moves, replayed.rules), span)
+        case = Case(replayed.video, replayed.rules, *rule(moves, replayed.rules), span)
         look_ahead(case, replayed.reader)
         (again,) = (event for event in case.events if isinstance(event, Play) and event.move == play.move)
         assert (again.verdict, again.card) in (("legal", play.card), ("unverified", None))

@@ -1,4 +1,4 @@
-"""`referee games`: lists what `watch` recorded."""
+"""`referee games`: lists the games that were recorded at the table or uploaded to the page."""
 
 from __future__ import annotations
 
@@ -10,11 +10,13 @@ from referee.cli.options import Commands, add_json
 from referee.errors import RefereeError
 
 if TYPE_CHECKING:
-    from referee.live.library import RecordedGame
+    from referee.review.summary import Summary
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("games", help="list the recorded games", description="Lists what `watch` recorded.")
+    parser = commands.add_parser(
+        "games", help="list the recorded games", description="Lists recorded and uploaded games."
+    )
     parser.add_argument("--keep", metavar="NAME", help="never drop this game to make room; `last` is the newest")
     parser.add_argument("--release", metavar="NAME", help="undo --keep")
     add_json(parser)
@@ -22,12 +24,15 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from referee.live import library
+    from referee.review import past_games
+    from referee.review.summary import summary_of
 
     for name, keep in ((options.keep, True), (options.release, False)):
-        if name:
-            library.find(name).set_keep(keep)
-    games = [_describe(game) for game in library.games()]
+        if name and (game := past_games.find(name)):
+            game.set_keep(keep)
+        elif name:
+            raise RefereeError(f"No recorded game is called {name!r}. `referee games` lists them.")
+    games = [(_describe(summary), summary.result) for summary in map(summary_of, past_games.past_games())]
     if options.json:
         for row, _ in games:
             print(json.dumps(row), flush=True)
@@ -36,27 +41,21 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _describe(game: RecordedGame) -> tuple[dict[str, Any], str]:
-    """The game for programs, and its result for people."""
-    from referee.game import words
-    from referee.game.figures import figures
-    from referee.report.from_log import names_of
-
-    row: dict[str, Any] = {
+def _describe(summary: Summary) -> dict[str, Any]:
+    game, end = summary.game, summary.end
+    return {
         "name": game.name,
-        "started": game.started.isoformat(timespec="seconds"),
+        "started": game.when.isoformat(timespec="seconds"),
         "video": str(game.video),
+        "uploaded_as": game.upload and game.title,
         "bytes": game.size_bytes,
         "keep": game.keep,
-        **dict.fromkeys(("players", "result", "winner", "fouls", "corrections")),
+        "players": list(summary.names) if summary.readable else None,
+        "result": end.result if end else "unfinished" if summary.readable else None,
+        "winner": end and end.winner,
+        "fouls": summary.fouls,
+        "corrections": summary.corrections,
     }
-    try:
-        log = game.log()
-    except RefereeError:
-        return row, "Its log cannot be read."
-    row.update(players=list(log.names), fouls=sum(f.fouls for f in figures(log.events)), corrections=len(log.standing))
-    row.update(result=log.end.result if log.end else "unfinished", winner=log.end and log.end.winner)
-    return row, words.call(log.end, names_of(log)).what if log.end and log.end.result != "unfinished" else "Unfinished."
 
 
 def _tabulate(games: list[tuple[dict[str, Any], str]]) -> None:
@@ -64,7 +63,7 @@ def _tabulate(games: list[tuple[dict[str, Any], str]]) -> None:
     from rich.table import Column, Table
 
     from referee.cli.speech import Speaker
-    from referee.live.library import games_folder
+    from referee.files import data_folder
 
     speaker = Speaker()
     if not games:
@@ -76,4 +75,4 @@ def _tabulate(games: list[tuple[dict[str, Any], str]]) -> None:
         counts = ("" if row[key] is None else str(row[key]) for key in ("fouls", "corrections"))
         table.add_row(row["name"], result, *counts, f"{row['bytes'] / 1e6:.0f}", "kept" if row["keep"] else "")
     speaker.console.print(table)
-    speaker.line(f"They are in {games_folder()}. `referee replay last` opens the newest.", "dim")
+    speaker.line(f"They are in {data_folder()}. `referee replay last` opens the newest recording.", "dim")

@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING
 from referee.cli.options import Commands, add_json, add_reading, add_rules
 from referee.cli.outputs import check_outputs, drafting
 from referee.cli.times import add_times, span_from
+from referee.errors import RefereeError
+from referee.report.outputs import SUFFIXES, check_suffix, write
 
 if TYPE_CHECKING:
     from referee.report.case_builder import CaseBuilder
 
-_SUFFIXES = {"csv": (".csv",), "report": (".html", ".htm"), "annotate": (".mp4", ".m4v", ".mov")}
+_KINDS = ("csv", "report", "annotate")
 
 
 def register(commands: Commands) -> None:
@@ -24,7 +26,10 @@ def register(commands: Commands) -> None:
         help="referee a recording, and settle disputes",
         description="Referees a recording. Times may be typed as 42, 0:42, 1:02:03 or 1m30s.",
     )
-    parser.add_argument("video", metavar="VIDEO", type=Path, help="a file, a name from `referee games`, or `last`")
+    parser.add_argument(
+        "video", metavar="VIDEO", type=Path, nargs="?", help="a file, a name from `referee games`, or `last`"
+    )
+    parser.add_argument("--names", metavar="NAME", nargs="+", help="the players, clockwise from the bottom")
     parser.add_argument("--report", metavar="FILE.html", type=Path, help="write one page of evidence, to send on")
     parser.add_argument("--annotate", metavar="FILE.mp4", type=Path, help="write the video with the calls drawn on it")
     parser.add_argument("--csv", metavar="FILE", type=Path, help="write the events for a spreadsheet")
@@ -32,7 +37,7 @@ def register(commands: Commands) -> None:
     add_json(parser)
     add_reading(parser)
     add_rules(parser)
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, foul=None)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -40,18 +45,36 @@ def run(options: argparse.Namespace) -> int:
     from referee.report.clip_cutter import ClipCutter
     from referee.report.moment import AROUND_S
 
+    _part_names_from_video(options)
     builder = builder_from(options, span_from(options, AROUND_S, AROUND_S))
-    case, outputs = builder.case, {kind: path for kind in _SUFFIXES if (path := getattr(options, kind))}
+    case, outputs = builder.case, {kind: path for kind in _KINDS if (path := getattr(options, kind))}
     check_outputs(
-        ((path, _SUFFIXES[kind]) for kind, path in outputs.items()), (case.video.path, *case.settings.values())
+        ((path, SUFFIXES[kind]) for kind, path in outputs.items()), (case.video.path, *case.settings.values())
     )
+    for kind, path in outputs.items():
+        check_suffix(kind, path)
     with ExitStack() as stack:
         if options.report:
             builder.cutter = stack.enter_context(closing(ClipCutter(case)))
         _narrate(builder, options, bool(outputs))
+        if options.names and case.games and not case.names:
+            print(f"referee: --names was not used: no game here has {len(options.names)} players.", file=sys.stderr)
         if outputs:
             _write(builder, outputs, aside=options.json)
     return 0
+
+
+def _part_names_from_video(options: argparse.Namespace) -> None:
+    """`--names Ann,Bo VIDEO` and `--names Ann Bo VIDEO` both give the video to --names."""
+    words = options.names or []
+    names = [
+        name for word in words[: -1 if options.video is None else None] for name in word.split(",") if name.strip()
+    ]
+    if options.video is None and len(names) < 2:
+        raise RefereeError("Say which video to referee: a file, a name from `referee games`, or `last`.")
+    if words and len(names) not in (2, 3):
+        raise RefereeError("--names takes the two or three players, clockwise from the bottom: --names Ann Bo.")
+    options.video, options.names = options.video or Path(words[-1]), names
 
 
 def _narrate(builder: CaseBuilder, options: argparse.Namespace, for_evidence: bool) -> None:
@@ -65,27 +88,19 @@ def _narrate(builder: CaseBuilder, options: argparse.Namespace, for_evidence: bo
     case = builder.case
     for event in builder.calls():
         print_json(event)
-    for remark in case.remarks:
+    for remark in case.remarks_shown:
         print(f"Corrected at {remark.t:.1f} s: {remark.text}", file=sys.stderr)
     if not case.games:
-        print(no_game(case.video), file=sys.stderr)
+        print(no_game(case), file=sys.stderr)
     if for_evidence:
         look_ahead(case, builder.reader)
 
 
 def _write(builder: CaseBuilder, outputs: dict[str, Path], aside: bool) -> None:
     from referee.cli.speech import Speaker
-    from referee.report.annotate import write_annotated
-    from referee.report.csv_export import write_csv
-    from referee.report.html_report import write_report
 
-    speaker, case = Speaker(stderr=aside), builder.case
+    speaker = Speaker(stderr=aside)
     for kind, path in outputs.items():
         with drafting(path) as draft, speaker.progress(f"Writing {path.name}", 1) as advance:
-            if kind == "csv":
-                write_csv(case, draft)
-            elif kind == "report" and builder.cutter:
-                write_report(builder.cutter, draft, advance)
-            else:
-                write_annotated(case, draft, advance)
+            write(kind, builder.case, draft, advance, builder.cutter)
         speaker.line(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)." if kind != "csv" else f"Wrote {path}.")

@@ -3,6 +3,7 @@
 // Without scripts, each clip keeps the browser's own controls.
 for (const clip of document.querySelectorAll(".clip")) {
   const [video, slider, play, speed, output] = ["video", "input", ".play", "select", "output"].map((part) => clip.querySelector(part));
+  const words = document.body.dataset;
   const times = JSON.parse(clip.dataset.times);
   const moment = Number(clip.dataset.moment);
   const last = times.length - 1;
@@ -46,9 +47,9 @@ for (const clip of document.querySelectorAll(".clip")) {
   };
 
   video.controls = false;
-  video.onplay = () => { play.textContent = "Pause"; follow(); };
-  video.onpause = () => { play.textContent = "Play"; };
-  video.onerror = () => { output.value = "This browser cannot play H.264 video."; };
+  video.onplay = () => { play.textContent = words.pause; follow(); };
+  video.onpause = () => { play.textContent = words.play; };
+  video.onerror = () => { output.value = words.unplayable; };
   video.onclick = play.onclick = toggle;
   slider.oninput = () => go(Number(slider.value));
   speed.onchange = () => { video.playbackRate = video.defaultPlaybackRate = Number(speed.value); };
