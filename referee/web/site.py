@@ -12,6 +12,7 @@ from referee.video.phone import Phone
 from referee.vision.deck import Deck
 from referee.web import club as club_pages
 from referee.web import phone as phone_page
+from referee.web import review as review_pages
 from referee.web.access import Access
 from referee.web.app import create_app
 from referee.web.live import LivePage
@@ -44,6 +45,7 @@ def serving(
     app, page = create_app(access), LivePage(table, table.pictures, deck)
     page.add_routes(app)
     club_pages.add_routes(app, club)
+    review_pages.add_routes(app, club)
     if phone:
         phone_page.add_routes(app, phone)
     with Server(app) as server:

@@ -1,0 +1,84 @@
+// The video, stepped by its own frames. Every time here is a time in the original.
+
+import { _, pgettext } from "/static/language.js";
+import { ask, complain } from "./work.js";
+
+const [video, slider, play, speed, output, outline] = ["video", "frame", "play", "speed", "clock", "outline"].map((id) => document.getElementById(id));
+let times = [0];
+let frame = 0;
+let onFrame = () => {};
+
+export const now = () => times[frame];
+export const shareOf = (t) => nearest(t) / Math.max(1, times.length - 1);
+
+export function clock(t, places = 1) {
+  const scale = 10 ** places;
+  const ticks = Math.round(t * scale);
+  return `${Math.floor(ticks / 60 / scale)}:${((ticks % (60 * scale)) / scale).toFixed(places).padStart(3 + places, "0")}`;
+}
+
+const showing = (t) => Math.max(0, times.findLastIndex((each) => each <= t));
+
+function nearest(t) {
+  const before = showing(t);
+  return times[before + 1] - t < t - times[before] ? before + 1 : before;
+}
+
+function show() {
+  slider.value = frame;
+  output.value = clock(now(), 2);
+  slider.ariaValueText = output.value;
+  onFrame(now());
+}
+
+function go(wanted) {
+  video.pause();
+  frame = Math.min(times.length - 1, Math.max(0, wanted));
+  // A little way into the frame, since a time on its edge may round to the one before.
+  video.currentTime = now() - times[0] + 0.002;
+  show();
+}
+
+export const goTo = (t) => go(nearest(t));
+export const pause = () => go(frame);
+
+function follow() {
+  if (video.paused) return;
+  frame = showing(video.currentTime + times[0] + 0.001);
+  show();
+  requestAnimationFrame(follow);
+}
+
+export function drawOutline(quad) {
+  outline.firstElementChild.setAttribute("points", quad.join(" "));
+}
+
+export async function load(path, whenFrameChanges) {
+  const frames = await ask("GET", `${path}/preview.json`);
+  [times, onFrame] = [frames.times_s, whenFrameChanges];
+  slider.max = times.length - 1;
+  outline.setAttribute("viewBox", [0, 0, ...frames.source_px].join(" "));
+  video.parentElement.style.setProperty("--shape", frames.source_px.join(" / "));
+  video.src = `${path}/preview.mp4`;
+}
+
+video.onplay = () => {
+  play.textContent = _("Pause");
+  follow();
+};
+video.onpause = () => {
+  play.textContent = pgettext("video", "Play");
+};
+video.onended = () => go(times.length - 1);
+video.onerror = () => complain(new Error(_("This browser cannot play H.264 video.")));
+video.onclick = play.onclick = () => {
+  if (!video.paused) return pause();
+  if (frame === times.length - 1) go(0);
+  video.play().catch(() => {});
+};
+slider.oninput = () => go(Number(slider.value));
+speed.onchange = () => {
+  video.playbackRate = video.defaultPlaybackRate = Number(speed.value);
+};
+document.getElementById("back").onclick = () => go(frame - 1);
+document.getElementById("on").onclick = () => go(frame + 1);
