@@ -90,7 +90,8 @@ class Loop:
     def _advise(self, t: float) -> None:
         """Aiming is done from behind the screen, so the advice is spoken, until the first card is played."""
         table, health = self._table, self._table.health
-        advice = health.advice[0] if health.advice else _AIMED
+        aimed = _AIMED if table.readiness.ready and not health.obstacles else ""
+        advice = table.readiness.advice or next(iter(health.advice), aimed)
         if not health.quads and (self._advised or not health.advice):
             advice = ""  # Taking away the card that was used for aiming is no fault.
         if advice != self._advice:

@@ -19,6 +19,8 @@ ADVICE = _(
 )
 _LEAST_TINT, _LEAST_LEVELS = 0.07, 6
 """As a share of white, and in levels. The palest coloured ink has about twice this."""
+_STRONG_TINT = 0.2
+"""In levels of tint for each level of brightness."""
 _MIDDLE = np.s_[12:-12, 16:-16]
 _EDGE_SHARE = 0.01
 """Cameras print their name and clock along the edges, perhaps in colour. Only more than this counts there."""
@@ -43,7 +45,11 @@ def _coloured(thumbnail: Thumbnail) -> np.ndarray:
     products = (sample - mean).T @ (sample[:, 0] - mean[0])
     off_line = np.column_stack([-products[1:] / (products[0] + 1), np.eye(2)])
     tint = cv2.transform(ycc.astype(np.float32), np.column_stack([off_line, -off_line @ mean]))
-    coloured = cv2.magnitude(*cv2.split(tint)) > max(_LEAST_LEVELS, _LEAST_TINT * thumbnail.white)
+    # Video stores tint more coarsely than brightness, so a strong one bleeds over every outline.
+    bleed = max(0.0, float(np.hypot(*off_line[:, 0])) - _STRONG_TINT)
+    outlines = cv2.morphologyEx(ycc[..., 0], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    least = max(_LEAST_LEVELS, _LEAST_TINT * thumbnail.white) + np.float32(bleed) * outlines
+    coloured = cv2.magnitude(*cv2.split(tint)) > least
     coloured &= unclipped > 0
     if np.count_nonzero(coloured) > _EDGE_SHARE * PIXELS:
         return coloured

@@ -79,14 +79,24 @@ def length_s(container: InputContainer) -> float | None:
 def check_size(path: Path, width: int, height: int) -> None:
     if max(width, height) > LONGEST_SIDE_PX:
         raise RefereeError(
-            f"{path} is {width} x {height} pixels, and the limit is {LONGEST_SIDE_PX} a side. Export a smaller copy."
+            _(
+                "{path} is {width} x {height} pixels, and the limit is {limit} a side. Export a smaller copy.",
+                path=path,
+                width=width,
+                height=height,
+                limit=LONGEST_SIDE_PX,
+            )
         )
 
 
 def check_length(path: Path, seconds: float) -> None:
     if seconds > LONGEST_S:
         raise RefereeError(
-            f"{path} is longer than the limit of {LONGEST_S // 3600} hours. Export the part with the game."
+            _(
+                "{path} is longer than the limit of {hours} hours. Export the part with the game.",
+                path=path,
+                hours=LONGEST_S // 3600,
+            )
         )
 
 
@@ -96,38 +106,50 @@ def _head(path: Path) -> bytes:
     try:
         mode = path.stat().st_mode
         if not stat.S_ISREG(mode):
-            kind = "a folder" if stat.S_ISDIR(mode) else "a device or a pipe"
-            raise RefereeError(f"{path} is {kind}, not a video file. Name the recording itself.")
+            folder = _("{path} is a folder, not a video file. Name the recording itself.", path=path)
+            device = _("{path} is a device or a pipe, not a video file. Name the recording itself.", path=path)
+            raise RefereeError(folder if stat.S_ISDIR(mode) else device)
         with path.open("rb") as file:
             head = file.read(16)
     except FileNotFoundError as error:
-        raise RefereeError(f"{path} does not exist. Check the name and the folder.") from error
+        raise RefereeError(_("{path} does not exist. Check the name and the folder.", path=path)) from error
     except OSError as error:
         raise RefereeError(
-            f"Cannot open {path}: {error.strerror}. Check the name, and that you may read it."
+            _(
+                "Cannot open {path}: {reason}. Check the name, and that you may read it.",
+                path=path,
+                reason=error.strerror,
+            )
         ) from error
     if not head:
-        raise RefereeError(f"{path} is empty (0 bytes). Copy it again from the device that recorded it.")
+        raise RefereeError(_("{path} is empty (0 bytes). Copy it again from the device that recorded it.", path=path))
     return head
 
 
 def _unopenable(path: Path, head: bytes) -> RefereeError:
     if head[4:8] in _MP4_BOXES:
         return RefereeError(
-            f"{path} has no usable index: the recording or the copy was interrupted before it was written. "
-            "Copy it again, or mend it with an MP4 repair tool such as untrunc."
+            _(
+                "{path} has no usable index: the recording or the copy was interrupted before it was written. "
+                "Copy it again, or mend it with an MP4 repair tool such as untrunc.",
+                path=path,
+            )
         )
     if head.startswith(_VIDEO_STARTS) or head[8:12] == b"AVI ":
-        return RefereeError(f"{path} starts as a video, but is damaged before its first frame. Copy it again.")
+        return RefereeError(
+            _("{path} starts as a video, but is damaged before its first frame. Copy it again.", path=path)
+        )
     return _not_a_video(path)
 
 
 def _not_a_video(path: Path) -> RefereeError:
-    return RefereeError(f"{path} is not a video. Give a recording, such as an MP4, MOV, MKV or WebM file.")
+    return RefereeError(_("{path} is not a video. Give a recording, such as an MP4, MOV, MKV or WebM file.", path=path))
 
 
 def _a_picture(path: Path) -> RefereeError:
-    return RefereeError(f"{path} is a still picture, not a video. `referee read` names the cards in a picture.")
+    return RefereeError(
+        _("{path} is a still picture, not a video. `referee read` names the cards in a picture.", path=path)
+    )
 
 
 def _main_stream(path: Path, container: InputContainer) -> VideoStream:
@@ -138,12 +160,12 @@ def _main_stream(path: Path, container: InputContainer) -> VideoStream:
         raise _a_picture(path)
     streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
     if not streams and container.streams.audio:
-        raise RefereeError(f"{path} holds sound but no video. Give the recording of the table.")
+        raise RefereeError(_("{path} holds sound but no video. Give the recording of the table.", path=path))
     if not streams:
         raise _unopenable(path, _head(path))
     decodable = [stream for stream in streams if stream.codec_context is not None]
     if not decodable:
-        raise RefereeError(f"{path} uses a video codec that cannot be decoded here. Export it as H.264.")
+        raise RefereeError(_("{path} uses a video codec that cannot be decoded here. Export it as H.264.", path=path))
     stream = _largest_moving(path, decodable)
     check_size(path, stream.codec_context.width, stream.codec_context.height)
     check_length(path, length_s(container) or 0)

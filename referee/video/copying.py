@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from referee.errors import RefereeError
+from referee.messages import _
 from referee.video.encoding import Mp4Writer, fitted, resized
 from referee.video.file import VideoFile
 from referee.video.sound import Soundtrack
@@ -35,4 +36,4 @@ def copy_video(video: VideoFile, path: Path, retouch: Retouch | None, with_sound
             if sound:
                 sound.copy_until(t - video.start_s + 1 / video.fps)
     if writer is None:
-        raise RefereeError(f"{video.path} has no frame in that stretch of time. Choose a longer one.")
+        raise RefereeError(_("{path} has no frame in that stretch of time. Choose a longer one.", path=video.path))

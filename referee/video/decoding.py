@@ -1,6 +1,7 @@
 """Walks through a video's frames, giving each the time that a player shows, and noticing damage."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -106,16 +107,24 @@ class Decoder:
         return [stamp * self._tick_s - first_s for stamp in stamps[1:]]
 
     def largest_px(self) -> tuple[int, int]:
-        """The size of the largest of a few frames from all through the file, which may start smaller."""
-        codec, first_s, seconds = self.stream.codec_context, origin_s(self._container), length_s(self._container)
+        """The size of the largest of a few key frames, or of two as large the commoner. A file may start smaller."""
+        codec = self.stream.codec_context
         sizes = [(codec.width, codec.height)]
-        for share in _SAMPLED_AT if seconds and self._tick_s else ():
-            with suppress(av.FFmpegError, IndexError):
-                self._container.seek(int((first_s + share * (seconds or 0)) / self._tick_s), stream=self.stream)
-                packets = islice(self._container.demux(self.stream), _KEY_FRAME_WITHIN)
-                if key := next((packet for packet in packets if packet.is_keyframe), None):
-                    sizes += [(frame.width, frame.height) for frame in codec.decode(key) + codec.decode(None)]
-        return max(sizes, key=math.prod)
+        with suppress(av.FFmpegError, IndexError):
+            for key in self._sampled_keys():
+                sizes += [(frame.width, frame.height) for frame in codec.decode(key) + codec.decode(None)]
+                codec.flush_buffers()
+        return max(reversed(sizes), key=lambda size: (math.prod(size), sizes.count(size)))
+
+    def _sampled_keys(self) -> Iterator[av.Packet]:
+        """From all through the file or, if it does not say how long it is, from its first half minute."""
+        first_s, seconds = origin_s(self._container), length_s(self._container) if self._tick_s else None
+        for share in _SAMPLED_AT:
+            if seconds:
+                self._container.seek(int((first_s + share * seconds) / self._tick_s), stream=self.stream)
+            packets = islice(self._container.demux(self.stream), _KEY_FRAME_WITHIN)
+            keys = (packet for packet in packets if packet.is_keyframe and packet.size)
+            yield from islice(keys, 1) if seconds else deque(keys, maxlen=1)
 
     def _seek(self, stamp_s: float) -> bool:
         """Other containers seek to the wrong place, or to a frame that cannot be decoded, so they are read through."""

@@ -21,7 +21,6 @@ from referee.video.picture import Developer
 
 RESIZED = "camera-moved"
 """The code of the one notice that stands for no break in the frames."""
-_AMPLE_PIXELS = 1280 * 720
 _THINNED_GAP_S = 0.028
 """Keeps every frame of 30 a second, even with jitter, and every other one of 60."""
 _FRAMES_AHEAD = 8
@@ -129,13 +128,15 @@ class VideoFile:
                     due_s = item.t + self._gap_s
                     yield Negative(item.t, item.frame, developer)
         if developer is None and not self.start_s:
-            raise RefereeError(f"{self.path} holds no frame that can be decoded. Copy it again, or export it as H.264.")
+            raise RefereeError(
+                _("{path} holds no frame that can be decoded. Copy it again, or export it as H.264.", path=self.path)
+            )
 
 
 @lru_cache(maxsize=8)
 def _grown_px(path: Path, modified_ns: int, first_px: tuple[int, int]) -> tuple[int, int] | None:
     """A recorded call or stream often starts small. Its frames are all given at the size that it grows to."""
-    if math.prod(first_px) >= _AMPLE_PIXELS:
+    if math.prod(first_px) > LARGE_PIXELS:
         return None
     with closing(Decoder(path)) as decoder:
         largest_px = decoder.largest_px()

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from PIL import Image
 
+from referee.messages import _
 from referee.video.feed import SILENCE_S, Shots, SourceClock
 from referee.video.mjpeg import decode_jpeg
 
@@ -16,7 +17,7 @@ _STAMP = struct.Struct("<d")
 
 
 class Phone:
-    label = "the phone"
+    label: str = _("the phone")
     frozen_s = 10.0
 
     def __init__(self) -> None:

@@ -6,8 +6,9 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from referee.video.phone import LARGEST_MESSAGE_BYTES, Phone
 from referee.web.access import Allowance
-from referee.web.app import STATIC
+from referee.web.frame import Templates
 
+_TEMPLATES = Templates()
 _REPLACED = 4000
 """Tells a phone not to reconnect, because another has taken over."""
 
@@ -15,8 +16,8 @@ _REPLACED = 4000
 def add_routes(app: web.Application, phone: Phone) -> None:
     senders: list[web.WebSocketResponse] = []
 
-    async def page(_: web.Request) -> web.StreamResponse:
-        return web.FileResponse(STATIC / "phone.html")
+    async def page(request: web.Request) -> web.StreamResponse:
+        return _TEMPLATES.render(request, "phone.html")
 
     async def pictures(request: web.Request) -> web.StreamResponse:
         socket = web.WebSocketResponse(max_msg_size=LARGEST_MESSAGE_BYTES, heartbeat=10, compress=False, timeout=1)

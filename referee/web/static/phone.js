@@ -1,13 +1,16 @@
 // Sends this device's camera to the referee. Each message is the time in seconds as a double, then a JPEG.
 
+import { stayAwake } from "./device.js";
+import { _ } from "./language.js";
+
 const LONGEST_SIDE_PX = 1280;
 const SHORTEST_GAP_MS = 25;
 const MOST_IN_FLIGHT = 4; // Beyond this, frames are skipped rather than queued, so slow Wi-Fi adds no delay.
 const REPLACED = 4000;
 const REFUSALS = {
-  NotAllowedError: "The camera is forbidden. Allow it for this page in the browser's site settings, and try again.",
-  NotFoundError: "This device has no camera.",
-  NotReadableError: "The camera is busy. Close the app that is using it, and try again.",
+  NotAllowedError: _("The camera is forbidden. Allow it for this page in the browser's site settings, and try again."),
+  NotFoundError: _("This device has no camera."),
+  NotReadableError: _("The camera is busy. Close the app that is using it, and try again."),
 };
 
 const video = document.querySelector("video");
@@ -34,11 +37,11 @@ function connect() {
   if (!video.srcObject) return;
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/phone/socket`);
   inFlight = 0;
-  socket.onopen = () => say("Sending to the referee", "Keep this page open and the phone still. The computer makes the calls.");
+  socket.onopen = () => say(_("Sending to the referee"), _("Keep this page open and the phone still. The computer makes the calls."));
   socket.onmessage = () => inFlight--;
   socket.onclose = ({ code }) => {
-    if (code === REPLACED) return stop("Another phone has taken over", "Start the camera to use this one instead.");
-    say("Cannot reach the referee", "Trying again. If it has been restarted, scan its new code.");
+    if (code === REPLACED) return stop(_("Another phone has taken over"), _("Start the camera to use this one instead."));
+    say(_("Cannot reach the referee"), _("Trying again. If it has been restarted, scan its new code."));
     setTimeout(connect, 1000);
   };
 }
@@ -60,20 +63,18 @@ function sendFrame(now) {
   socket.send(message);
 }
 
-const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
-document.addEventListener("visibilitychange", stayAwake);
+stayAwake();
 video.requestVideoFrameCallback?.(sendFrame);
 
 start.onclick = async () => {
-  if (!video.requestVideoFrameCallback) return say("This browser is too old", "Update it, or open the address in another one.");
+  if (!video.requestVideoFrameCallback) return say(_("This browser is too old"), _("Update it, or open the address in another one."));
   try {
     const wanted = { facingMode: "environment", width: 1280, height: 720, frameRate: 30 };
     video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted });
   } catch (error) {
-    return say("The camera did not start", REFUSALS[error.name] ?? "Open the https address that the referee shows, and try again.");
+    return say(_("The camera did not start"), REFUSALS[error.name] ?? _("Open the https address that the referee shows, and try again."));
   }
-  video.srcObject.getVideoTracks()[0].onended = () => stop("The camera has stopped", "Start it again. The game is kept.");
+  video.srcObject.getVideoTracks()[0].onended = () => stop(_("The camera has stopped"), _("Start it again. The game is kept."));
   [video.hidden, start.hidden] = [false, true];
-  stayAwake();
   connect();
 };
