@@ -128,7 +128,7 @@ class FrameStep:
         reasons = [
             (self._freshness.frozen, "picture-stalled", _FROZEN),
             ("no-colour" in self._warned_at, "no-colour", colour.ADVICE),
-            (view.quads and view.advice, "poor-view", joined([*view.advice, _UNTIL_THEN])),
+            *((bool(view.quads), "poor-view", advice) for advice in view.advice),
             (self._reader.unfamiliar, "unfamiliar-deck", _UNFAMILIAR),
         ]
         return [Obstacle(code, message) for holds, code, message in reasons if holds]
