@@ -13,6 +13,7 @@ from referee.game.log import Entry, GameLog, Names, Tick
 from referee.game.moves import Move
 from referee.game.rules import Rules
 from referee.game.span import Span
+from referee.live.library import DamagedLog
 from referee.report.case_builder import CaseBuilder, past_the_end
 from referee.review import cases, past_games
 from referee.review.past_games import PastGame
@@ -52,6 +53,8 @@ def builder_from(options: argparse.Namespace, span: Span) -> CaseBuilder:
 def _log(game: PastGame) -> GameLog | None:
     try:
         return game.log()
+    except DamagedLog as error:
+        raise RefereeError(f"{error} To referee the video without it, give its path: {game.video}") from error
     except RefereeError as error:
         print(f"referee: {error} The video is refereed afresh, without the players' corrections.", file=sys.stderr)
         return None

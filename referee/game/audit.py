@@ -14,7 +14,7 @@ from typing import Literal
 from referee.game.decision import ACCUSE_ABOVE
 from referee.game.events import Play, Reset, Stall, Takeback
 from referee.game.history import History, Laid
-from referee.game.judge import PAUSE_S
+from referee.game.pace import PAUSE_S
 from referee.game.rules import HAND_SIZE, Rules
 from referee.game.tally import Tally
 

@@ -23,6 +23,10 @@ _IN_USE_S = 10.0
 """A video written to this recently may be another table's game in progress."""
 
 
+class DamagedLog(RefereeError):
+    """The file is a game's log, with calls and corrections that could be mended, and not merely empty or missing."""
+
+
 @dataclass(frozen=True)
 class RecordedGame:
     """A time in the log, less `video_offset_s`, is a time in the video."""
@@ -104,10 +108,15 @@ def size_of(folder: Path) -> int:
 
 def read_log(path: Path) -> GameLog:
     try:
-        log = from_text(path.read_text(encoding="utf-8", errors="replace"))
+        text = path.read_text(encoding="utf-8", errors="replace")
+        from_text("".join(text.splitlines(keepends=True)[:1]))
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise RefereeError(f"Cannot read {path}: {cause}.") from error
+    try:
+        log = from_text(text)
+    except ValueError as error:
+        raise DamagedLog(f"Cannot read {path}: {error}.") from error
     if not any(isinstance(event, Start) for event in log.events):
         raise RefereeError(f"Cannot read {path}: it is empty.")
     return log

@@ -52,15 +52,12 @@ def _why(case: Case, game: History, end: End) -> str:
     if not (end.winner and (last := races.last_card(game))):
         return ""
     player, time = words.player(end.winner, case.names), words.clock(last.t)
-    if game.fresh and cards_left(game, case.rules)[end.winner] <= 0:
+    if cards_left(game, case.rules)[end.winner] <= 0:
         return _("{player} was the first to get rid of all their cards, the last at {time}.", player=player, time=time)
     return _("{player} laid the last card before play stopped, at {time}.", player=player, time=time)
 
 
 def _count(case: Case, game: History, end: End | None) -> Iterator[str]:
-    if not game.fresh:
-        yield _("The start of the game was not seen, so the cards could not be counted.")
-        return
     left = cards_left(game, case.rules)
     for seat in clockwise(left):
         player = words.player(seat, case.names)
@@ -78,5 +75,8 @@ def _count(case: Case, game: History, end: End | None) -> Iterator[str]:
             yield _("{player}'s last card was a foul, and nobody goes out with one.", player=player)
         elif not (end and end.winner == seat):
             yield _("By the count, {player} had no cards left.", player=player)
-    if not case.rules.deal and not (end and end.certain and end.result != "unfinished"):
+    borne_out = end and end.certain and end.result != "unfinished"
+    if not (borne_out or case.rules.deal):
         yield _("The count assumes an even deal of the whole deck.")
+    if not (borne_out or game.fresh):
+        yield _("The opening cards were not seen being turned over, so the count may have missed earlier plays.")

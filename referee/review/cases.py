@@ -1,6 +1,5 @@
 """Opens a past game as a case, the same for the page and the commands."""
 
-import math
 from contextlib import suppress
 
 from referee.club.scorebook import Scorebook
@@ -21,7 +20,7 @@ def fill(case: Case, game: PastGame, log: GameLog) -> None:
         raise RefereeError(f"That time is in another game of {game.title}. `referee games` lists them.")
     case.title, case.called_live = game.title, game.upload is None
     case.deck_name = game.upload.deck if game.upload else ""
-    case.length_s = case.video.duration_s or math.inf
+    case.length_s = case.video.duration_s or max(move.decided for move in case.moves)
     with suppress(RefereeError):
         book = Scorebook()
         if game.club_id and book.database.path.exists() and (entry := book.entry(game.club_id)) and entry.overruled:

@@ -45,6 +45,8 @@ class Jobs:
         self._jobs: dict[str, Job] = {}
         self._lock = threading.Lock()
         self._runners = ThreadPoolExecutor(_AT_ONCE, "review")
+        self.broken_off = ""
+        """The name of a video that stopped arriving, until somebody has been told."""
 
     def start(self, order: dict[str, Any], scratch: Path) -> Job:
         job = Job(order, scratch)
@@ -64,8 +66,10 @@ class Jobs:
             return [job for job in self._jobs.values() if job.state in ("waiting", "running")]
 
     def cancel(self, job: Job) -> None:
-        """Returns once nothing of it is left."""
+        """Returns once nothing of it is left, unless it had already ended."""
         with self._lock:
+            if job.ended_at:
+                return
             job.state, process = "cancelled", job.process
         if process:
             process.kill()
@@ -75,6 +79,7 @@ class Jobs:
     def close(self) -> None:
         for job in list(self._jobs.values()):
             self.cancel(job)
+            shutil.rmtree(job.scratch, ignore_errors=True)
         self._runners.shutdown()
 
     def _run(self, job: Job) -> None:

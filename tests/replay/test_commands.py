@@ -52,6 +52,12 @@ def test_a_damaged_log_leaves_the_video_to_be_refereed(referee, recorded):
     assert code == 0 and "without the players' corrections" in error and "No game" in out
 
 
+def test_a_log_with_an_impossible_card_is_refused_with_the_way_to_its_video(referee, recorded):
+    recorded.log_path.write_text(recorded.log_path.read_text().replace('"count": 5', '"count": 9'))
+    code, out, error = referee("replay", "last")
+    assert (code, out) == (2, "") and "not 9" in error and str(recorded.video) in error
+
+
 def test_at_explains_a_race_and_a_stall(referee, recorded):
     out = referee("replay", "last", "--at", "0:04.3")[1]
     assert "=Ann<b> was first, by 0.30 ±" in out and "0:01.0" not in out

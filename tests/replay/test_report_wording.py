@@ -48,6 +48,13 @@ def test_it_says_why_the_winner_won_and_what_the_other_had_left(recorded, report
     assert "The finish" in parts
 
 
+@pytest.mark.parametrize(("dealt", "said"), [(2, "Bo had 3 cards left."), (9, "may have missed earlier plays")])
+def test_a_video_that_begins_with_the_piles_showing_is_counted_too(record, report, dealt, said):
+    moves = [opening("1 red star", "2 blue moon", t=0.2, fresh=False), put(1, "top", 1, "2 gray bolt")]
+    record([*moves, put(2, "bottom", 0, "1 green drop"), Gathering(4, 4)], Rules(deal=(dealt, 5)))
+    assert said in report()[0]["top"]
+
+
 def test_a_result_that_the_players_set_is_theirs_and_has_no_finish(referee, correct, report):
     correct(SetResult(LATER, "win", "top"))
     parts, rows = report()

@@ -15,7 +15,7 @@ from referee.cli.commands.demo import DEAL
 from referee.club.scorebook import Scorebook
 from referee.game.moves import Gathering
 from referee.game.rules import Rules
-from referee.review import jobs, past_games, uploads
+from referee.review import jobs, past_games, preview, uploads
 from referee.web import club, review
 from referee.web.access import Access
 from referee.web.app import create_app
@@ -184,7 +184,7 @@ def test_videos_that_are_of_no_use_get_a_sentence_and_leave_nothing(page, addres
     assert (refused.status, left_behind()) == (400, [])
 
 
-def test_an_upload_needs_the_token_and_one_that_breaks_off_leaves_nothing(address):
+def test_an_upload_needs_the_token_and_one_that_breaks_off_leaves_nothing(page, address):
     place, _, token = address.removeprefix("http://").partition("/disputes?")
     host, _, port = place.partition(":")
     heading = "PUT /disputes/video?name=a.mp4&{} HTTP/1.1\r\nHost: " + place + "\r\nContent-Length: 900000\r\n\r\n"
@@ -195,6 +195,8 @@ def test_an_upload_needs_the_token_and_one_that_breaks_off_leaves_nothing(addres
         tab.sendall(heading.format(token).encode() + bytes(300_000))
         eventually(lambda: any(file.stat().st_size for file in uploads.uploads_folder().glob("*/video")))
     eventually(lambda: not left_behind())
+    page.goto(address)
+    expect(page.locator("#trouble")).to_contain_text("a.mp4 did not arrive whole, so nothing of it was kept.")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="stops the worker with a signal")
@@ -232,3 +234,23 @@ def test_past_games_are_kept_and_deleted(page, address, recorded):
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(page.get_by_text("There are none yet.")).to_be_visible(timeout=30_000)
     assert not recorded.folder.exists()
+
+
+def test_a_game_is_counted_in_a_match_when_asked_and_the_result_set_here_follows_it(page, address, record):
+    moves = [opening("1 red star", "2 blue moon", t=0.2), put(1, "top", 1, "2 gray bolt")]
+    game = record([*moves, put(2, "bottom", 0, "1 green drop"), Gathering(4, 4)], Rules(deal=(2, 5)))
+    preview.write_preview(film(game.video, frames=3), game.folder, lambda share: None)
+    with closing(Scorebook()) as book:
+        book.start_match(("Bo", "Ann"), games=5)
+        page.goto(address.replace("/disputes", "/games/last"))
+        wait_for_the_video(page)
+        page.get_by_role("button", name="Count in a match").click()
+        assert book.open_matches()[0].wins == (0, 0)
+        page.get_by_role("button", name="Count it").dblclick()
+        expect(page.locator("#saved")).to_contain_text("Ann won", timeout=30_000)
+        assert book.open_matches()[0].wins == (0, 1)
+        page.get_by_role("button", name="Set the result").click()
+        page.get_by_role("combobox", name="Result").select_option(label="Bo won")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator("h1")).to_have_text("The players gave the win to Bo.", timeout=30_000)
+        assert book.open_matches()[0].wins == (1, 0)

@@ -13,9 +13,11 @@ from referee.errors import RefereeError
 from referee.game.log import GameLog
 from referee.game.moves import Notice
 from referee.game.rules import Rules
+from referee.report.bug_report import read_bug_report
 from referee.review import past_games, uploads
 from referee.review.correcting import carry_out, ways_to_count
-from referee.review.tasks import split_by_game
+from referee.review.tasks import export, split_by_game
+from referee.video.file import VideoFile
 from referee.vision.deck import built_in_editions, merge
 from tests.replay.conftest import OFFSET_S
 from tests.replay.scripts import opening, put
@@ -113,3 +115,15 @@ def test_old_uploads_and_abandoned_scratch_folders_are_removed(upload):
     past_games.past_games()[0].set_keep(False)
     uploads.clean_up()
     assert list(uploads.uploads_folder().iterdir()) == [in_use]
+
+
+def test_the_pages_downloads_are_of_the_game_on_screen(referee, upload, tmp_path):
+    def made(kind):
+        return tmp_path / export(tmp_path, "video-0123456789-2", kind, 8.0, "Wrong.", lambda share: None)
+
+    referee("replay", "video-0123456789-2", "--csv", tmp_path / "by-command.csv")
+    assert made("csv").read_bytes() == (tmp_path / "by-command.csv").read_bytes()
+    assert VideoFile(made("annotate")).duration_s == pytest.approx(15 - 6.9, abs=0.1)
+    packed = read_bug_report(made("bug-report"), tmp_path)
+    assert (packed.note, packed.clip_starts_s) == ("Wrong.", 6.9)
+    assert [call["t"] for call in packed.calls if call["event"] == "play"] == [8.0]

@@ -12,6 +12,7 @@ from referee.cli.options import Commands, add_json, add_reading, add_rules
 from referee.cli.outputs import check_outputs, drafting
 from referee.cli.times import add_times, span_from
 from referee.errors import RefereeError
+from referee.languages import LANGUAGES, speaking
 from referee.report.outputs import SUFFIXES, check_suffix, write
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--report", metavar="FILE.html", type=Path, help="write one page of evidence, to send on")
     parser.add_argument("--annotate", metavar="FILE.mp4", type=Path, help="write the video with the calls drawn on it")
     parser.add_argument("--csv", metavar="FILE", type=Path, help="write the events for a spreadsheet")
+    parser.add_argument("--language", choices=LANGUAGES, default="en", help="the report's (default: en)")
     add_times(parser, "explain this one moment")
     add_json(parser)
     add_reading(parser)
@@ -46,6 +48,8 @@ def run(options: argparse.Namespace) -> int:
     from referee.report.moment import AROUND_S
 
     _part_names_from_video(options)
+    if options.language != "en" and not options.report:
+        raise RefereeError("--language is for the report. Give --report FILE.html too.")
     builder = builder_from(options, span_from(options, AROUND_S, AROUND_S))
     case, outputs = builder.case, {kind: path for kind in _KINDS if (path := getattr(options, kind))}
     check_outputs(
@@ -60,7 +64,8 @@ def run(options: argparse.Namespace) -> int:
         if options.names and case.games and not case.names:
             print(f"referee: --names was not used: no game here has {len(options.names)} players.", file=sys.stderr)
         if outputs:
-            _write(builder, outputs, aside=options.json)
+            with speaking(options.language):
+                _write(builder, outputs, aside=options.json)
     return 0
 
 

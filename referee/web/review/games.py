@@ -42,8 +42,9 @@ class GamePages:
     async def _disputes(self, request: web.Request) -> web.StreamResponse:
         rows = await asyncio.to_thread(_rows, _RECENT_GAMES)
         unfinished = next((job.id for job in self._jobs.unfinished() if job.order["task"] == "referee"), None)
-        limit_gb = uploads.LARGEST_BYTES / 1e9
-        return _TEMPLATES.render(request, "disputes.html", rows=rows, unfinished=unfinished, limit_gb=limit_gb)
+        broken_off, self._jobs.broken_off = self._jobs.broken_off, ""
+        about = {"unfinished": unfinished, "broken_off": broken_off, "limit_gb": uploads.LARGEST_BYTES / 1e9}
+        return _TEMPLATES.render(request, "disputes.html", 200, rows=rows, **about)
 
     async def _list(self, request: web.Request) -> web.StreamResponse:
         rows = await asyncio.to_thread(_rows, None)

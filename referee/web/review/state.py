@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from referee.club.scorebook import Scorebook
+from referee.errors import RefereeError
 from referee.game import hindsight, words
 from referee.game.corrections import Strike
 from referee.game.events import Alert, End, Event, Play, Reset, Start, Takeback
@@ -30,7 +31,11 @@ def review_json(game: PastGame, book: Scorebook) -> Json:
     (history,) = case.games
     hindsight.settle(history, {})
     seats, result = seats_of(log), result_of(case, history, history.end)
-    entry = book.entry(game.club_id) if game.club_id else None
+    try:
+        entry, ways = book.entry(game.club_id) if game.club_id else None, ways_to_count(log, book)
+        counted = entry and entry.label
+    except RefereeError as error:  # A club that cannot be opened need not stop a review.
+        counted, ways = str(error), []
     calls = [row for event in case.events if not isinstance(event, End) for row in _rows(case, history, event)]
     struck = [
         _row(said.t, "struck", _("Struck out"), said.text) for said in case.remarks if isinstance(said.word, Strike)
@@ -50,8 +55,8 @@ def review_json(game: PastGame, book: Scorebook) -> Json:
         "piles": [_pile(history, pile) for pile in range(history.piles)],
         "calls": sorted([*calls, *struck], key=lambda row: row["t"]),
         "can_undo": bool(log.actions),
-        "counted": entry and entry.label,
-        "ways": [{"key": way.key, "label": _way(way, seats)} for way in ways_to_count(log, book)],
+        "counted": counted,
+        "ways": [{"key": way.key, "label": _way(way, seats)} for way in ways],
     }
 
 

@@ -45,10 +45,11 @@ class WorkRoutes:
     async def _receive(self, request: web.Request) -> web.StreamResponse:
         title = _title(request)
         uploads.check_size(title, request.content_length or 0)
-        scratch = uploads.new_scratch()
+        scratch, self._jobs.broken_off = uploads.new_scratch(), ""
         try:
             await _copy(request, uploads.video_in(scratch))
         except BaseException:  # A tab that closes cancels this handler.
+            self._jobs.broken_off = title
             shutil.rmtree(scratch, ignore_errors=True)
             raise
         return self._begin({"task": "referee", "title": title}, scratch)

@@ -32,11 +32,12 @@ export function correct(game, send, call) {
   say("correct", call.what);
   showCard(fields, call.card);
   offer(fields.seat, [...(known ? [] : [["", "?"]]), ...seatsOf(game)], call.seat);
-  fields.verdict.value = "";
+  fields.verdict.options[0].disabled = Boolean(call.by_players); // Only Undo withdraws the players' ruling.
+  fields.verdict.value = call.by_players ? (call.kind === "legal" ? "legal" : "illegal") : "";
   fields.seat.parentElement.hidden = call.kind === "start";
   fields.verdict.parentElement.hidden = call.kind === "start" || call.kind === "reset";
   openForm("correct", () => send({
-    do: "edit", move: call.move, pile: call.pile, card: cardIn(fields), seat: fields.seat.value || null, verdict: fields.verdict.value || null,
+    do: "edit", move: call.move, pile: call.pile, card: cardIn(fields), seat: fields.seat.value || null, verdict: (call.kind !== "reset" && fields.verdict.value) || null,
   }));
 }
 

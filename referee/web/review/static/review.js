@@ -87,14 +87,15 @@ function draw() {
 const current = () => game.calls.find(({ id }) => id === chosen);
 const inDoubt = (call) => call.move !== undefined && IN_DOUBT.includes(call.kind);
 
-function choose(call) {
+function choose(call, scrollPage = true) {
   if (!call) return;
   chosen = call.id;
   draw();
   player.goTo(call.t);
   const item = byId("calls").querySelector(".chosen");
-  item.firstElementChild.focus({ preventScroll: true });
-  item.scrollIntoView({ block: "nearest" });
+  if (!document.querySelector("dialog[open]")) item.firstElementChild.focus({ preventScroll: true });
+  if (scrollPage) item.scrollIntoView({ block: "nearest" });
+  else byId("calls").scrollTop = item.offsetTop - byId("calls").clientHeight / 4;
 }
 
 function outlineChosen(t) {
@@ -146,5 +147,5 @@ working(async () => {
   if (!game.has_preview) await follow((await ask("POST", `${path}/preview`)).job);
   await player.load(path, outlineChosen);
   const first = chosen === game.calls[0].id ? game.calls.find(inDoubt) : null;
-  choose(first ?? current());
+  choose(first ?? current(), false);
 });
