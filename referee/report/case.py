@@ -48,6 +48,8 @@ class Case:
     """What the players call the video, if not by the name that it has on this disk."""
     deck_name: str = ""
     """Of the deck that the calls were made by, if that is known."""
+    first_game: int = 1
+    """Among all in the video, the number of the first game that `called` holds."""
     called_live: bool = False
     own_calls: list[Event] = field(default_factory=list)
     """For a game that comes from a log: the calls without the players' corrections."""

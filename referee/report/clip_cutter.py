@@ -74,7 +74,7 @@ class ClipCutter:
         self.case, self._stock, self._planned_s = case, Stock(), -math.inf
         self._recent: deque[Frame] = deque()
         self._moves_seen = 0
-        self._worker, self._unwanted = ThreadPoolExecutor(1, "cutter", _give_way), threading.Event()
+        self._worker, self._unwanted = ThreadPoolExecutor(1, "clips", _give_way), threading.Event()
         self._pass = _Pass(case.video, self._unwanted)
         self._jobs: list[Future[None]] = []
 

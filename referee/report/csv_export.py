@@ -26,7 +26,7 @@ def write_csv(case: Case, path: Path) -> None:
     with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
         writer = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
         writer.writeheader()
-        game = 0
+        game = case.first_game - 1
         for event in case.events:
             game += isinstance(event, Start)
             writer.writerow({column: as_text(value) for column, value in {**_row(case, event), "game": game}.items()})

@@ -18,7 +18,7 @@ def fill(case: Case, game: PastGame, log: GameLog) -> None:
     case.span = Span(max(case.span.from_s, game.span.from_s), min(case.span.to_s, game.span.to_s))
     if case.span.from_s > case.span.to_s:
         raise RefereeError(f"That time is in another game of {game.title}. `referee games` lists them.")
-    case.title, case.called_live = game.title, game.upload is None
+    case.title, case.called_live, case.first_game = game.title, game.upload is None, game.number
     case.deck_name = game.upload.deck if game.upload else ""
     case.length_s = case.video.duration_s or max(move.decided for move in case.moves)
     with suppress(RefereeError):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.club import names as naming
 from referee.club.scorebook import Fixture, Scorebook
 from referee.errors import RefereeError
-from referee.game.corrections import Correction, SetUp
+from referee.game.corrections import AddCard, Correction, SetUp
 from referee.game.log import GameLog
 from referee.live.correcting import Command, correction_from
 from referee.messages import _
@@ -46,6 +46,10 @@ def carry_out(command: Command, game: PastGame, book: Scorebook, deck: Deck) -> 
         word = _count(command, game, log, book, now, confirmed)
     elif word := correction_from(command, log, now, deck):
         log.amend(word)
+        if isinstance(word, AddCard) and not any(getattr(e, "move", None) == len(log.moves) - 1 for e in log.events):
+            raise RefereeError(
+                _("By the count, the game was over by then. Check the deal, or choose an earlier frame.")
+            )
         if game.club_id:
             book.recount(game.club_id, log.events, log.names if all(log.names) else (), log.rules, confirmed)
     if word:

@@ -38,8 +38,8 @@ def referee_upload(scratch: Path, title: str, recording: str | None, progress: P
         shutil.copyfile(_game(recording).video, path)
     sha256 = sha256_of(path)
     folder = uploads.folder_for(sha256)
-    if past_games.find(folder.name):
-        return folder.name
+    if folder.exists():
+        return Upload.load(folder).folder.name
     video, reader = VideoFile(path), Reader.open()
     replay = Replay(video, reader, Rules())
     events = list(replay.run(lambda frame: progress(_REFEREEING_SHARE * frame.t / (video.duration_s or float("inf")))))
@@ -53,8 +53,7 @@ def referee_upload(scratch: Path, title: str, recording: str | None, progress: P
         upload.log_path(number).write_text(HEADING + "".join(map(to_line, log.entries)), encoding="utf-8")
     preview.write_preview(path, scratch, lambda share: progress(_REFEREEING_SHARE + (1 - _REFEREEING_SHARE) * share))
     upload.save()
-    if not past_games.find(folder.name):  # Another tab may have sent the same video meanwhile.
-        shutil.rmtree(folder, ignore_errors=True)
+    if not folder.exists():  # Another tab may have sent the same video meanwhile.
         scratch.rename(folder)
     return folder.name
 

@@ -45,7 +45,9 @@ class Upload:
             uploaded, starts_s = datetime.fromisoformat(note["uploaded"]), tuple(map(float, note["starts_s"]))
             return cls(folder, str(note["title"]), uploaded.astimezone(), note["sha256"], note["deck"], starts_s)
         except (KeyError, TypeError, ValueError) as error:
-            raise RefereeError(f"{folder / _NOTE} is damaged. Upload the video again.") from error
+            raise RefereeError(
+                f"{folder / _NOTE} is damaged. Delete its folder, and upload the video again."
+            ) from error
 
     def save(self) -> None:
         note = {"title": self.title, "uploaded": self.uploaded.isoformat(), "sha256": self.sha256, "deck": self.deck}

@@ -65,6 +65,13 @@ def test_a_correction_stays_on_its_added_card_when_the_table_logs_more(recorded,
     assert [event.seat for event in game.log().events if getattr(event, "move", None) == 12] == ["top"]
 
 
+def test_a_card_added_after_the_end_is_refused_and_not_ignored(recorded, book):
+    game = past_games.find("last")
+    with pytest.raises(RefereeError, match="the game was over"):
+        carry_out({"do": "add", "at": OFFSET_S + 14.5, "pile": 0, "seat": "top"}, game, book, DECK)
+    assert game.revision == 0
+
+
 def test_a_review_from_a_newer_referee_is_refused_and_kept(upload, book):
     path = upload.folder / "review-1.json"
     path.write_text(newer := path.read_text().replace('"version": 1', '"version": 99'))
