@@ -15,7 +15,9 @@ from referee.messages import _
 
 _LARGEST_BYTES = 1_000_000
 _PERSON = r"(?:player|entrant|participant|attendee|competitor|spieler|teilnehmer|jugadore?|participante|joueur)s?"
-_MAYBE_A_HEADING = r"(?:member|student|pupil|guest|kid|child|children|person|people|who|list|tournament|column ?\d+)s?"
+_MAYBE_A_HEADING = (
+    r"(?:member|student|pupil|guest|kid|child|children|person|people|who|club|team|list|tournament|column ?\d+)s?"
+)
 _NAME = r"(?:name|namen|nickname|nombre|nom)s?"
 _GIVEN = r"(?:first|given|fore) ?names?|vorname|prénom|prenom"
 _FAMILY = r"(?:last|family|sur) ?names?|nachname|familienname|apellidos?|nom de famille"
@@ -186,7 +188,7 @@ def _name_columns(heading: list[str], body: list[list[str]], column: str) -> lis
     parts = {_part_of_name(heading[place]): place for place in headed}
     if len(headed) == len(parts.keys() - {None}) == 2:
         return [parts[part] for part in range(3) if part in parts]
-    likely = headed or (filled if heading and len(filled) > 1 else worded or filled)
+    likely = headed or (sorted({*filled, *_headings(heading)}) if heading else worded or filled)
     if len(likely) > 1:
         raise WhichColumn({place + 1: [*heading[place : place + 1], *columns[place]][:4] for place in likely})
     return likely or [0]
