@@ -19,7 +19,7 @@ _GAMES_FOLLOWED = 4
 class Scorer:
     """`fixture` is the match to play next, and `scores` has each game's match as it stood once that game was saved.
 
-    With `ask_first`, as for a video file, a game is saved only once `count` has been called for it.
+    A game from a video file is saved only once `count` has been called for it.
     """
 
     def __init__(
@@ -52,12 +52,12 @@ class Scorer:
         if game.id not in self._latest:
             self._latest.append(game.id)
         names, events, rules = game.log.names, list(game.log.events), game.log.rules
-        if self.ask_first and game.id not in self._counted:
+        if game.from_video and game.id not in self._counted:
             self._jobs.put(self._ask)
             return
         if not _named(game):
             save = partial(self._club.recount, game.id, [], (), rules)
-        elif self.ask_first:
+        elif game.from_video:
             save = partial(self._club.recount, game.id, events, names, rules)
         else:
             save = partial(self._club.record, game.id, events, names, rules, game.fixture)

@@ -157,7 +157,12 @@ def test_a_list_that_could_be_misread_says_where(tmp_path, text, doubt):
 
 @pytest.mark.parametrize(
     ("text", "column"),
-    [("Lee;Ann\nRoy;Bo", "2"), ("Player,Name\nP1,Ann\nP2,Bo", "name"), ("Club,Tonight\nEast,Ann\nWest,Bo", "tonight")],
+    [
+        ("Lee;Ann\nRoy;Bo", "2"),
+        ("Name,Coming\n,Ann\n,Bo", "coming"),
+        ("Player,Name\nP1,Ann\nP2,Bo", "name"),
+        ("Club,Tonight\nEast,Ann\nWest,Bo", "tonight"),
+    ],
 )
 def test_a_column_in_doubt_must_be_chosen(tmp_path, text, column):
     with pytest.raises(name_lists.WhichColumn) as doubt:

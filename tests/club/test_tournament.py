@@ -58,20 +58,21 @@ def test_five_players_reach_a_champion_with_a_game_from_video_and_a_kill_midway(
     start("club")
     page.get_by_label("Names, one a line").fill("\n".join(FIVE))
     page.get_by_label("Title").fill("Club night")
+    page.get_by_label("Cards each").fill(str(DEAL[0]))
     press("Check the names")
     press("Draw the bracket")
     expect(page.locator(".bye", has_text="bye").locator("bdi")).to_have_text(["Ann", "Bo", "Cy"])
     expect(page.locator(".next.first .seat").first).to_contain_text(re.compile(r"Di\s+sits at the bottom"))
     whole_result(3, "Cy", "2-1")
 
-    # The table is told nobody's name: it takes Di and Ed from the bracket. The bottom seat wins the video's game.
+    # The table is told nothing: it takes Di, Ed and the deal from the bracket. The bottom seat wins the video's game.
     start("watch", demo_video, "--no-record")
-    page.get_by_role("button", name="Players and rules").click()
-    for seat, cards in enumerate(DEAL, 1):
-        page.get_by_label(f"Cards for player {seat}").fill(str(cards))
-    page.keyboard.press("Enter")
     expect(page.locator("#match")).to_contain_text("Club night, Quarter-final")
     expect(page.locator("#players h2")).to_have_text(["Di", "Ed"])
+    count = page.get_by_role("button", name="Count this game")
+    expect(count).to_be_visible(timeout=SLOW_MS)
+    expect(page.locator("#match")).not_to_contain_text("Di leads")
+    count.click()
     expect(page.locator("#match")).to_contain_text("Di leads 1–0.", timeout=SLOW_MS)
 
     start("club")
@@ -79,7 +80,7 @@ def test_five_players_reach_a_champion_with_a_game_from_video_and_a_kill_midway(
     expect(box(1).locator("b")).to_have_text(["1", "0"])
     expect(box(3).locator(".winner")).to_contain_text("Cy")
     box(1).click()
-    expect(page.get_by_role("form", name="Game 1")).to_contain_text(re.compile(r"Di won.*refereed live"))
+    expect(page.get_by_role("form", name="Game 1")).to_contain_text(re.compile(r"Di won.*refereed from a recording"))
     for game in ("A tie", "Ed won", "Di won"):
         page.get_by_role("form", name="Add a game").get_by_role("button", name=game).click()
     expect(page.get_by_role("heading", name="Di won 2–1")).to_be_visible()
@@ -97,6 +98,6 @@ def test_five_players_reach_a_champion_with_a_game_from_video_and_a_kill_midway(
     whole_result(4, "Cy", "2-1")
     expect(page.get_by_role("heading", name="Cy is the champion")).to_be_visible()
 
-    page.get_by_role("link", name="Players").click()
+    page.get_by_role("link", name="Players").first.click()
     page.get_by_role("link", name="Ed", exact=True).click()
     expect(page.locator(".totals dd")).to_have_text(["4", "1", "1", "1", re.compile(r"\d+\.\d"), "–"])

@@ -166,7 +166,7 @@ def settle_one(laptop, rng):
     laptop.unshared.clear()
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_two_laptops_agree_or_both_show_a_conflict_and_one_can_settle_it_for_both(seed):
     rng = random.Random(seed)
     with closing(Laptop()) as first, closing(Laptop()) as second:

@@ -35,7 +35,7 @@ def games_in(options: Namespace, standing: Standing) -> list[Game]:
     with redirect_stdout(sys.stderr if options.json else sys.stdout):
         narrate(builder)
         games = []
-        for number, events in enumerate(split_games(case.events), 1):
+        for number, events in enumerate(split_games(case.events), case.first_game):
             game = game_from(video_game_id(case.sha256, number), events, players, case.rules, contest.id, "recording")
             if game.finished and isinstance(events[0], Start) and len(events[0].piles) == len(players):
                 seats = zip(seating.seats(events, len(players)), players, strict=True)
