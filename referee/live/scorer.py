@@ -22,10 +22,7 @@ class Scorer:
     A game from a video file is saved only once `count` has been called for it.
     """
 
-    def __init__(
-        self, club: Scorebook, say: Callable[[str], None], warn: Callable[[str, str], None], ask_first: bool = False
-    ) -> None:
-        self.ask_first = ask_first
+    def __init__(self, club: Scorebook, say: Callable[[str], None], warn: Callable[[str, str], None]) -> None:
         self.entries: dict[str, Entry] = {}
         """What the club's books say of the latest games, for those that they have."""
         self.fixture: Fixture | None = None

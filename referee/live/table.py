@@ -126,7 +126,7 @@ class LiveTable:
             except OSError as error:
                 raise RefereeError(_("Cannot read {path}: {cause}.", path=path, cause=error.strerror)) from error
         with self.lock:
-            self._video, self.scorer.ask_first = video, video is not None
+            self._video = video
 
     @contextmanager
     def example(self, rules: Rules) -> Iterator[None]:
@@ -317,7 +317,7 @@ class LiveTable:
         if not game.is_example:
             self.scorer.between_games = not self.playing
             played = game.begun or game.log.players_result or game.id in self.scorer.entries
-            if result_changed and (played or game.scored) and (self.scorer.ask_first or not game.from_video):
+            if result_changed and (played or game.scored):
                 game.scored = True
                 self.scorer.record(game)
         self.on_change()

@@ -141,6 +141,7 @@ def _game(game: Game, table: LiveTable) -> Json:
         "corrections": len(game.log.actions),
         "set_up": {**_set_up(game.log.rules, game.log.names, game.players), "fixture": bool(game.fixture)},
         "kept": saved and game.keep,
+        "review": f"/games/{saved.name}" if saved and game.gathered else None,
         "score": score and score.to_json(),
     }
 

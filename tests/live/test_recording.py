@@ -29,6 +29,7 @@ def test_each_game_has_a_video_that_begins_before_it_and_a_log_with_the_correcti
     table.wait(9)
     table.win("bottom")
     table.gather()
+    assert eventually(lambda: table.state["game"]["review"]) == f"/games/{library.find('last').name}"
     table.say("result", result="tie")
     table.win("top")
     table.table.recorder.close()

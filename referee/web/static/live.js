@@ -100,13 +100,15 @@ function drawControls({ game, paused, banner, next }) {
   const about = { game: game?.id };
   const live = game?.playing && !paused;
   const asked = ["stall", "tie"].includes(banner.kind);
-  draw("controls", [about, live, asked, paused, game?.corrections, game?.kept, lastFoul, "move" in banner], () => [
+  draw("controls", [about, live, asked, paused, game?.corrections, game?.kept, game?.review, lastFoul, "move" in banner], () => [
     !asked && live && button(_("We are stuck"), order({ do: "stuck", ...about }), { key: "Space" }),
     button(paused ? _("Resume") : pgettext("button", "Pause"), order({ do: "pause", paused: !paused }), { key: "P" }),
     game && button(_("Undo"), order({ do: "undo", ...about, corrections: game.corrections }), { key: "U", disabled: !game.can_undo, title: _("Undo the last correction") }),
     game && button(_("Add a card"), () => addCard(session.state.game), { key: "A", title: _("Add a card that the referee missed") }),
     game && button(_("Winner"), () => setResult(session.state.game), { key: "W", title: _("Set the result") }),
     lastFoul && !("move" in banner) && button(_("Last foul"), () => replay(game, lastFoul), { key: "R" }),
+    // In a tab of its own, because this one is the loudspeaker.
+    game?.review && el("a", { class: "button", href: game.review, target: "_blank" }, _("Review this game")),
     game?.kept != null && button(game.kept ? _("✓ Kept") : _("Keep"), order({ do: "keep", ...about, keep: !game.kept }), { key: "K", title: _("Never drop this game's recording") }),
   ]);
   const unnamed = !next.names.some(Boolean);
