@@ -1,6 +1,6 @@
 """Notices a picture without colour: black and white, tinted, sepia or infrared.
 
-In all of these a pixel's tint follows from its brightness, so colour is whatever departs from that line.
+In all of these a pixel's tint follows from its brightness, so colour is whatever departs from that.
 """
 
 import math
@@ -18,13 +18,12 @@ ADVICE = _(
     "Switch off the camera's night mode or filter, or switch on another lamp."
 )
 _LEAST_TINT, _LEAST_LEVELS = 0.07, 6
-"""As a share of white, and in levels. The palest coloured ink has about twice this."""
-_STRONG_TINT = 0.2
-"""In levels of tint for each level of brightness."""
+_STRONG_TINT, _STRONG_LEVELS = 0.2, 32
+"""Each as a share of white, and in levels. The palest coloured ink has about twice the first."""
 _MIDDLE = np.s_[12:-12, 16:-16]
 _EDGE_SHARE = 0.01
 """Cameras print their name and clock along the edges, perhaps in colour. Only more than this counts there."""
-_FEW_PIXELS, _SOME_PIXELS = 2, 6
+_FEW_PIXELS, _SOME_PIXELS, _STRAY_PIXELS, _MANY_PIXELS = 2, 6, 12, 40
 _CHECK_S = 0.2
 _STEADY_S = 0.5
 _MOVEMENT_S = {False: 0.3, True: 1.5}
@@ -34,23 +33,46 @@ _MOVEMENT_S = {False: 0.3, True: 1.5}
 def is_colourless(frames: Iterable[np.ndarray]) -> bool:
     """For BGR pictures of cards, not all of which are grey."""
     shown = [thumbnail for thumbnail in map(Thumbnail, frames) if not thumbnail.blank]
-    return bool(shown) and all(np.count_nonzero(_coloured(thumbnail)) < _SOME_PIXELS for thumbnail in shown)
+    return bool(shown) and all(np.count_nonzero(_coloured(thumbnail)) <= _STRAY_PIXELS for thumbnail in shown)
 
 
-def _coloured(thumbnail: Thumbnail) -> np.ndarray:
-    unclipped = cv2.inRange(thumbnail.bgr, (3, 3, 3), (251, 251, 251))
+def _coloured(thumbnail: Thumbnail, pale_too: bool = False) -> np.ndarray:
+    """Pale colour that has a brightness to itself may be a filter's tint of the middle tones, or may be a hand.
+
+    It counts only with `pale_too`, or on a table that is plain grey.
+    """
     ycc = cv2.cvtColor(thumbnail.bgr, cv2.COLOR_BGR2YCrCb)
-    sample = ycc[::3, ::3][unclipped[::3, ::3] > 0].astype(np.float32)
+    unclipped = cv2.inRange(thumbnail.bgr, (3, 3, 3), (251, 251, 251)) > 0
+    tint = _off_the_line(ycc, unclipped) * unclipped
+    strong = _without_captions(tint > max(_STRONG_LEVELS, _STRONG_TINT * thumbnail.white))
+    if np.count_nonzero(strong) >= _MANY_PIXELS:
+        return strong
+    tone, *table_tint = np.median(ycc[::4, ::4], axis=(0, 1))
+    grey_table = 0.25 < tone / thumbnail.white < 0.75 and math.dist(table_tint, (128, 128)) < _LEAST_LEVELS
+    pale = tint if pale_too or grey_table else np.minimum(tint, _off_the_curve(ycc))
+    coloured = strong | (pale > max(_LEAST_LEVELS, _LEAST_TINT * thumbnail.white))
+    # Video stores tint more coarsely than brightness, so it bleeds over every outline.
+    return _without_captions(coloured & thumbnail.flat())
+
+
+def _off_the_line(ycc: np.ndarray, usable: np.ndarray) -> np.ndarray:
+    """How far each pixel's tint is from the straight line that best fits tint to brightness."""
+    sample = ycc[::4, ::4][usable[::4, ::4]].astype(np.float32)
     mean = sample.mean(axis=0) if len(sample) else np.full(3, 128.0)
     products = (sample - mean).T @ (sample[:, 0] - mean[0])
-    off_line = np.column_stack([-products[1:] / (products[0] + 1), np.eye(2)])
-    tint = cv2.transform(ycc.astype(np.float32), np.column_stack([off_line, -off_line @ mean]))
-    # Video stores tint more coarsely than brightness, so a strong one bleeds over every outline.
-    bleed = max(0.0, float(np.hypot(*off_line[:, 0])) - _STRONG_TINT)
-    outlines = cv2.morphologyEx(ycc[..., 0], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    least = max(_LEAST_LEVELS, _LEAST_TINT * thumbnail.white) + np.float32(bleed) * outlines
-    coloured = cv2.magnitude(*cv2.split(tint)) > least
-    coloured &= unclipped > 0
+    residue = np.column_stack([-products[1:] / (products[0] + 1), np.eye(2)])
+    return cv2.magnitude(*cv2.split(cv2.transform(ycc.astype(np.float32), np.column_stack([residue, -residue @ mean]))))
+
+
+def _off_the_curve(ycc: np.ndarray) -> np.ndarray:
+    """How far each pixel's tint is from the mean of those that are as bright."""
+    tones, *tints = ycc.reshape(-1, 3).T
+    tones = tones // 8
+    pixels = np.maximum(1, np.bincount(tones))
+    return np.hypot(*(tint - (np.bincount(tones, tint) / pixels)[tones] for tint in tints)).reshape(ycc.shape[:2])
+
+
+def _without_captions(coloured: np.ndarray) -> np.ndarray:
     if np.count_nonzero(coloured) > _EDGE_SHARE * PIXELS:
         return coloured
     middle = np.zeros_like(coloured)
@@ -67,9 +89,10 @@ class ColourWatch:
         self.lost = self.in_sight = False
         self._losses: deque[tuple[float, float]] = deque(maxlen=50)
         self._checked_at = self._seen_at = -math.inf
+        self._count = math.inf
         self._checked: Thumbnail | None = None
         self._coloured_since = np.full(SIZE_PX[::-1], np.inf)
-        self._steady, self._movement_s = False, 0.0
+        self._steady, self._movement_s = np.zeros(SIZE_PX[::-1], bool), 0.0
 
     def see(self, t: float, thumbnail: Thumbnail, urgent: bool = False) -> None:
         """Looks a few times a second, and whenever it is `urgent`."""
@@ -79,20 +102,32 @@ class ColourWatch:
         earlier, self._checked, self._checked_at = self._checked, thumbnail, t
         coloured = _coloured(thumbnail)
         count = int(np.count_nonzero(coloured))
-        self.in_sight = count >= _SOME_PIXELS
+        # Compression leaves a few stray pixels. Just after little colour was seen, those few may be real.
+        stray = count <= np.clip(self._count / 10, _FEW_PIXELS, _STRAY_PIXELS)
+        self.in_sight = count >= (_MANY_PIXELS if self.lost else _SOME_PIXELS) and not stray
         if self.in_sight:
             self._coloured_since = np.where(coloured, np.minimum(self._coloured_since, t), np.inf)
-            self._steady = bool(np.count_nonzero(self._coloured_since < t - _STEADY_S) >= _SOME_PIXELS)
+            self._steady = self._coloured_since < t - _STEADY_S
             if self.lost:
                 self._losses[-1] = (self._losses[-1][0], t)
-            self.lost, self._seen_at, self._movement_s = False, t, 0.0
-        elif count <= _FEW_PIXELS and not self.lost:
+            self.lost, self._seen_at, self._count, self._movement_s = False, t, count, 0.0
+        elif stray and not self.lost:
             self._coloured_since.fill(np.inf)
-            if earlier and shows_movement(thumbnail.changed(earlier)):
-                self._movement_s += min(step_s, 2 * _CHECK_S)
-            if self._steady or self._movement_s > _MOVEMENT_S[self._seen_at > -math.inf]:
+            self._steady &= ~coloured
+            if earlier:
+                self._allow_for_hands(thumbnail, earlier, min(step_s, 2 * _CHECK_S))
+            vanished = np.count_nonzero(self._steady) >= _SOME_PIXELS
+            if vanished or self._movement_s > _MOVEMENT_S[self._seen_at > -math.inf]:
                 self.lost = True
                 self._losses.append((self._seen_at, math.inf))
+
+    def _allow_for_hands(self, thumbnail: Thumbnail, earlier: Thumbnail, step_s: float) -> None:
+        if not shows_movement(changed := thumbnail.changed(earlier)):
+            return
+        skin = self._seen_at > -math.inf and np.count_nonzero(_coloured(thumbnail, pale_too=True)) >= _MANY_PIXELS
+        self._movement_s = 0.0 if skin else self._movement_s + step_s
+        if np.median(cv2.absdiff(thumbnail.bgr, earlier.bgr).max(axis=2)) < _LEAST_LEVELS:
+            self._steady &= changed == 0  # In a picture that is otherwise as it was, these were covered.
 
     def lacking(self, from_t: float, to_t: float) -> bool:
         """Whether the picture was without colour at any time in between."""

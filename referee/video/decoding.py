@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -24,6 +24,7 @@ _JUMP_BACK_S, _JUMP_ON_S = 1.0, 60.0
 _FAST_FPS = 48
 _SMALL_PX_PER_S = 30e6
 _WIDEST_SKIP_S = 0.036
+_SETTLING_S, _AMPLE_PX = 1.5, 800
 _SAMPLED_AT, _KEY_FRAME_WITHIN = (0.2, 0.5, 0.8), 300
 LARGE_PIXELS = 4_000_000
 """Few frames above this size are held at once."""
@@ -106,25 +107,27 @@ class Decoder:
             stamps.append(index[at].timestamp)
         return [stamp * self._tick_s - first_s for stamp in stamps[1:]]
 
-    def largest_px(self) -> tuple[int, int]:
-        """The size of the largest of a few key frames, or of two as large the commoner. A file may start smaller."""
-        codec = self.stream.codec_context
-        sizes = [(codec.width, codec.height)]
+    def settled_px(self) -> tuple[int, int] | None:
+        """The size after the first moments or, if that is small, the largest of a few from all through the file."""
+        sizes: list[tuple[int, int]] = []
         with suppress(av.FFmpegError, IndexError):
-            for key in self._sampled_keys():
-                sizes += [(frame.width, frame.height) for frame in codec.decode(key) + codec.decode(None)]
-                codec.flush_buffers()
-        return max(reversed(sizes), key=lambda size: (math.prod(size), sizes.count(size)))
+            sizes += self._sizes(deque(self._key_frames(round(_SETTLING_S / self._step_s)), maxlen=1))
+            first_s, seconds = origin_s(self._container), length_s(self._container) if self._tick_s else None
+            for share in _SAMPLED_AT if not sizes or max(sizes[0]) < _AMPLE_PX else ():
+                if seconds:
+                    self._container.seek(int((first_s + share * seconds) / self._tick_s), stream=self.stream)
+                keys = self._key_frames(_KEY_FRAME_WITHIN)  # With no stated length, from its first half minute.
+                sizes += self._sizes(islice(keys, 1) if seconds else deque(keys, maxlen=1))
+        return max(sizes, key=math.prod, default=None)
 
-    def _sampled_keys(self) -> Iterator[av.Packet]:
-        """From all through the file or, if it does not say how long it is, from its first half minute."""
-        first_s, seconds = origin_s(self._container), length_s(self._container) if self._tick_s else None
-        for share in _SAMPLED_AT:
-            if seconds:
-                self._container.seek(int((first_s + share * seconds) / self._tick_s), stream=self.stream)
-            packets = islice(self._container.demux(self.stream), _KEY_FRAME_WITHIN)
-            keys = (packet for packet in packets if packet.is_keyframe and packet.size)
-            yield from islice(keys, 1) if seconds else deque(keys, maxlen=1)
+    def _key_frames(self, among: int) -> Iterator[av.Packet]:
+        return (packet for packet in islice(self._container.demux(self.stream), among) if packet.is_keyframe)
+
+    def _sizes(self, keys: Iterable[av.Packet]) -> Iterator[tuple[int, int]]:
+        codec = self.stream.codec_context
+        for key in keys:
+            yield from ((frame.width, frame.height) for frame in codec.decode(key) + codec.decode(None))
+            codec.flush_buffers()
 
     def _seek(self, stamp_s: float) -> bool:
         """Other containers seek to the wrong place, or to a frame that cannot be decoded, so they are read through."""

@@ -139,9 +139,9 @@ def _grown_px(path: Path, modified_ns: int, first_px: tuple[int, int]) -> tuple[
     if math.prod(first_px) > LARGE_PIXELS:
         return None
     with closing(Decoder(path)) as decoder:
-        largest_px = decoder.largest_px()
-    check_size(path, *largest_px)
-    return largest_px if largest_px != first_px else None
+        settled_px = decoder.settled_px() or first_px
+    check_size(path, *settled_px)
+    return settled_px if settled_px != first_px and math.prod(settled_px) >= math.prod(first_px) else None
 
 
 def _developed(negatives: Generator[Negative, None, None]) -> Generator[Frame, None, None]:

@@ -8,13 +8,12 @@ import cv2
 import numpy as np
 
 from referee.game.moves import Quad
-from referee.video.registration import Size, boxing, detail, is_exact, likeness, register, resizing, size_of
+from referee.video.registration import Size, boxing, is_exact, likeness, register, resizing, size_of
 from referee.video.thumbnail import PIXELS, SIZE_PX, Thumbnail
 
 _SMALL_PX, _ENLARGED_PX = 600, 960
 """A stream often starts small and grows. A game that opens then is followed at a size that leaves room for that."""
 _CHANGED_SHARE, _UNLIKE, _SUDDENLY, _UTTERLY_UNLIKE = 0.02, 0.55, 0.2, 0.3
-_FAINT_LEVELS = 3
 _THOROUGH_EVERY_S = 1.0
 _UNMOVED = np.eye(3)
 
@@ -89,10 +88,7 @@ class Geometry:
             return False
         last, before, self._likeness = self._last[1], self._likeness, 1.0
         if cv2.countNonZero(thumbnail.changed(last)) > _CHANGED_SHARE * PIXELS:
-            # With strong outlines counting no more than faint ones, the table outweighs the hands.
-            self._likeness = likeness(
-                *(detail(one.grey).clip(-_FAINT_LEVELS, _FAINT_LEVELS) for one in (thumbnail, last))
-            )
+            self._likeness = likeness(thumbnail.pattern, last.pattern)
         return self._likeness < min(_UNLIKE, before - _SUDDENLY)
 
     def realign(self, t: float, bgr: np.ndarray, piles: Sequence[Quad]) -> bool:

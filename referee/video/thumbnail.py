@@ -1,13 +1,19 @@
 """A tiny copy of a frame, on which the picture's faults are looked for."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
+
+from referee.video.registration import detail
 
 SIZE_PX = (160, 90)
 PIXELS = SIZE_PX[0] * SIZE_PX[1]
 _LEAST_CHANGE, _LEAST_LEVELS = 0.06, 6
 """As a share of white, and in levels. Less is noise or compression."""
 _LEAST_CONTRAST = 20
+_AROUND_PX = ((-3, 0), (3, 0), (0, -3), (0, 3))
+_FAINT_LEVELS = 3
 _THICK = np.ones((3, 3), np.uint8)
 
 
@@ -15,10 +21,27 @@ class Thumbnail:
     """Always of one size, whatever the frame's shape. `blank` is a frame that shows nothing, such as a black one."""
 
     def __init__(self, bgr: np.ndarray) -> None:
-        self.bgr = cv2.resize(bgr, SIZE_PX)
+        self._whole, self.bgr = bgr, cv2.resize(bgr, SIZE_PX, interpolation=cv2.INTER_NEAREST)
         self.grey = cv2.blur(cv2.cvtColor(self.bgr, cv2.COLOR_BGR2GRAY), (3, 3))
         black, self.white = cv2.minMaxLoc(self.grey)[:2]
         self.blank = self.white - black < _LEAST_CONTRAST
+
+    @cached_property
+    def pattern(self) -> np.ndarray:
+        """Strong outlines count for no more than faint ones here, so that the table outweighs the hands."""
+        return detail(self.grey).clip(-_FAINT_LEVELS, _FAINT_LEVELS)
+
+    def flat(self) -> np.ndarray:
+        """A mask of the pixels that have no outline within a few pixels of the frame."""
+        across, down = np.divide(self._whole.shape[1::-1], SIZE_PX)
+        flat = np.ones(SIZE_PX[::-1], bool)
+        for x, y in _AROUND_PX:
+            beside = cv2.warpAffine(
+                self._whole, np.array([(across, 0, x), (0, down, y)]), SIZE_PX,
+                flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE,
+            )  # fmt: skip
+            flat &= cv2.cvtColor(cv2.absdiff(beside, self.bgr), cv2.COLOR_BGR2GRAY) < 2 * _LEAST_CHANGE * self.white
+        return flat
 
     def changed(self, earlier: "Thumbnail") -> np.ndarray:
         """A mask of the pixels that differ plainly."""

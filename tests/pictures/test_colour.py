@@ -24,6 +24,8 @@ from tests.pictures.scenes import (
 
 BRIGHTNESS = np.array([0.114, 0.587, 0.299])
 TABLE = table()
+TONES = np.arange(256.0)[None, :, None]
+WARM_MIDDLE = (TONES + np.exp(-(((TONES - 110) / 45) ** 2)) * (-45, 0, 45)).astype(np.uint8)
 
 
 def grey(bgr):
@@ -40,6 +42,7 @@ FILTERS = {
     "green": lambda bgr: cv2.transform(bgr, np.outer((0.2, 1, 0.3), BRIGHTNESS)),
     "blue wash": lambda bgr: cv2.add(grey(bgr), (40, 5, -20, 0)),
     "infrared": lambda bgr: cv2.transform(bgr, np.outer((0.95, 0.75, 1), (0.1, 0.1, 0.8))),
+    "warm middle tones": lambda bgr: cv2.LUT(grey(bgr), WARM_MIDDLE),
     "washed out": lambda bgr: cv2.addWeighted(grey(bgr), 0.9, bgr, 0.1, 0),
     "red clock": with_a_red_clock,
 }
@@ -116,6 +119,13 @@ def test_the_warning_stands_and_recurs_and_no_ink_is_learnt(tracker):
         assert [obstacle.code for obstacle in step.obstacles(step.view)] == ["no-colour"] * (frame.t > 1.25)
         assert pupil.learning == (frame.t < 1)
     assert [move.code for move in moves[1:]] == ["no-colour"] * 2
+
+
+def test_the_last_colour_may_be_covered_by_a_hand_that_shows_none(tracker):
+    tracker()
+    before, after = table(GREY_TABLE, ((50, 50, 210), GREY)), table(GREY_TABLE, (GREY, GREY))
+    gloved = cv2.line(after.copy(), (262, 150), (262, 500), (30, 30, 30), 70)
+    assert not warnings(refereed(filmed(lambda t: before if t < 1.4 else gloved if t < 1.7 else after, 3, fps=10)))
 
 
 def test_grey_cards_on_a_grey_table_are_no_fault(tracker):

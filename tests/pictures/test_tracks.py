@@ -35,6 +35,12 @@ def test_a_file_is_read_at_the_size_that_it_settles_on(tmp_path, muxing, first_p
     assert [notice.code for notice in video.notices] == ["camera-moved"]
 
 
+@pytest.mark.parametrize(("first_px", "shape"), [((160, 96), (576, 960, 3)), ((800, 480), (480, 800, 3))])
+def test_a_later_growth_counts_only_if_the_first_size_was_small(tmp_path, first_px, shape):
+    path = joined(tmp_path / "game.h264", (first_px, 50), ((960, 576), 2))
+    assert next(iter(VideoFile(path))).bgr.shape == shape
+
+
 def test_a_picture_of_another_shape_is_boxed_and_not_stretched(tmp_path):
     last = list(VideoFile(joined(tmp_path / "game.h264", ((320, 192), 20), ((96, 192), 5))))[-1].bgr
     assert np.flatnonzero(last.any(axis=(0, 2))).tolist() == list(range(112, 208))

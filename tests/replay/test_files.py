@@ -100,10 +100,10 @@ def test_oblong_pixels_are_made_square(tmp_path):
     assert next(iter(VideoFile(path))).bgr.shape == (96, 160, 3)
 
 
-def test_a_change_of_size_midway_keeps_the_first_size(tmp_path):
+def test_a_change_of_size_midway_gives_every_frame_the_larger_size(tmp_path):
     parts = (film(tmp_path / "a.h264", frames=15), film(tmp_path / "b.h264", frames=15, size=(320, 192)))
     (tmp_path / "both.h264").write_bytes(b"".join(part.read_bytes() for part in parts))
-    assert [frame.bgr.shape for frame in VideoFile(tmp_path / "both.h264")] == [(96, 160, 3)] * 30
+    assert [frame.bgr.shape for frame in VideoFile(tmp_path / "both.h264")] == [(192, 320, 3)] * 30
 
 
 def as_hdr(bgr, transfer):
