@@ -59,13 +59,18 @@ def rename(path: Path, changes: Mapping[str, str], join: bool = False, out: Path
     return Saved(deck, out, backup, remarks)
 
 
+def check_name_free(out: Path, path: Path) -> None:
+    """Whether the deck at `path` may move to `out`."""
+    if out != path and os.path.exists(out):
+        raise RefereeError(_("There is a deck called “{name}” already. Choose another name.", name=out.stem))
+
+
 def retitle(path: Path, name: str) -> Path:
     """Keeps a deck under another name, and returns where it now is."""
     out = deck_shelf.path_for(name)
     if out == path:
         return path
-    if os.path.exists(out):
-        raise RefereeError(_("There is a deck called “{name}” already. Choose another name.", name=out.stem))
+    check_name_free(out, path)
     check_writable(out)
     deck = replace(Deck.load(path), name=name)
     deck.save(out)

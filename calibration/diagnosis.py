@@ -9,6 +9,7 @@ from calibration.gauges import CLIPPED_LEVEL, LUMA, Gauge
 from calibration.room import Room, is_colored
 from referee.messages import _, joined
 from referee.tracking.view import LOWEST_FPS, STEEPEST_DEGREES
+from referee.video.colour import is_colourless
 
 DARK_LEVEL = 80
 NOISY = 0.06
@@ -19,7 +20,8 @@ VEILED, VEILED_WHERE_BRIGHT = 0.35, 0.17
 EVEN = 0.62
 _MIXED_TINT = 0.3
 _PALE_DEPTH = 0.35
-_COLOURLESS_LEVELS = 3
+_MIXED_CARDS = 4
+"""Fewer cards than this may all be gray."""
 UNFAMILIAR = "unfamiliar-deck"
 
 _EXPLAINS = {
@@ -119,7 +121,7 @@ def _symptoms(room: Room) -> Iterator[Problem]:
         yield Problem("dark", _DARK)
     elif room.noise > NOISY and room.card_px >= SMALL_CARD_PX:  # A tiny card has no bare paper to measure it on.
         yield Problem("dark", _GRAINY)
-    if np.percentile(np.ptp(burst.bgr[::4, ::4], axis=2), 99.9) <= _COLOURLESS_LEVELS:
+    if len(cards) >= _MIXED_CARDS and is_colourless([burst.bgr]):
         yield Problem("no-colour", _NO_COLOUR)
     if np.percentile([card.clipped for card in cards], 25) > 0.5:
         yield Problem("overexposed", _OVEREXPOSED, [card for card in cards if card.clipped > 0.5])

@@ -1,5 +1,6 @@
 """Measures a room from the cards that lie in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -95,8 +96,8 @@ def is_colored(symbol: Symbol) -> bool:
     return bool(symbol.tinge.sum() / np.sqrt(3) < _NEUTRAL)
 
 
-def measure(burst: Burst) -> Room:
-    looks = _of_one_size([look for look in search.in_photograph(burst.bgr) if _is_plain(look, burst.bgr)])
+def measure(burst: Burst, find: Callable[[np.ndarray], list[Look]] = search.in_photograph) -> Room:
+    looks = _of_one_size([look for look in find(burst.bgr) if _is_plain(look, burst.bgr)])
     quads = pale_cards(burst.bgr)
     unread = [quad for quad in quads if all(search.overlap(quad, look.quad) < 0.3 for look in looks)]
     if looks:

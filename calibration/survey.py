@@ -13,6 +13,7 @@ from calibration.gauges import Gauge
 from calibration.grouping import CLOSE
 from calibration.palette import Ink, closest_pair, make_profile, palette
 from calibration.room import Room, measure
+from referee.game.cards import Belief
 from referee.messages import _, ngettext
 from referee.video.file import VideoFile
 from referee.vision.deck import Deck
@@ -23,7 +24,7 @@ SETTLING_S = 1.0
 """A camera's exposure and white balance take about this long to settle."""
 _MOST_TRIES = 6
 _SPOILS_INKS = {"overexposed", "too-small", "blurred", "no-colour"}
-_SPOILS_READING = _SPOILS_INKS | {"dark", "glare", "steep"}
+SPOILS_READING = _SPOILS_INKS | {"dark", "glare", "steep"}
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,14 @@ class Survey:
         return cls.of_room(measure(burst), reader)
 
     @classmethod
-    def of_room(cls, room: Room, reader: Reader) -> "Survey":
+    def of_room(cls, room: Room, reader: Reader, read_above: float = Belief.NAMED_ABOVE) -> "Survey":
         looks = [card.look for card in room.cards if card.look]
         deck, beliefs = reader.name_together(looks)
-        named = {look for look, belief in zip(looks, beliefs, strict=True) if belief.card}
+        named = {look for look, belief in zip(looks, beliefs, strict=True) if belief.confidence > read_above}
         unread = [card for card in room.cards if card.look not in named]
         problems = diagnose(room)
         # Bad light makes cards unreadable too, and must be mended before a deck is learnt in it.
-        if len(unread) > len(named) and not any(problem.code in _SPOILS_READING for problem in problems):
+        if len(unread) > len(named) and not any(problem.code in SPOILS_READING for problem in problems):
             problems.append(unfamiliar(unread, room))
         return cls(room, problems, palette(room, deck), deck, unread)
 

@@ -15,18 +15,26 @@ from referee.errors import RefereeError
 from referee.native import missing_dlls_explained
 from referee.version import __version__
 
+_HOME_FLAGS = ("--no-browser", "--share", "--address", "--port")
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = Parser(
         prog="referee",
         description="A referee for Blink, played with real cards under a camera.",
-        epilog="New here? Try `referee demo`, then `referee watch`.",
+        epilog="New here? Run `referee` with no command, and do everything on its page.",
     )
     parser.add_argument("--version", action="version", version=f"referee {__version__}")
     choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}").register(choices)
     return parser
+
+
+def _with_command(words: Sequence[str]) -> list[str]:
+    """With none, it is `home`."""
+    named = bool(words) and words[0].partition("=")[0] not in _HOME_FLAGS
+    return [*words] if named else ["home", *words]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -38,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         with guarded_streams(), missing_dlls_explained():
-            options = _parser().parse_args(argv)
+            options = _parser().parse_args(_with_command(sys.argv[1:] if argv is None else argv))
             return int(options.run(options))
         return 0  # Whoever was reading has gone.
     except RefereeError as error:

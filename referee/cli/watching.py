@@ -9,11 +9,12 @@ import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 import segno
 
-from referee.cli.options import check_colors, reader_from, rules_from
+from calibration.readiness_watch import ReadinessWatch
+from referee.cli.options import reader_from, rules_from
 from referee.cli.speech import Speaker, print_json
 from referee.club import names as naming
 from referee.club.scorebook import Scorebook
@@ -22,27 +23,27 @@ from referee.game import words
 from referee.game.events import Event, Play
 from referee.game.rules import Rules
 from referee.live import library, settings
-from referee.live.loop import Loop, Printer
+from referee.live.camera_input import Choice
+from referee.live.loop import Printer
 from referee.live.pictures import Pictures
 from referee.live.settings import Settings
+from referee.live.station import Station, choice_of, phone_choice
 from referee.live.table import Corrected, LiveTable
-from referee.video.feed import Feed, FileFeed, LiveFeed
 from referee.video.phone import Phone
-from referee.video.sources import is_camera, open_feed
 from referee.vision.deck import Deck
-from referee.vision.profile import Profile, saved_profile
-from referee.vision.reader import Reader
 from referee.web.site import Addresses, serving
 
 _RUNG: tuple[words.Kind, ...] = ("foul", "race", "stall", "end", "warning")
 _NOT_COUNTED = "A video counts for the match only if you say so: on the page, or with `referee match video`."
+_VIDEO_ENDED = "The video has ended. The page stays open for corrections until you press Ctrl+C."
 _PHONE_STEPS = """\
 Join the phone to this computer's Wi-Fi, and scan the code or open {address}
 Its browser will warn that the connection is not private. That is because this computer made its own certificate,
 which no authority has signed. Choose Advanced (or Show Details), go on to the page, and allow the camera."""
 
 
-def watch(options: argparse.Namespace) -> None:
+def watch(options: argparse.Namespace, at_home: bool = False) -> None:
+    """`at_home`, it starts at the home page, with no camera open."""
     if options.no_page and (options.phone or options.share):
         raise RefereeError("--phone and --share need the page. Leave out --no-page.")
     if options.no_page and options.gentle:
@@ -53,29 +54,25 @@ def watch(options: argparse.Namespace) -> None:
     if options.names:
         rules = replace(rules, players=len(options.names))
     phone = Phone() if options.phone else None
-    feed = LiveFeed(phone, may_be_late=True) if phone else open_feed(options.source, chosen.camera)
-    reader, club = _reader(options, feed), Scorebook()
+    choice = None if at_home else phone_choice(phone) if phone else choice_of(options.source, chosen.camera)
+    deck, club = reader_from(options).deck, Scorebook()
+    pictures, checker = (None, None) if options.no_page else (Pictures(), ReadinessWatch)
     with ExitStack() as stack:
-        stop = stack.enter_context(_stop_signal())
-        pictures = None if options.no_page else Pictures()
         table = stack.enter_context(closing(LiveTable(rules, chosen, club, pictures, bool(options.names))))
-        loop = Loop(table, reader, _printer(options, reader.deck))
+        station = Station(table, partial(_printer, options), _note, options.deck, options.profile, checker)
+        stack.enter_context(_stopped_by_signal(station.stop))
         addresses = None
         if not options.no_page:
             where = {"share": options.share, "address": options.address, "port": options.port}
-            addresses = stack.enter_context(serving(table, reader.deck, club, phone=phone, **where))
-        _connect(feed, options)
-        _welcome(feed, addresses, options, chosen)
-        if isinstance(feed, FileFeed):
-            table.watch_file(Path(options.source))
-            if table.fixture:
-                _note(_NOT_COUNTED)
-        loop.run(feed, stop)
-        if isinstance(feed, FileFeed) and addresses and not options.json and not stop.is_set():
-            _note("The video has ended. The page stays open for corrections until you press Ctrl+C.")
-            while not stop.wait(0.1):
-                loop.print()
-    loop.print()
+            addresses = stack.enter_context(serving(table, deck, club, station=station, phone=phone, **where))
+        if choice:
+            _connect(station, choice, options)
+        _welcome(choice, addresses, options, chosen)
+        stays_open = addresses is not None and not options.json
+        if stays_open:
+            station.on_file_end = partial(_note, _VIDEO_ENDED)
+        station.run(until_file_ends=not stays_open)
+    station.print()
 
 
 def _settings(options: argparse.Namespace, rules: Rules) -> Settings:
@@ -115,38 +112,28 @@ def _ask_to_record() -> bool | None:
     return record
 
 
-def _reader(options: argparse.Namespace, feed: Feed) -> Reader:
-    """With the camera's own profile, unless one is given. A damaged one must not stop the game."""
-    if not options.profile and (saved := saved_profile(feed.label)):
+def _connect(station: Station, choice: Choice, options: argparse.Namespace) -> None:
+    if choice.kind == "camera":
+        _note(f"Opening {choice.label}…")
+    station.open(choice)
+    if choice.kind == "camera" and options.source is not None:
         try:
-            Profile.load(saved)
-        except RefereeError as error:
-            _note(f"{error} Going on without it.")
-        else:
-            _note(f"Using the lighting profile of {feed.label}.")
-            reader = Reader.open(options.deck, saved)
-            check_colors(options, reader)
-            return reader
-    return reader_from(options)
-
-
-def _connect(feed: Feed, options: argparse.Namespace) -> None:
-    camera = not options.phone and is_camera(options.source)
-    if camera:
-        _note(f"Opening {feed.label}…")
-    feed.connect()
-    if camera and options.source is not None:
-        try:
-            settings.remember(camera=feed.label)
+            settings.remember(camera=choice.label)
         except RefereeError as error:
             _note(f"The choice of camera will not be remembered. {error}")
+    if choice.file and station.table.fixture:
+        _note(_NOT_COUNTED)
 
 
-def _welcome(feed: Feed, addresses: Addresses | None, options: argparse.Namespace, chosen: Settings) -> None:
-    _note(f"Watching {feed.label}. Ctrl+C stops." + (" Games are recorded." if chosen.record else ""))
+def _welcome(choice: Choice | None, addresses: Addresses | None, options: argparse.Namespace, chosen: Settings) -> None:
+    if choice:
+        _note(f"Watching {choice.label}. Ctrl+C stops." + (" Games are recorded." if chosen.record else ""))
+    else:
+        _note("The referee is running. Leave this window open, and stop it on its home page or with Ctrl+C.")
     if addresses is None:
         return
-    _note(f"The page is at {addresses.page}")
+    first_page = addresses.page if choice else addresses.home
+    _note(f"The page is at {first_page}")
     if addresses.shared:
         _note(f"Other devices on this network can open {addresses.shared}")
     if addresses.phone:
@@ -156,7 +143,7 @@ def _welcome(feed: Feed, addresses: Addresses | None, options: argparse.Namespac
     # With no screen, `webbrowser` would start a text browser in this terminal.
     has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if has_screen and not options.json and not options.no_browser:
-        threading.Thread(target=webbrowser.open, args=(addresses.page,), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(first_page,), daemon=True).start()
 
 
 def _printer(options: argparse.Namespace, deck: Deck) -> Printer:
@@ -182,9 +169,8 @@ def _note(text: str) -> None:
 
 
 @contextmanager
-def _stop_signal() -> Iterator[threading.Event]:
+def _stopped_by_signal(stop: threading.Event) -> Iterator[None]:
     """The first signal lets the game be closed and saved. A second one acts as it usually does."""
-    stop = threading.Event()
     kinds = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
     def restore() -> None:
@@ -197,6 +183,6 @@ def _stop_signal() -> Iterator[threading.Event]:
 
     usual = {kind: signal.signal(kind, on_signal) for kind in kinds if signal.getsignal(kind) != signal.SIG_IGN}
     try:
-        yield stop
+        yield
     finally:
         restore()

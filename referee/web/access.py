@@ -10,7 +10,17 @@ from dataclasses import dataclass, field
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
+from referee.languages import translated
+from referee.messages import _
+
 _READING = ("GET", "HEAD")
+_STRANGE_NAME = _("The referee does not answer to that name. Use the address that it printed.")
+_ANOTHER_SITE = _("Only the referee's own pages may ask for this.")
+_STALE = _(
+    "This tab is from an earlier run of the referee, and nothing was changed from it. Close it, and use the tab that "
+    "the referee opened last. Or open the whole address that the referee printed, which changes at every start."
+)
+_ELSEWHERE = _("This can be done only on the computer that the referee runs on.")
 
 
 class Allowance:
@@ -29,7 +39,7 @@ class Allowance:
         return True
 
 
-@dataclass(frozen=True)
+@dataclass
 class Access:
     """`shared` admits this computer's network addresses and name as the Host, and not only loopback."""
 
@@ -59,23 +69,38 @@ def guard(access: Access) -> Middleware:
         except ValueError:
             host = port = None
         if not access.knows_host(host):
-            raise web.HTTPForbidden(text="The referee does not answer to that name. Use the address that it printed.")
+            raise web.HTTPForbidden(text=translated(_STRANGE_NAME))
         if _from_another_site(request):
-            raise web.HTTPForbidden(text="Only the referee's own pages may ask for this.")
+            raise web.HTTPForbidden(text=translated(_ANOTHER_SITE))
         cookie = f"referee-{port}"  # Browsers share cookies between ports, and two tables may run on one computer.
         in_address = access.accepts(request.query.get("token"))
         if not in_address and not access.accepts(request.cookies.get(cookie)):
-            raise web.HTTPForbidden(text="Open the whole address that the referee printed. It changes at every start.")
+            raise web.HTTPForbidden(text=translated(_STALE))
         opens_socket = "Upgrade" in request.headers
         if in_address and request.method == "GET" and not opens_socket:
             onward = web.HTTPSeeOther("/" + str(request.rel_url.without_query_params("token")).lstrip("/"))
             onward.set_cookie(cookie, access.token, httponly=True, samesite="Lax", secure=request.secure)
             raise onward
         if (opens_socket or request.method not in _READING) and not allowances[request.remote].spend():
-            raise web.HTTPTooManyRequests(text="Too many requests. Wait a moment.")
+            raise web.HTTPTooManyRequests(text=translated(_("Too many requests. Wait a moment.")))
         return await handler(request)
 
     return check
+
+
+def is_local(request: web.Request) -> bool:
+    return bool(request.remote and ipaddress.ip_address(request.remote).is_loopback)
+
+
+def local_only(handler: Handler) -> Handler:
+    """A guest who was given the table's address must not see through other cameras, or stop the referee."""
+
+    async def handle(request: web.Request) -> web.StreamResponse:
+        if not is_local(request):
+            raise web.HTTPForbidden(text=translated(_ELSEWHERE))
+        return await handler(request)
+
+    return handle
 
 
 def _from_another_site(request: web.Request) -> bool:

@@ -7,6 +7,7 @@ from aiohttp import web
 
 from referee.web.access import Access, guard
 from referee.web.language import add_languages
+from referee.web.notices import explain_errors
 
 STATIC = Path(__file__).parent / "static"
 LARGEST_REQUEST_BYTES = 4_000_000
@@ -22,8 +23,9 @@ _HEADERS = {
 def create_app(access: Access) -> web.Application:
     """Every route that is added to it is behind the token. Scripts must be files: inline ones are refused."""
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say text/plain, which browsers refuse.
-    app = web.Application(middlewares=[guard(access)], client_max_size=LARGEST_REQUEST_BYTES)
+    app = web.Application(client_max_size=LARGEST_REQUEST_BYTES)
     add_languages(app)
+    app.middlewares.extend([explain_errors, guard(access)])
     app.on_response_prepare.append(_add_headers)
     app.router.add_static("/static", STATIC)
     app.router.add_get("/alive", _alive)

@@ -4,25 +4,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import segno
-
-from referee.club.table import Table
+from referee.club.scorebook import Scorebook
+from referee.live.station import Station
 from referee.live.table import LiveTable
 from referee.video.phone import Phone
 from referee.vision.deck import Deck
 from referee.web import club as club_pages
+from referee.web import home as home_page
 from referee.web import phone as phone_page
 from referee.web import review as review_pages
+from referee.web import setup as setup_pages
 from referee.web.access import Access
 from referee.web.app import create_app
+from referee.web.invitations import Invitations
 from referee.web.live import LivePage
-from referee.web.network import own_address
 from referee.web.server import LOOPBACK, Server
 
 
 @dataclass(frozen=True)
 class Addresses:
     page: str
+    home: str
     shared: str | None = None
     phone: str | None = None
 
@@ -31,34 +33,35 @@ class Addresses:
 def serving(
     table: LiveTable,
     deck: Deck,
-    club: Table,
+    club: Scorebook,
     *,
+    station: Station | None = None,
     phone: Phone | None = None,
     share: bool = False,
     address: str | None = None,
     port: int | None = None,
 ) -> Iterator[Addresses]:
-    """`address` is this computer's on the network, and is found if it is needed and not given."""
+    """The home and set-up pages need the `station` that runs the table. A `phone` is invited at once.
+
+    `address` is this computer's on the network, and is found if it is needed and not given.
+    """
     assert table.pictures
-    access = Access(shared=share or phone is not None)
-    address = (address or own_address()) if access.shared else LOOPBACK
-    app, page = create_app(access), LivePage(table, table.pictures, deck)
+    access, page, receiver = Access(), LivePage(table, table.pictures, deck), phone or Phone()
+    server = Server(app := create_app(access))
+    invitations = Invitations(server, access, address, page)
     page.add_routes(app)
     club_pages.add_routes(app, club)
     review_pages.add_routes(app, club)
-    if phone:
-        phone_page.add_routes(app, phone)
-    with Server(app) as server:
+    phone_page.add_routes(app, receiver)
+    if station:
+        station.on_deck = lambda deck: setattr(page, "deck", deck)
+        home_page.add_routes(app, station)
+        setup_pages.add_routes(app, station, receiver, invitations)
+    with server:
         port = server.listen(LOOPBACK, port)
-        links = {}
-        if share:
-            shared_port = port if address == LOOPBACK else server.listen(address, port)
-            links["shared"] = f"http://{address}:{shared_port}/?token={access.token}"
-        if phone:
-            from referee.web.certificate import tls_for
-
-            tls_port = server.listen(address, tls=tls_for(address))
-            links["phone"] = f"https://{address}:{tls_port}/phone?token={access.token}"
-        for kind, link in links.items():
-            page.invitations[kind] = {"address": link, "qr": segno.make(link).svg_data_uri(light="#fff", omitsize=True)}
-        yield Addresses(f"http://{LOOPBACK}:{port}/?token={access.token}", **links)
+        yield Addresses(
+            page=f"http://{LOOPBACK}:{port}/?token={access.token}",
+            home=f"http://{LOOPBACK}:{port}/home?token={access.token}",
+            shared=invitations.share(port) if share else None,
+            phone=invitations.invite_phone() if phone else None,
+        )

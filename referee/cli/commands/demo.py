@@ -31,6 +31,6 @@ def run(options: argparse.Namespace) -> int:
             print_json(event)
     else:
         print(f"A rendered game with {DEAL[0]} cards each. Every call below is made from its video.\n")
-        replay_aloud(VIDEO, Rules(deal=DEAL))
-        print("\nTo referee your own table, aim a camera at it and run `referee watch`.")
+        replay_aloud(VIDEO, Rules(deal=DEAL), Reader.built_in())
+        print("\nTo referee your own table, aim a camera at it and run `referee`.")
     return 0

@@ -12,6 +12,11 @@ def register(commands: Commands) -> None:
         help="referee a live table",
         description="Referees a live table, aloud and on a page in your browser. Ctrl+C stops it.",
     )
+    add_flags(parser)
+    parser.set_defaults(run=run)
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
     camera = parser.add_mutually_exclusive_group()
     camera.add_argument(
         "source",
@@ -27,16 +32,18 @@ def register(commands: Commands) -> None:
     parser.add_argument("--record", action=argparse.BooleanOptionalAction, help="keep each game's video, this time")
     parser.add_argument("--library-size", metavar="GB", type=_gigabytes, help="space for recordings; remembered (5)")
     parser.add_argument("--no-page", action="store_true", help="call in the terminal only, with a bell")
+    add_serving(parser)
+    add_json(parser)
+
+
+def add_serving(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="print the page's address, but do not open it")
     parser.add_argument("--share", action="store_true", help="let other devices on the network open the page")
     parser.add_argument("--address", metavar="IP", type=_address, help="this computer's, for --share and --phone")
     parser.add_argument("--port", metavar="N", type=_port, help="for the page (default: the first free from 8460)")
-    add_json(parser)
-    parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
-    import referee.video.camera  # noqa: F401  It sets OpenCV's options, so it must be the first to import OpenCV.
     from referee.cli.watching import watch
 
     watch(options)

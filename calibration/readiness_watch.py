@@ -1,0 +1,86 @@
+"""Before each game, checks that the cards in view can be read, so that the page says "Ready" only when it is so."""
+
+import math
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import cv2
+import numpy as np
+
+from calibration.burst import Burst
+from calibration.room import measure
+from calibration.survey import SPOILS_READING, Survey
+from referee.game.moves import Quad
+from referee.live.readiness import READY, UNCHECKED, Readiness
+from referee.live.table import LiveTable
+from referee.messages import ngettext
+from referee.video.frame import Frame
+from referee.vision import crops, search
+from referee.vision.reader import Reader
+
+LIGHT_PAGE, LEARNING_PAGE = "/setup/light", "/setup/learn"
+READ_ABOVE = 0.8
+"""A shape from an unknown edition can just pass for a known one, so a card must be named more surely than that."""
+_GAP_S = 0.7
+_CHANGED_LEVELS = 24
+
+
+def check(bgr: np.ndarray, quads: Sequence[Quad], reader: Reader) -> Readiness:
+    """`quads` are where the tracker sees face-up cards."""
+    survey = Survey.of_room(measure(burst := Burst.of_picture(bgr), search.in_video), reader, READ_ABOVE)
+    if spoilt := [problem for problem in survey.problems if problem.code in SPOILS_READING]:
+        return Readiness(False, spoilt[0].advice, LIGHT_PAGE)
+    places = [np.array(quad) / burst.shrink for quad in quads]
+    cards = [card for card in survey.room.cards if any(search.overlap(card.quad, place) > 0.5 for place in places)]
+    if unread := sum(any(card is other for other in survey.unread) for card in cards):
+        advice = ngettext(
+            "{n} card cannot be read. If it lies flat and uncovered, teach the referee your deck.",
+            "{n} cards cannot be read. If they lie flat and uncovered, teach the referee your deck.",
+            unread,
+        )
+        return Readiness(False, advice, LEARNING_PAGE)
+    return READY if len(cards) >= min(3, len(places)) else UNCHECKED
+
+
+class ReadinessWatch:
+    """Checks on a thread of its own, and only when the cards have changed. `reader` must be no one else's."""
+
+    def __init__(self, table: LiveTable, reader: Reader) -> None:
+        self._table, self._reader = table, reader
+        self._worker = ThreadPoolExecutor(1, "readiness")
+        self._checking: Future[Readiness] | None = None
+        self._checked: np.ndarray | None = None
+        self._due_t = -math.inf
+        table.readiness = UNCHECKED
+
+    def see(self, frame: Frame) -> None:
+        """Call it after the table has been given the frame."""
+        table = self._table
+        with table.lock:
+            game, quads = table.game, table.health.quads
+            begun, playing = bool(game and game.begun), table.playing
+        if begun or not quads:
+            # In play the tracker says what keeps it from calling fouls.
+            self._checking = self._checked = None
+            table.readiness = READY if begun and playing else UNCHECKED
+        elif self._checking:
+            if self._checking.done():
+                table.readiness, self._checking, self._due_t = self._checking.result(), None, frame.t + _GAP_S
+        elif frame.t >= self._due_t:
+            faces, self._due_t = _faces(frame.bgr, quads), frame.t + _GAP_S / 3
+            if self._checked is not None and len(faces) != len(self._checked):
+                table.readiness = UNCHECKED
+            if table.readiness == UNCHECKED or self._checked is None or _differ(faces, self._checked):
+                self._checked, self._checking = faces, self._worker.submit(check, frame.bgr, quads, self._reader)
+
+    def close(self) -> None:
+        self._worker.shutdown()
+
+
+def _faces(bgr: np.ndarray, quads: Sequence[Quad]) -> np.ndarray:
+    windows = (crops.card_window(bgr, np.array(quad)) for quad in quads)
+    return np.array([cv2.resize(window, (6, 9), interpolation=cv2.INTER_AREA) for window in windows], np.int16)
+
+
+def _differ(faces: np.ndarray, others: np.ndarray) -> bool:
+    return bool(np.abs(faces - others).max() > _CHANGED_LEVELS)

@@ -1,0 +1,50 @@
+"""The home page, the example game, and stopping the referee."""
+
+import asyncio
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from referee.live.station import Station
+from referee.messages import _
+from referee.video import camera
+from referee.web.access import is_local, local_only
+from referee.web.frame import Templates
+from referee.web.notices import notice
+
+_TEMPLATES = Templates()
+_LAST_ANSWER_S = 0.2
+
+
+def add_routes(app: web.Application, station: Station) -> None:
+    async def home(request: web.Request) -> web.Response:
+        has_camera = bool(station.choice or await asyncio.to_thread(camera.cameras))
+        values = {"local": is_local(request), "has_camera": has_camera, "under_way": station.game_under_way}
+        return _TEMPLATES.render(request, "home.html", 200, **values)
+
+    async def play_example(request: web.Request) -> web.Response:
+        await asyncio.wrap_future(station.play_example())
+        raise web.HTTPSeeOther("/")
+
+    async def stop_example(request: web.Request) -> web.Response:
+        raise web.HTTPSeeOther("/home")  # Leaving the live page is what stops it.
+
+    async def stop(request: web.Request) -> web.Response:
+        asyncio.get_running_loop().call_later(_LAST_ANSWER_S, station.stop.set)
+        return notice(request, _("The referee has stopped"), _("Everything is saved. You can close this tab."))
+
+    @web.middleware
+    async def follow_visitor(request: web.Request, handler: Handler) -> web.StreamResponse:
+        """The camera comes on with the first page that needs it, and the example ends when its page is left."""
+        if request.method == "GET" and "text/html" in request.headers.get("Accept", "") and is_local(request):
+            if station.showing_example and request.path != "/":
+                await asyncio.wrap_future(station.stop_example())
+            if request.path == "/" or request.path.startswith("/setup"):
+                await asyncio.to_thread(station.wake)
+        return await handler(request)
+
+    app.middlewares.append(follow_visitor)
+    app.router.add_get("/home", home)
+    app.router.add_post("/example", local_only(play_example))
+    app.router.add_post("/example/stop", stop_example)
+    app.router.add_post("/stop", local_only(stop))

@@ -1,0 +1,160 @@
+"""The page of "Test my table", and the bug report of a test that failed."""
+
+import asyncio
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from aiohttp import web
+
+from calibration.table_check import TableCheck
+from referee.club.names import distinct
+from referee.errors import RefereeError
+from referee.game.moves import Notice
+from referee.live import settings
+from referee.live.station import Station
+from referee.messages import _
+from referee.report.bug_report import write_bug_report
+from referee.report.case import Case
+from referee.video.file import VideoFile
+from referee.video.frame import Frame
+from referee.video.tape import Tape
+from referee.web.setup.common import TEMPLATES, Json, borrow_camera, refusal
+
+
+class _FilmedCheck:
+    """A test with its video, on a clock of its own. The video is in a temporary folder until `discard`."""
+
+    def __init__(self, names: list[str], station: Station) -> None:
+        self._reader = station.open_reader()
+        self.test = TableCheck(names, self._reader, station.open_reader())
+        self.size_px = (16, 9)
+        self._sounds = {"foul": "oops"} if station.table.gentle else {}
+        self._scratch = tempfile.TemporaryDirectory(prefix="blink-table-test-")
+        self._video = Path(self._scratch.name, "table-test.mp4")
+        self._tape: Tape | None = None
+        self._began: float | None = None
+        self._filming, self._lock = True, threading.Lock()
+
+    def see(self, item: Frame | Notice) -> None:
+        self._began = item.t if self._began is None else self._began
+        t = item.t - self._began
+        if isinstance(item, Notice):
+            self.test.see(Notice(t, t, item.code, item.message))
+        else:
+            self.size_px = item.bgr.shape[1], item.bgr.shape[0]
+            self._film(frame := Frame(t, item.bgr))
+            self.test.see(frame)
+        if self.test.progress.verdict:
+            self._stop_filming()
+
+    def state(self) -> Json:
+        progress, verdict = self.test.progress, self.test.progress.verdict
+        return {
+            "step": progress.step,
+            "prompt": progress.prompt,
+            "heard": progress.heard,
+            "said": [{"sound": self._sounds.get(sound, sound), "words": words} for sound, words in progress.said],
+            "view": {"size": self.size_px, "quads": progress.quads},
+            "verdict": verdict and {"ready": verdict.ready, "advice": verdict.advice, "link": verdict.link},
+            "filmed": self._tape is not None,
+            "done": verdict is not None,
+        }
+
+    def bug_report(self) -> bytes:
+        test, verdict = self.test, self.test.progress.verdict
+        assert verdict
+        self._stop_filming()
+        case = Case(VideoFile(self._video), self._reader.deck, test.rules, test.events, test.moves)
+        case.command = f"referee replay clip.mp4 --players {test.rules.players}"
+        with tempfile.TemporaryDirectory() as scratch:
+            write_bug_report(case, path := Path(scratch, "report.zip"), f"Test my table failed: {verdict.advice}")
+            return path.read_bytes()
+
+    def discard(self) -> None:
+        self._stop_filming()
+        self._scratch.cleanup()
+
+    def _film(self, frame: Frame) -> None:
+        with self._lock:
+            if not self._filming:
+                return
+            try:
+                if self._tape is None:
+                    self._tape = Tape(*self.size_px)
+                    self._tape.add(frame)
+                    self._tape.open(self._video)
+                elif self._tape.size_px == self.size_px:
+                    self._tape.add(frame)
+            except OSError:  # A full disk costs the bug report, and not the test.
+                self._filming, self._tape = False, None
+
+    def _stop_filming(self) -> None:
+        with self._lock, suppress(OSError):
+            self._filming = False
+            if self._tape:
+                self._tape.close()
+
+
+class TableCheckPages:
+    def __init__(self, station: Station) -> None:
+        self._station = station
+        self._last: _FilmedCheck | None = None
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/setup/test", self._page),
+            web.get("/setup/test/socket", self._socket),
+            web.get("/setup/test/bug-report.zip", self._bug_report),
+        ]
+
+    async def close(self, app: web.Application) -> None:
+        self._forget_last()
+
+    def _forget_last(self) -> None:
+        last, self._last = self._last, None
+        if last:
+            last.discard()
+
+    async def _page(self, request: web.Request) -> web.Response:
+        station = self._station
+        values = {"names": station.table.next_game()[1], "choice": station.choice, "under_way": station.game_under_way}
+        return TEMPLATES.render(request, "table_check.html", 200, **values)
+
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
+        names = [" ".join(name.split())[:40] for name in request.query.getall("name", [""])[:3]]
+        try:
+            filmed = await asyncio.to_thread(_FilmedCheck, names, self._station)
+        except RefereeError as error:
+            raise refusal(error) from error
+        self._forget_last()
+        self._last, test = filmed, filmed.test
+        try:
+            return await borrow_camera(request, self._station, filmed, filmed.state, test.object_to_name)
+        finally:
+            if not test.progress.verdict or test.progress.verdict.ready:
+                filmed.discard()
+            if test.seated_names:
+                self._seat(test.seated_names)
+
+    def _seat(self, typed: list[str]) -> None:
+        table = self._station.table
+        with suppress(RefereeError):  # Two players with one name, say. The live page can put that right.
+            names = distinct(typed)
+            with table.lock:
+                if table.lineup.rules.piles not in (None, len(names)):
+                    return
+                table.set_up(table.lineup.rules, names)
+            settings.remember(names=list(names))
+
+    async def _bug_report(self, request: web.Request) -> web.Response:
+        last = self._last
+        if not (last and (verdict := last.test.progress.verdict) and not verdict.ready):
+            raise refusal(RefereeError(_("Only the last test is kept, and only if it failed. Run the test again.")))
+        try:
+            packed = await asyncio.to_thread(last.bug_report)
+        except RefereeError as error:
+            raise refusal(error) from error
+        saved_as = {"Content-Disposition": 'attachment; filename="blink-bug-report.zip"'}
+        return web.Response(body=packed, content_type="application/zip", headers=saved_as)
