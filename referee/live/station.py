@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing, suppress
@@ -18,7 +19,7 @@ from referee.live.loop import Loop, Printer
 from referee.live.table import LiveTable
 from referee.messages import _
 from referee.video import camera
-from referee.video.feed import FileFeed, LiveFeed
+from referee.video.feed import LOST, FileFeed, LiveFeed
 from referee.video.frame import Frame
 from referee.video.hotplug import notice_cameras
 from referee.video.phone import Phone
@@ -30,6 +31,7 @@ from referee.vision.reader import Reader
 EXAMPLE_VIDEO = Path(__file__).parents[1] / "data" / "demo.mp4"
 EXAMPLE_RULES = Rules(deal=(10, 10))
 _IDLE_S = 0.1
+_RECORDINGS = ("file", "example")
 
 
 class Activity(Protocol):
@@ -92,7 +94,7 @@ class Station:
         self._loop: Loop | None = None
         self._orders: queue.SimpleQueue[tuple[Callable[[], None], Future[None]]] = queue.SimpleQueue()
         self._example = ExitStack()
-        self._t = 0.0
+        self._t = self._rest_until = 0.0
         self._awake = self._stale = False
 
     @property
@@ -167,6 +169,10 @@ class Station:
         """Does nothing if another has borrowed the camera since."""
         return self._order(lambda: setattr(self, "_activity", None) if self._activity is activity else None)
 
+    def rest(self, seconds: float) -> None:
+        """Starts no game for that long, so that cards laid out to set it up count for nothing."""
+        self._rest_until = time.monotonic() + seconds
+
     def is_lent_to(self, activity: Activity) -> bool:
         return self._activity is activity
 
@@ -186,7 +192,7 @@ class Station:
             while not self.stop.is_set():
                 self._carry_out_orders()
                 if self._input and not self._input.ended:
-                    self._lend(self._input, self._activity) if self._activity else self._referee(self._input)
+                    (self._stand_by if self._activity or self._resting else self._referee)(self._input)
                 elif until_file_ends:
                     return
                 else:
@@ -255,19 +261,28 @@ class Station:
             health = self.table.health
             health.camera, health.quads, health.advice = "waiting", [], []
 
-    def _lend(self, source: CameraInput, activity: Activity) -> None:
+    @property
+    def _resting(self) -> bool:
+        live = self._input and self._input.choice.kind not in _RECORDINGS
+        return bool(live and time.monotonic() < self._rest_until and not self.game_under_way)
+
+    def _stand_by(self, source: CameraInput) -> None:
         self._look_away()
+        pictures = self.table.pictures
         for item in source.items:
-            if isinstance(item, Frame) and self.table.pictures:
-                self.table.pictures.add(item)
-            if item:
-                activity.see(item)
-            if self.stop.is_set() or not self._orders.empty():
+            if pictures and isinstance(item, Frame):
+                pictures.add(item)
+            elif pictures and isinstance(item, Notice) and item.code == LOST:
+                pictures.latest = None
+            if item and self._activity:
+                self._activity.see(item)
+            if self.stop.is_set() or not self._orders.empty() or not (self._activity or self._resting):
                 return
 
     def _referee(self, source: CameraInput) -> None:
         def over() -> bool:
-            return not self._orders.empty() or (self._stale and not (self.game_under_way or self.showing_example))
+            outdated = self._stale and not (self.game_under_way or source.choice.kind in _RECORDINGS)
+            return outdated or self._resting or not self._orders.empty()
 
         self._stale = False
         open_reader = Reader.built_in if self.showing_example else self.open_reader

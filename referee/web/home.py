@@ -3,7 +3,6 @@
 import asyncio
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
 
 from referee.live.station import Station
 from referee.messages import _
@@ -11,6 +10,7 @@ from referee.video import camera
 from referee.web.access import is_local, local_only
 from referee.web.frame import Templates
 from referee.web.notices import notice
+from referee.web.visitors import following_visitors
 
 _TEMPLATES = Templates()
 _LAST_ANSWER_S = 0.2
@@ -33,17 +33,7 @@ def add_routes(app: web.Application, station: Station) -> None:
         asyncio.get_running_loop().call_later(_LAST_ANSWER_S, station.stop.set)
         return notice(request, _("The referee has stopped"), _("Everything is saved. You can close this tab."))
 
-    @web.middleware
-    async def follow_visitor(request: web.Request, handler: Handler) -> web.StreamResponse:
-        """The camera comes on with the first page that needs it, and the example ends when its page is left."""
-        if request.method == "GET" and "text/html" in request.headers.get("Accept", "") and is_local(request):
-            if station.showing_example and request.path != "/":
-                await asyncio.wrap_future(station.stop_example())
-            if request.path == "/" or request.path.startswith("/setup"):
-                await asyncio.to_thread(station.wake)
-        return await handler(request)
-
-    app.middlewares.append(follow_visitor)
+    app.middlewares.append(following_visitors(station))
     app.router.add_get("/home", home)
     app.router.add_post("/example", local_only(play_example))
     app.router.add_post("/example/stop", stop_example)

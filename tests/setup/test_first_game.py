@@ -82,7 +82,10 @@ def referee(show, tmp_path, monkeypatch):
 
 def press(page, role, name):
     """By keyboard."""
-    page.get_by_role(role, name=name, exact=True).last.press("Enter")
+    target = page.get_by_role(role, name=name, exact=True).last
+    target.wait_for()
+    page.wait_for_load_state("domcontentloaded")
+    target.press("Enter")
 
 
 def heard(page, words):

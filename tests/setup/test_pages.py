@@ -28,7 +28,7 @@ from referee.live.table import LiveTable
 from referee.video import camera
 from referee.vision.deck import Deck, built_in_path, decks_folder
 from referee.vision.profile import saved_profile
-from referee.web import access
+from referee.web import access, visitors
 from referee.web.setup import common
 from referee.web.site import serving
 from tests.calibration.conftest import clear_art
@@ -123,11 +123,13 @@ def test_with_no_camera_the_phone_is_offered_and_is_listened_for_only_while_it_i
 
 
 def test_a_previewed_camera_can_be_chosen_and_the_clock_goes_on(site):
-    site.visit("/setup")
+    site.visit("/")
     eventually(lambda: site.table.t > 0.5)
+    site.visit("/setup")
     eventually(lambda: site.visit("/setup/camera/preview?name=Desk")[0] == 200)
     before = site.table.t
     assert "In use: Desk" in site.visit("/setup", camera="Desk")[1]
+    site.visit("/")
     eventually(lambda: site.table.health.camera == "on" and site.cameras.open == {"Desk"})
     assert site.table.t > before and settings.recall().camera == "Desk"
 
@@ -141,6 +143,17 @@ def test_a_source_that_cannot_be_used_is_explained(site, form, cause):
     status, page = site.visit("/setup", **form)
     assert status == 400 and cause in page
     assert "In use: Lid" in site.visit("/setup", camera="Lid")[1]
+
+
+def test_cards_laid_out_during_set_up_start_no_game(site, monkeypatch):
+    monkeypatch.setattr(visitors, "_REST_S", 600)
+    piles = [Card(2, "red", "star"), Card(3, "blue", "moon")]
+    site.cameras.shows["Lid"] = Spread(1, None, clear_art("classic"), piles).picture()
+    site.visit("/setup")
+    eventually(lambda: (latest := site.table.pictures.latest) and latest.t > 2)
+    assert not site.table.games
+    site.visit("/")
+    eventually(lambda: site.table.playing, 90)
 
 
 def test_ready_is_said_only_of_cards_that_can_be_read(site):
@@ -215,6 +228,7 @@ def test_the_light_check_follows_the_lamp_saves_a_profile_and_gives_the_camera_b
     page.get_by_role("button", name="Remember this light").press("Enter")
     page.get_by_role("heading", name="Test my table").wait_for()
     assert saved_profile("Lid")
+    page.goto(site.origin)
     eventually(lambda: site.table.health.camera == "on")
 
 

@@ -20,6 +20,7 @@ from referee.report.case import Case
 from referee.video.file import VideoFile
 from referee.video.frame import Frame
 from referee.video.tape import Tape
+from referee.vision.deck_shelf import learnt_paths
 from referee.web.setup.common import TEMPLATES, Json, borrow_camera, refusal
 
 
@@ -66,8 +67,8 @@ class _FilmedCheck:
         test, verdict = self.test, self.test.progress.verdict
         assert verdict
         self._stop_filming()
-        case = Case(VideoFile(self._video), self._reader.deck, test.rules, test.events, test.moves)
-        case.command = f"referee replay clip.mp4 --players {test.rules.players}"
+        case = Case(VideoFile(self._video), test.rules, test.events, test.moves, deck_name=self._reader.deck.name)
+        case.settings = {"deck": path for path in learnt_paths().values() if path.stem == case.deck_name}
         with tempfile.TemporaryDirectory() as scratch:
             write_bug_report(case, path := Path(scratch, "report.zip"), f"Test my table failed: {verdict.advice}")
             return path.read_bytes()

@@ -10,6 +10,7 @@ const ONWARD = {
   "/setup/light": _("Check the light"),
   "/setup/learn": _("Learn my deck"),
 };
+const NOTHING = { size: [16, 9], quads: [] };
 const form = part("start");
 const names = [...form.querySelectorAll("[name=name]")];
 let camera = null;
@@ -25,7 +26,7 @@ function showNames() {
 
 function reset() {
   camera?.close();
-  outline({ size: [16, 9], quads: [] });
+  outline(NOTHING);
   showOnly("start");
   form.querySelector("button").focus();
 }
@@ -64,7 +65,7 @@ form.onsubmit = (event) => {
   const follow = (state) => {
     for (const said of state.said.slice(spoken)) sound.play(said.sound, said.words);
     spoken = state.said.length;
-    outline(state.view);
+    outline(state.verdict ? NOTHING : state.view);
     (state.verdict ? showVerdict : showProgress)(state);
   };
   camera = borrowCamera(`/setup/test/socket?${players}`, follow, reset);
