@@ -13,7 +13,7 @@ from calibration.survey import SPOILS_READING, Survey
 from referee.game.moves import Quad
 from referee.live.readiness import READY, UNCHECKED, Readiness
 from referee.live.table import LiveTable
-from referee.messages import ngettext
+from referee.messages import _, ngettext
 from referee.video.frame import Frame
 from referee.vision import crops, search
 from referee.vision.reader import Reader
@@ -21,7 +21,9 @@ from referee.vision.reader import Reader
 LIGHT_PAGE, LEARNING_PAGE = "/setup/light", "/setup/learn"
 READ_ABOVE = 0.8
 """A shape from an unknown edition can just pass for a known one, so a card must be named more surely than that."""
-_GAP_S = 0.7
+COVERED = Readiness(False, _("Lay the cards face up in the middle of the picture, with nothing covering them."))
+_GAP_S, _AGAIN_S = 0.7, 4.0
+"""The least time between checks, and the most while there is something to put right."""
 _CHANGED_LEVELS = 24
 
 
@@ -30,7 +32,9 @@ def check(bgr: np.ndarray, quads: Sequence[Quad], reader: Reader) -> Readiness:
     survey = Survey.of_room(measure(burst := Burst.of_picture(bgr), search.in_video), reader, READ_ABOVE)
     if spoilt := [problem for problem in survey.problems if problem.code in SPOILS_READING]:
         return Readiness(False, spoilt[0].advice, LIGHT_PAGE)
-    places = [np.array(quad) / burst.shrink for quad in quads]
+    # A player's fan of cards is nearly always cut by the edge of the picture.
+    whole = [quad for quad in map(np.array, quads) if quad.min() >= 0 and (quad < bgr.shape[1::-1]).all()]
+    places = [quad / burst.shrink for quad in whole]
     cards = [card for card in survey.room.cards if any(search.overlap(card.quad, place) > 0.5 for place in places)]
     if unread := sum(any(card is other for other in survey.unread) for card in cards):
         advice = ngettext(
@@ -39,18 +43,18 @@ def check(bgr: np.ndarray, quads: Sequence[Quad], reader: Reader) -> Readiness:
             unread,
         )
         return Readiness(False, advice, LEARNING_PAGE)
-    return READY if len(cards) >= min(3, len(places)) else UNCHECKED
+    return READY if cards and len(cards) >= min(3, len(places)) else COVERED
 
 
 class ReadinessWatch:
-    """Checks on a thread of its own, and only when the cards have changed. `reader` must be no one else's."""
+    """Checks on a thread of its own, when the cards have changed. `reader` must be no one else's."""
 
     def __init__(self, table: LiveTable, reader: Reader) -> None:
         self._table, self._reader = table, reader
         self._worker = ThreadPoolExecutor(1, "readiness")
         self._checking: Future[Readiness] | None = None
         self._checked: np.ndarray | None = None
-        self._due_t = -math.inf
+        self._due_t = self._checked_t = -math.inf
         table.readiness = UNCHECKED
 
     def see(self, frame: Frame) -> None:
@@ -69,9 +73,11 @@ class ReadinessWatch:
         elif frame.t >= self._due_t:
             faces, self._due_t = _faces(frame.bgr, quads), frame.t + _GAP_S / 3
             if self._checked is not None and len(faces) != len(self._checked):
-                table.readiness = UNCHECKED
-            if table.readiness == UNCHECKED or self._checked is None or _differ(faces, self._checked):
-                self._checked, self._checking = faces, self._worker.submit(check, frame.bgr, quads, self._reader)
+                table.readiness, self._checked = UNCHECKED, None
+            overdue = not table.readiness.ready and frame.t - self._checked_t > _AGAIN_S
+            if overdue or self._checked is None or _differ(faces, self._checked):
+                self._checked, self._checked_t = faces, frame.t
+                self._checking = self._worker.submit(check, frame.bgr, quads, self._reader)
 
     def close(self) -> None:
         self._worker.shutdown()

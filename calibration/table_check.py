@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from calibration.readiness_watch import LEARNING_PAGE, LIGHT_PAGE, READ_ABOVE, check
+from calibration.readiness_watch import COVERED, LEARNING_PAGE, LIGHT_PAGE, READ_ABOVE, check
 from referee.game.cards import Card
 from referee.game.events import Event, Play, Reset
 from referee.game.judge import Judge
@@ -207,7 +207,7 @@ class TableCheck:
         self._checks_left, self._check_at = 0 if seen.ready else self._checks_left - 1, self._t + _CHECK_GAP_S
         if self._checks_left:
             return
-        if seen.advice and (seen.link == LIGHT_PAGE or self._failure in (None, _NO_PILES)):
+        if seen not in (READY, COVERED) and (seen.link == LIGHT_PAGE or self._failure in (None, _NO_PILES)):
             self._finish(seen)
         elif self._failure:
             self._finish(self._failure)

@@ -130,7 +130,7 @@ def test_an_unknown_edition_is_noticed_then_learnt_and_its_foul_is_called(page, 
 
     show("bare")
     press(page, "link", "Play")
-    page.get_by_role("heading", name="Aim at the middle").click()
+    page.get_by_text(re.compile(r"\b20 frames a second")).wait_for()
     show("game")
     expect(page.locator("#banner")).to_contain_text(re.compile("Foul.*(Ann|Bo).*wug", re.S), timeout=PATIENCE_MS)
 

@@ -68,7 +68,8 @@ class _FilmedCheck:
         assert verdict
         self._stop_filming()
         case = Case(VideoFile(self._video), test.rules, test.events, test.moves, deck_name=self._reader.deck.name)
-        case.settings = {"deck": path for path in learnt_paths().values() if path.stem == case.deck_name}
+        if deck := next((path for path in learnt_paths().values() if path.stem == case.deck_name), None):
+            case.settings = {"deck": deck}
         with tempfile.TemporaryDirectory() as scratch:
             write_bug_report(case, path := Path(scratch, "report.zip"), f"Test my table failed: {verdict.advice}")
             return path.read_bytes()
