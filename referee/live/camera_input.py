@@ -1,11 +1,12 @@
 """The source that a table is being watched through, on a clock that goes on rising from one source to the next."""
 
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from referee.errors import RefereeError
 from referee.game.moves import Notice
 from referee.video.feed import Feed
 from referee.video.frame import Frame
@@ -34,11 +35,12 @@ class CameraInput:
         self.items = self._shifted(start_s)
 
     def close(self) -> None:
+        with suppress(RefereeError):
+            next(self.items, None)  # A feed releases its source only if it has begun to be read.
         self.items.close()
 
     def _shifted(self, start_s: float) -> Generator[Item, None, None]:
         with closing(self.feed.items()) as items:
-            yield None
             for item in items:
                 if isinstance(item, Frame):
                     item = item._replace(t=item.t + start_s)

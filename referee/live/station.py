@@ -237,7 +237,6 @@ class Station:
         except RefereeError:
             health.source = ""
             raise
-        next(self._input.items)  # From here on, closing it releases the source.
 
     def _open_example(self) -> None:
         self._close()

@@ -1,8 +1,13 @@
 """The addresses at which other devices are let in. The referee listens on the network only once it is asked to."""
 
+import asyncio
 import threading
+from collections.abc import Callable
+from functools import partial
 
 import segno
+from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from referee.web.access import Access
 from referee.web.live import LivePage
@@ -16,12 +21,24 @@ class Invitations:
     def __init__(self, server: Server, access: Access, address: str | None, page: LivePage) -> None:
         self._server, self._access, self._address, self._page = server, access, address, page
         self._phone_at: tuple[int, str] | None = None
+        self._hang_ups: set[Callable[[], object]] = set()
         self._lock = threading.Lock()
 
     @property
     def issued(self) -> dict[str, dict[str, str]]:
         """The address and QR code for a `phone` camera and for a `shared` page, while each holds."""
         return self._page.invitations
+
+    @web.middleware
+    async def keep_track(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Only the phone's address has TLS. What is open there is cut off when the phone is dismissed."""
+        if not (request.secure and request.transport):
+            return await handler(request)
+        self._hang_ups.add(hang_up := partial(asyncio.get_running_loop().call_soon_threadsafe, request.transport.abort))
+        try:
+            return await handler(request)
+        finally:
+            self._hang_ups.discard(hang_up)
 
     def share(self, port: int) -> str:
         address = self._address or own_address()
@@ -43,6 +60,8 @@ class Invitations:
         with self._lock:
             if self._phone_at:
                 self._server.stop_listening(*self._phone_at)
+                for hang_up in list(self._hang_ups):
+                    hang_up()
                 self._page.invitations = {kind: one for kind, one in self.issued.items() if kind != "phone"}
                 self._phone_at, self._access.shared = None, bool(self.issued)
 

@@ -49,6 +49,7 @@ def serving(
     access, page, receiver = Access(), LivePage(table, table.pictures, deck), phone or Phone()
     server = Server(app := create_app(access))
     invitations = Invitations(server, access, address, page)
+    app.middlewares.append(invitations.keep_track)
     page.add_routes(app)
     club_pages.add_routes(app, club)
     review_pages.add_routes(app, club)

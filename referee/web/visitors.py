@@ -1,7 +1,6 @@
 """Has the station do what the pages that are open call for."""
 
 import asyncio
-from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
@@ -24,7 +23,8 @@ def following_visitors(station: Station) -> Middleware:
     async def follow(request: web.Request, handler: Handler) -> web.StreamResponse:
         nonlocal live_pages
         opens_page = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
-        page = request.path if opens_page else urlsplit(request.headers.get("Referer", "")).path
+        asked_by = request.headers.get("Referer", "").removeprefix(f"{request.scheme}://{request.host}")
+        page = request.path if opens_page else asked_by
         in_set_up = page.startswith("/setup") and is_local(request)
         if page == "/" or request.path == "/socket":
             station.rest(0)

@@ -1,20 +1,26 @@
 """The home and set-up pages over a running station, with cameras that show one picture each."""
 
+import asyncio
 import http.client
 import http.cookiejar
 import json
 import socket
+import ssl
+import struct
 import threading
 import time
 import urllib.error
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import urlencode, urlsplit
 
+import aiohttp
 import cv2
 import numpy as np
 import pytest
 
+from benchmark.loopback import jpeg
 from calibration.readiness_watch import LEARNING_PAGE, LIGHT_PAGE, ReadinessWatch
 from fixtures.rooms import Spread
 from referee.club.scorebook import Scorebook
@@ -23,7 +29,7 @@ from referee.game.cards import Card
 from referee.game.rules import Rules
 from referee.live import library, settings
 from referee.live.pictures import Pictures
-from referee.live.station import Station
+from referee.live.station import Station, camera_choice
 from referee.live.table import LiveTable
 from referee.video import camera
 from referee.vision.deck import Deck, built_in_path, decks_folder
@@ -115,11 +121,31 @@ def test_with_no_camera_the_phone_is_offered_and_is_listened_for_only_while_it_i
     site.cameras.shows.clear()
     assert "Use a phone" in site.visit("/home")[1] and "https://" not in site.visit("/setup")[1]
     page = site.visit("/setup", use="phone")[1]
-    port = urlsplit(page[page.index("https://") :].split("<")[0]).port
-    socket.create_connection(("127.0.0.1", port)).close()
-    assert "https://" not in site.visit("/setup", use="none")[1]
+    address = urlsplit(page[page.index("https://") :].split("<")[0])
+    trusting = ssl.create_default_context()
+    trusting.check_hostname, trusting.verify_mode = False, ssl.CERT_NONE
+
+    async def send_until_dismissed():
+        async with aiohttp.ClientSession() as session:
+            phone = await session.ws_connect(f"wss://{address.netloc}/phone/socket?{address.query}", ssl=trusting)
+            await phone.send_bytes(struct.pack("<d", 1.0) + jpeg(BARE))
+            await phone.receive()
+            await asyncio.to_thread(eventually, lambda: site.table.pictures.latest)
+            assert "https://" not in (await asyncio.to_thread(site.visit, "/setup", use="none"))[1]
+            await phone.receive(60)
+            return phone.closed
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have an event loop running on this one.
+        assert thread.submit(asyncio.run, send_until_dismissed()).result()
     with pytest.raises(ConnectionRefusedError):
-        socket.create_connection(("127.0.0.1", port))
+        socket.create_connection(("127.0.0.1", address.port))
+
+
+def test_a_camera_that_is_left_at_once_is_released(site):
+    for name in ("Lid", "Desk"):
+        site.station.use(camera_choice(name))
+    site.station.wait_for(site.station.switch_off())
+    eventually(lambda: not site.cameras.open)
 
 
 def test_a_previewed_camera_can_be_chosen_and_the_clock_goes_on(site):
