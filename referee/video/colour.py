@@ -22,12 +22,14 @@ _STRONG_TINT, _STRONG_LEVELS = 0.2, 32
 """Each as a share of white, and in levels. The palest coloured ink has about twice the first."""
 _MIDDLE = np.s_[12:-12, 16:-16]
 _EDGE_SHARE = 0.01
-"""Cameras print their name and clock along the edges, perhaps in colour. Only more than this counts there."""
+"""Cameras print their name and clock along the edges, perhaps in colour. Thin strokes count there only above this."""
 _FEW_PIXELS, _SOME_PIXELS, _STRAY_PIXELS, _MANY_PIXELS = 2, 6, 12, 40
 _CHECK_S = 0.2
 _STEADY_S = 0.5
-_MOVEMENT_S = {False: 0.3, True: 1.5}
+_MOVEMENT_S = {False: 0.3, True: 3.0}
 """For how long hands may move without showing any colour, by whether this camera has ever shown some."""
+_MAY_BE_SKIN = 0.25
+"""How much of that time counts while the hands show a tint that could be their own."""
 
 
 def is_colourless(frames: Iterable[np.ndarray]) -> bool:
@@ -44,15 +46,15 @@ def _coloured(thumbnail: Thumbnail, pale_too: bool = False) -> np.ndarray:
     ycc = cv2.cvtColor(thumbnail.bgr, cv2.COLOR_BGR2YCrCb)
     unclipped = cv2.inRange(thumbnail.bgr, (3, 3, 3), (251, 251, 251)) > 0
     tint = _off_the_line(ycc, unclipped) * unclipped
-    strong = _without_captions(tint > max(_STRONG_LEVELS, _STRONG_TINT * thumbnail.white))
-    if np.count_nonzero(strong) >= _MANY_PIXELS:
-        return strong
+    strong = tint > max(_STRONG_LEVELS, _STRONG_TINT * thumbnail.white)
+    if np.count_nonzero(plain := _without_captions(strong)) >= _MANY_PIXELS:
+        return plain
     tone, *table_tint = np.median(ycc[::4, ::4], axis=(0, 1))
     grey_table = 0.25 < tone / thumbnail.white < 0.75 and math.dist(table_tint, (128, 128)) < _LEAST_LEVELS
     pale = tint if pale_too or grey_table else np.minimum(tint, _off_the_curve(ycc))
-    coloured = strong | (pale > max(_LEAST_LEVELS, _LEAST_TINT * thumbnail.white))
+    tinted = pale > max(_LEAST_LEVELS, _LEAST_TINT * thumbnail.white)
     # Video stores tint more coarsely than brightness, so it bleeds over every outline.
-    return _without_captions(coloured & thumbnail.flat())
+    return _without_captions(strong | (tinted & thumbnail.flat()))
 
 
 def _off_the_line(ycc: np.ndarray, usable: np.ndarray) -> np.ndarray:
@@ -75,9 +77,9 @@ def _off_the_curve(ycc: np.ndarray) -> np.ndarray:
 def _without_captions(coloured: np.ndarray) -> np.ndarray:
     if np.count_nonzero(coloured) > _EDGE_SHARE * PIXELS:
         return coloured
-    middle = np.zeros_like(coloured)
-    middle[_MIDDLE] = coloured[_MIDDLE]
-    return middle
+    kept = cv2.morphologyEx(coloured.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)) > 0
+    kept[_MIDDLE] = coloured[_MIDDLE]
+    return kept
 
 
 class ColourWatch:
@@ -104,7 +106,7 @@ class ColourWatch:
         count = int(np.count_nonzero(coloured))
         # Compression leaves a few stray pixels. Just after little colour was seen, those few may be real.
         stray = count <= np.clip(self._count / 10, _FEW_PIXELS, _STRAY_PIXELS)
-        self.in_sight = count >= (_MANY_PIXELS if self.lost else _SOME_PIXELS) and not stray
+        self.in_sight = count >= (2 * _STRAY_PIXELS if self.lost else _SOME_PIXELS) and not stray
         if self.in_sight:
             self._coloured_since = np.where(coloured, np.minimum(self._coloured_since, t), np.inf)
             self._steady = self._coloured_since < t - _STEADY_S
@@ -124,10 +126,13 @@ class ColourWatch:
     def _allow_for_hands(self, thumbnail: Thumbnail, earlier: Thumbnail, step_s: float) -> None:
         if not shows_movement(changed := thumbnail.changed(earlier)):
             return
-        skin = self._seen_at > -math.inf and np.count_nonzero(_coloured(thumbnail, pale_too=True)) >= _MANY_PIXELS
-        self._movement_s = 0.0 if skin else self._movement_s + step_s
-        if np.median(cv2.absdiff(thumbnail.bgr, earlier.bgr).max(axis=2)) < _LEAST_LEVELS:
-            self._steady &= changed == 0  # In a picture that is otherwise as it was, these were covered.
+        if np.count_nonzero(_coloured(thumbnail, pale_too=True)) < _MANY_PIXELS:
+            self._movement_s += step_s
+        else:
+            self._movement_s = 0.0 if self._seen_at > -math.inf else self._movement_s + _MAY_BE_SKIN * step_s
+        otherwise_alike = np.median(cv2.absdiff(thumbnail.bgr, earlier.bgr).max(axis=2)) < _LEAST_LEVELS
+        if otherwise_alike and np.count_nonzero(changed[self._steady]) > np.count_nonzero(self._steady) / 2:
+            self._steady.fill(False)  # It was covered or taken away.
 
     def lacking(self, from_t: float, to_t: float) -> bool:
         """Whether the picture was without colour at any time in between."""

@@ -10,8 +10,10 @@ from referee.game.cards import Card
 from referee.pipeline import FrameStep
 from referee.video.colour import is_colourless
 from tests.pictures.scenes import (
+    BLUE,
     GREY,
     GREY_TABLE,
+    WOOD,
     filmed,
     play,
     plays,
@@ -126,6 +128,17 @@ def test_the_last_colour_may_be_covered_by_a_hand_that_shows_none(tracker):
     before, after = table(GREY_TABLE, ((50, 50, 210), GREY)), table(GREY_TABLE, (GREY, GREY))
     gloved = cv2.line(after.copy(), (262, 150), (262, 500), (30, 30, 30), 70)
     assert not warnings(refereed(filmed(lambda t: before if t < 1.4 else gloved if t < 1.7 else after, 3, fps=10)))
+
+
+@pytest.mark.parametrize("draw_pile", [True, False], ids=["by a draw pile", "alone"])
+def test_brown_cards_on_wood_are_no_fault(tracker, draw_pile):
+    tracker()
+    brown = table(inks=(WOOD, WOOD))
+    if draw_pile:
+        brown[:36, 100:140] = BLUE
+    face_down = cv2.rectangle(brown.copy(), (230, 130), (414, 230), BLUE, -1)
+    assert not warnings(refereed(filmed(lambda t: face_down if t < 1 else with_hand(brown, t), 3.6, fps=10)))
+    assert not (draw_pile and is_colourless([brown]))
 
 
 def test_grey_cards_on_a_grey_table_are_no_fault(tracker):
