@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
+from skimage.exposure import rescale_intensity
+from skimage.util import montage
 
 from calibration.gauges import CLIPPED_LEVEL, LUMA, Gauge
 from calibration.room import Room, is_colored
 from referee.messages import _, joined
 from referee.tracking.view import LOWEST_FPS, STEEPEST_DEGREES
 from referee.video.colour import is_colourless
+from referee.vision import crops
+from referee.vision.inks import PAPER_LEVEL
 
 DARK_LEVEL = 80
 NOISY = 0.06
@@ -121,7 +126,7 @@ def _symptoms(room: Room) -> Iterator[Problem]:
         yield Problem("dark", _DARK)
     elif room.noise > NOISY and room.card_px >= SMALL_CARD_PX:  # A tiny card has no bare paper to measure it on.
         yield Problem("dark", _GRAINY)
-    if len(cards) >= _MIXED_CARDS and is_colourless([burst.bgr]):
+    if len(cards) >= _MIXED_CARDS and cards_lack_colour(burst.bgr, [card.quad for card in cards]):
         yield Problem("no-colour", _NO_COLOUR)
     if np.percentile([card.clipped for card in cards], 25) > 0.5:
         yield Problem("overexposed", _OVEREXPOSED, [card for card in cards if card.clipped > 0.5])
@@ -139,6 +144,15 @@ def _symptoms(room: Room) -> Iterator[Problem]:
     if burst.fps and burst.fps < LOWEST_FPS:
         rate = _("The camera gives only {n} pictures a second.", n=round(burst.fps))
         yield Problem("slow", joined([rate, _("Add light, and close other programs that use the camera.")]))
+
+
+def cards_lack_colour(bgr: np.ndarray, quads: Sequence[np.ndarray]) -> bool:
+    """Judges the cards side by side. On the whole table small ones are lost, and one ink alone may be a filter's."""
+    sheet = montage([crops.card_window(bgr, quad) for quad in quads], channel_axis=-1)
+    # Video stores tint more coarsely than brightness. Blurring both alike takes the false fringes off the symbols.
+    smooth = cv2.GaussianBlur(sheet.astype(np.float32), (0, 0), 3)
+    lit = rescale_intensity(smooth, (0, max(1, smooth.max())), (0, PAPER_LEVEL))  # Dim colour is still colour.
+    return is_colourless([lit.astype(np.uint8)])
 
 
 def _nearer(room: Room) -> str:

@@ -5,11 +5,14 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
 from calibration.collecting import in_picture
+from calibration.diagnosis import cards_lack_colour
+from calibration.gauges import LUMA
 from calibration.names import renamed
 from calibration.unlabelled import learn
 from fixtures.rooms import Spread
@@ -105,6 +108,19 @@ def test_a_picture_with_no_colour_is_a_problem_and_teaches_no_ink(referee, good_
     said = referee("calibrate", tmp_path / "night.png", "--json")[1]
     assert [problem["code"] for problem in said["problems"]] == ["no-colour"]
     assert '"inks": {}' in Path(said["profile"]).read_text()
+
+
+@pytest.mark.parametrize("shade", [0.15, 0.5, 1])
+@pytest.mark.parametrize("fault", [None, "too-small", "dark"])
+def test_cards_on_a_wide_table_without_colour_have_their_own(classic, fault, shade):
+    spread = Spread(2, fault, classic)
+    cards, quads = spread.picture(), [lying.quad_px for lying in spread.stage.cards]
+    faces = cv2.fillPoly(np.zeros(cards.shape[:2], np.uint8), np.int32(quads), 1) > 0
+    table = np.full((1080, 1920, 3), shade * np.median(cards[faces]), np.uint8)
+    table[: cards.shape[0], : cards.shape[1]][faces] = cards[faces]
+    assert not cards_lack_colour(table, quads)
+    for tint in ((1, 1, 1), (0.7, 0.9, 1), (0.2, 1, 0.3)):
+        assert cards_lack_colour(cv2.transform(table, np.outer(tint, LUMA)), quads)
 
 
 def test_renaming_draws_the_sheet_again_and_names_ignore_letter_case(referee, learnt):
