@@ -9,6 +9,8 @@ from typing import NamedTuple, cast
 from referee.messages import Phrase
 
 FOLDER = Path(__file__).parent
+IN_SCRIPTS = "script"
+"""The comment on a message that the pages' scripts use. They get no others, and fill in only plain `{name}`s."""
 
 
 class Entry(NamedTuple):
@@ -33,8 +35,7 @@ def load(language: str) -> Catalogue:
     for message in po:
         sources, forms = _tuple(message.id), _tuple(message.string)
         if message.id and all(forms) and not message.fuzzy:
-            in_scripts = any(name.endswith(".js") for name, _ in message.locations)
-            entries[message.context, sources[0]] = Entry(sources, forms, in_scripts)
+            entries[message.context, sources[0]] = Entry(sources, forms, IN_SCRIPTS in message.auto_comments)
     return Catalogue(entries, gettext.c2py(po.plural_expr))
 
 

@@ -4,7 +4,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
-from referee.languages.catalogue import FOLDER
+from referee.languages.catalogue import FOLDER, IN_SCRIPTS
 from referee.languages.viewer import LANGUAGES
 
 _ROOT = FOLDER.parent.parent
@@ -16,7 +16,8 @@ def extract() -> Catalog:
     template = Catalog()
     for package in ("referee", "calibration"):
         for name, line, source, _, context in extract_from_dir(_ROOT / package, _METHODS, _OPTIONS):
-            template.add(source, locations=[(f"{package}/{name}", line)], context=context)
+            comments = [IN_SCRIPTS] if name.endswith(".js") else []
+            template.add(source, locations=[(f"{package}/{name}", line)], auto_comments=comments, context=context)
     return template
 
 
@@ -28,9 +29,11 @@ def main() -> None:
             po = read_po(file, abort_invalid=True)
         po.update(template, no_fuzzy_matching=True, update_creation_date=False)
         with path.open("wb") as file:
-            write_po(file, po, width=120, ignore_obsolete=True, include_lineno=False, sort_by_file=True)
-        missing = sum(not (all(entry.string or [""]) if entry.pluralizable else entry.string) for entry in po)
-        print(f"{path.name}: {len(po)} messages, {missing} to translate")
+            write_po(file, po, width=120, ignore_obsolete=True, no_location=True)
+        missing = [
+            each.id for each in po if each.id and not (all(each.string or [""]) if each.pluralizable else each.string)
+        ]
+        print(f"{path.name}: {len(po)} messages, {len(missing)} to translate", *missing, sep="\n  ")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The live page in a real browser, over a scripted table."""
 
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -58,7 +59,7 @@ def show(page, script):
             )
             expect(page.locator("#banner.aiming")).to_be_visible()
             page.locator("#call h1").click()
-            expect(page.get_by_text("keeps this page silent")).to_be_hidden()
+            expect(page.get_by_text(re.compile("keeps this page silent|hält diese Seite stumm"))).to_be_hidden()
             return table
 
         yield open_page
@@ -278,3 +279,23 @@ def test_the_piles_and_the_plays_outlast_notices_long_names_and_a_lost_phone(pag
     expect(page.locator(".qr")).to_be_visible()
     assert page.locator("#plays").bounding_box()["height"] > 60
     expect(page.locator("#plays li")).to_be_visible()
+
+
+@pytest.mark.parametrize("page", ["de-DE"], indirect=True)
+def test_a_game_is_called_in_german_until_another_language_is_chosen(page, show):
+    table = show(Rules(deal=(3, 3)))
+    table.open()
+    table.play("top", 1, "4 red star")
+    table.play("bottom", 0, "1 red star")
+    assert spoken(page, "Foul") == ["Foul, Ann. Ein roter Stern auf zwei grüne Monde. Nimm sie zurück."]
+    expect(page.locator("#plays li")).to_contain_text(["Annein roter Stern✕ Foul", "Bovier rote Sterne✓ Gültig"])
+    table.take_back("bottom", 0, "2 green moon")
+    table.play("bottom", 0, "2 red star")
+    table.play("bottom", 0, "3 red moon")
+    table.wait(1.2)
+    spoken(page, "Ann gewinnt.")
+    expect(page.locator("#call h1")).to_have_text("Ann gewinnt")
+    expect(page.locator("html")).to_have_attribute("lang", "de")
+    assert table.state["game"]["end"]["words"].startswith("Ann wins")
+    page.get_by_label("Sprache").select_option("fr")
+    expect(page.locator("#call h1")).to_have_text("Ann gagne")
