@@ -5,7 +5,7 @@ python run.py demo       any `referee` command
 python run.py test       the tests; further arguments go to pytest
 python run.py check      ruff, mypy and the direction of imports
 python run.py benchmark  the measurements behind docs/figures.md
-python run.py train      rebuild the shipped networks and decks
+python run.py train      rebuild the networks; further arguments go to `python -m training`
 """
 
 # An old Python must be able to read this file, to be told that it is too old.
@@ -127,6 +127,7 @@ def install(extras: str) -> None:
         for other in ENVIRONMENT.glob("installed-*"):
             if not other.name.startswith(stem):
                 other.unlink()
+        # The simulator's OpenGL bindings may have to be compiled. Nothing that a player needs does.
         wheels = "--prefer-binary" if "film" in extras else "--only-binary=:all:"
         project = f".[{extras}]" if extras else "."
         set_up_with(SCRIPTS / "python", "-m", "pip", "install", "-q", wheels, "-c", "constraints.txt", "-e", project)
@@ -136,21 +137,25 @@ def install(extras: str) -> None:
             shutil.rmtree(ENVIRONMENT, ignore_errors=True)
 
 
+def exit_code_of(*command: str | Path, cwd: Path | None = None) -> int:
+    with subprocess.Popen(command, cwd=cwd) as program:
+        while True:
+            try:
+                return program.wait()
+            except KeyboardInterrupt:  # The program got it too, and may need a moment to close a recording.
+                continue
+
+
 def main(arguments: list[str]) -> int:
     extras, commands = TASKS.get(arguments[0] if arguments else "", ("", []))
     try:
         install(extras)
     except KeyboardInterrupt:
         return 130
-    if commands:
-        codes = [subprocess.call([SCRIPTS / name, *rest, *arguments[1:]], cwd=ROOT) for name, *rest in commands]
-        return int(any(codes))
-    with subprocess.Popen([SCRIPTS / "referee", *arguments]) as referee:
-        while True:
-            try:
-                return referee.wait()
-            except KeyboardInterrupt:  # The referee got it too, and needs a moment to close its recording.
-                continue
+    if not commands:
+        return exit_code_of(SCRIPTS / "referee", *arguments)
+    codes = [exit_code_of(SCRIPTS / name, *rest, *arguments[1:], cwd=ROOT) for name, *rest in commands]
+    return int(any(codes))
 
 
 if __name__ == "__main__":

@@ -118,6 +118,14 @@ def test_pinned_wheels_are_installed_again_only_when_the_pins_change(run, tools)
     assert {"constraints.txt", "--only-binary=:all:"} <= set(tools.installs[0])
 
 
+def test_training_gets_its_extras_and_its_arguments(run, tools):
+    commands = []
+    run.exit_code_of = lambda *command, cwd: commands.append(command) or 3
+    assert run.main(["train", "--only", "finder"]) == 1
+    assert tools.installs[0][-1] == ".[train,film]"
+    assert commands == [(run.SCRIPTS / "python", "-m", "training", "--only", "finder")]
+
+
 @pytest.mark.parametrize("python", ["3.11", "3.14"])
 @pytest.mark.parametrize(
     ("platform", "machine", "kernel"),
