@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ from referee.video.frame import Frame
 from referee.vision import search
 from referee.vision.deck import Deck, built_in_path, decks_folder
 from referee.vision.reader import Reader
+
+STORED = Path(__file__).parent / "stored"
 
 
 def _readings(deck, spread):
@@ -35,6 +38,15 @@ def test_an_edition_learnt_from_photographs_is_read_in_another_room(referee, pho
     pairs = _readings(Deck.load(tmp_path / "speed.json"), Spread(9, "warm", other, unseen, 130))
     assert all((true.count, true.color) == (read.count, read.color) for true, read in pairs)
     assert len({(true.shape, read.shape) for true, read in pairs}) == len({read.shape for _, read in pairs}) == 6
+
+
+def test_a_deck_learnt_by_the_first_release_opens_whole_and_reads_its_cards(referee, tmp_path):
+    Deck.load(STORED / "deck-1.json").save(tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_text() == (STORED / "deck-1.json").read_text()
+    said = referee("read", STORED / "deck-1.jpg", "--deck", STORED / "deck-1.json", "--json")[1]
+    assert {str(Card(**found["card"])) for found in said["cards"]} == {
+        *("5 red star", "4 yellow shape-5", "3 green shape-1", "5 blue shape-3", "4 black shape-2", "3 purple shape-4")
+    }
 
 
 def test_a_traced_outline_is_the_printed_one(classic):

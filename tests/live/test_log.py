@@ -165,6 +165,16 @@ def test_a_log_of_version_1_replays_to_the_calls_that_were_made_also_once_writte
     assert [event.to_json() for event in log.events][:-1] == log.calls
 
 
+def test_every_kind_of_entry_of_version_1_is_read_whole_and_gives_the_same_game():
+    stored = (STORED / "every-entry-1.jsonl").read_text(encoding="utf-8")
+    stood = json.loads((STORED / "every-entry-1-events.json").read_text(encoding="utf-8"))
+    log = from_text(stored)
+    assert [event.to_json() for event in log.events] == [*stood[:-1], {**stood[-1], "by_players": True}]
+    assert len({type(entry) for entry in log.entries}) == 18
+    for line, entry in zip(stored.splitlines()[1:], log.entries, strict=True):
+        assert json.loads(line).items() <= json.loads(to_line(entry)).items()
+
+
 def test_a_missed_card_counts_clears_the_card_above_and_can_be_corrected_or_undone():
     log = game(("bottom", 0, "3 red star"))
     log.amend(AddCard(2, log.just_before(1), 0, "top", Card.parse("3 green drop")))
