@@ -22,7 +22,7 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--deck", metavar="FILE", help="a learnt deck, by file or name (default: the built-in editions)"
+        "--deck", metavar="FILE", help="a learnt deck, by file or name (default: whichever fits the cards)"
     )
     parser.add_argument("--profile", metavar="FILE", type=Path, help="a lighting profile from `referee calibrate`")
 
