@@ -173,6 +173,40 @@ def test_a_stream_that_is_cut_and_restored_keeps_its_game(watch, demo_video):
     assert library.games() == [], "--json records only if told to"
 
 
+def test_reviewing_a_video_meanwhile_loses_no_call_at_the_table(page, watch, demo_video):
+    """The camera drops the frames that the referee has no time for, unlike a file."""
+    filmed = [(frame.t, jpeg(frame.bgr)) for frame in VideoFile(demo_video, 0, FOUL["t"] + 1)]
+    reviewing = threading.Event()
+
+    def camera():
+        for picture in itertools.takewhile(lambda _: not reviewing.is_set(), itertools.cycle(still_at(demo_video, 0))):
+            time.sleep(1 / 30)
+            yield picture
+        began = time.monotonic()
+        for t, picture in filmed:
+            time.sleep(max(0.0, began + t - time.monotonic()))
+            yield picture
+        for picture in itertools.cycle(still_at(demo_video, FOUL["t"] + 1)):
+            time.sleep(1 / 30)
+            yield picture
+
+    with mjpeg_camera(camera) as address:
+        watcher = watch(address, "--json")
+        page.goto(watcher.address("http:"))
+        page.get_by_role("link", name="Settle a dispute").click()
+        page.wait_for_load_state()
+        page.locator("#file").set_input_files(demo_video)
+        expect(page.get_by_role("status")).to_have_text("Refereeing demo.mp4…", timeout=PATIENCE_S * 1000)
+        reviewing.set()
+        assert watcher.wait_for(verdict="illegal")["card"] == FOUL["card"]
+        played = PLAYS[: PLAYS.index(FOUL) + 1]
+        for play in played:
+            watcher.wait_for(event="play", pile=play["pile"], card=play["card"])
+        assert sum(event["event"] == "play" for event in watcher.events) == len(played)
+        expect(page.locator("#calls")).to_contain_text("Foul", timeout=5 * PATIENCE_S * 1000)
+        watcher.stop(signal.SIGTERM)
+
+
 def test_a_phone_sends_its_camera_over_https(launch_browser, watch, demo_video, tmp_path):
     (tmp_path / "table.mjpeg").write_bytes(b"".join(still_at(demo_video, PLAYS[0]["t"] - 0.7)))
     watcher = watch("--phone", "--address", "127.0.0.1", "--json")
