@@ -22,7 +22,8 @@ class Parser(argparse.ArgumentParser):
         options, left = super().parse_known_args(args, namespace)
         if left:
             self.error(self._unexpected(left[0], options))
-        if "--names" in self._option_string_actions and isinstance(options.names, list):
+        flag = self._option_string_actions.get("--names")
+        if flag and flag.nargs == "+" and options.names:  # A tournament's is a file, and it reads its own lists.
             _sort_out_names(options)
         return options, left
 
@@ -86,12 +87,18 @@ def _sort_out_names(options: argparse.Namespace) -> None:
     source_wanted = getattr(options, "source", "") is None and not getattr(options, "phone", False)
     if source_wanted and len(names) > 1 and _ends_in_source(names):
         options.source = names.pop()
+    elif getattr(options, "video", "") is None and _are_several(names[:-1]):
+        options.video = Path(names.pop())
     if len(names) == 1 or any(name.endswith(",") for name in names):
         options.names = [name.strip() for name in " ".join(names).split(",") if name.strip()]
+
+
+def _are_several(words: list[str]) -> bool:
+    return len(words) > 1 or "," in "".join(words).strip(",")
 
 
 def _ends_in_source(names: list[str]) -> bool:
     *before, word = names
     if word.isdecimal():  # A camera's number, unless the players go by numbers or one would be missing.
-        return len(word) == 1 and (len(before) > 1 or "," in before[0].strip(",")) and not before[0][:1].isdecimal()
+        return len(word) == 1 and _are_several(before) and not before[0][:1].isdecimal()
     return "://" in word or bool(_VIDEO.fullmatch(word)) or (bool(Path(word).suffix) and os.path.exists(word))

@@ -64,6 +64,11 @@ def test_names_may_be_typed_piped_in_one_argument_or_in_a_file(referee, tmp_path
         assert json.loads(said)["players"] == FIVE
 
 
+def test_a_list_in_one_argument_is_read_as_a_pasted_one(referee):
+    assert json.loads(referee("tournament", "new", "--json", "Ann, Bo, Cy, Di and Ed"))["players"][-2:] == ["Di", "Ed"]
+    assert "more than one name" in referee("tournament", "new", "Ann and Bo, Cy, Di, Ed", code=2)
+
+
 def test_a_random_draw_has_everyone_in_another_order(referee):
     entrants = [f"P{n:02}" for n in range(30)]
     drawn = json.loads(referee("tournament", "new", *entrants, "--shuffle", "--json"))["players"]

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from referee.cli.commands import deck, replay, watch
@@ -26,6 +28,8 @@ def parse(line):
         ("watch --names Ann Bo rtsp://camera/live", {"names": ["Ann", "Bo"], "source": "rtsp://camera/live"}),
         ("watch --names Ann Bo 1", {"names": ["Ann", "Bo"], "source": "1"}),
         ("watch --names Ann Lee, Bo", {"names": ["Ann Lee", "Bo"], "source": None}),
+        ("replay --names Ann Lee, Bo last", {"names": ["Ann Lee", "Bo"], "video": Path("last")}),
+        ("replay --names Ann Bo", {"names": ["Ann", "Bo"], "video": None}),
         ("watch --names 1 2 3", {"names": ["1", "2", "3"], "source": None}),
         ("watch --names Ann 2", {"names": ["Ann", "2"], "source": None}),
         ("watch --names Ann Bo J.R", {"names": ["Ann", "Bo", "J.R"], "source": None}),
@@ -54,7 +58,7 @@ def test_a_line_is_read_as_it_was_meant(line, meant):
         ("watch --foul takeback", "take-back, stand, penalty"),
         ("watch 0 rtsp://ann:secret@camera/live", "an address was not expected"),
         ("rtsp://ann:secret@camera/live", "Did you mean `referee watch ADDRESS`?"),
-        ("replay", "VIDEO. `referee replay --help`"),
+        ("deck show", "DECK. `referee deck show --help`"),
     ],
 )
 def test_a_mistake_gets_one_line_with_a_hint(capsys, line, hint):

@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 WAYS = {
-    "command": "import sys; from referee.cli.main import main; main(['replay', sys.argv[1], '--json', '--to', '3'])",
+    "command": "import sys; from referee.cli.main import main; main(['replay', sys.argv[1], '--json', '--to', '5'])",
     "api": "import sys, referee; print(next(e for e in referee.events(sys.argv[1]) if e['event'] == 'play'))",
 }
 

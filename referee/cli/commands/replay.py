@@ -47,7 +47,10 @@ def run(options: argparse.Namespace) -> int:
     from referee.report.clip_cutter import ClipCutter
     from referee.report.moment import AROUND_S
 
-    _part_names_from_video(options)
+    if options.video is None:  # The parser lets it be missing, because --names may have taken it.
+        raise RefereeError("Say which video to referee: a file, a name from `referee games`, or `last`.")
+    if options.names is not None and len(options.names) not in (2, 3):
+        raise RefereeError("--names takes the two or three players, clockwise from the bottom: --names Ann Bo.")
     if options.language != "en" and not options.report:
         raise RefereeError("--language is for the report. Give --report FILE.html too.")
     builder = builder_from(options, span_from(options, AROUND_S, AROUND_S))
@@ -67,19 +70,6 @@ def run(options: argparse.Namespace) -> int:
             with speaking(options.language):
                 _write(builder, outputs, aside=options.json)
     return 0
-
-
-def _part_names_from_video(options: argparse.Namespace) -> None:
-    """`--names Ann,Bo VIDEO` and `--names Ann Bo VIDEO` both give the video to --names."""
-    words = options.names or []
-    names = [
-        name for word in words[: -1 if options.video is None else None] for name in word.split(",") if name.strip()
-    ]
-    if options.video is None and len(names) < 2:
-        raise RefereeError("Say which video to referee: a file, a name from `referee games`, or `last`.")
-    if words and len(names) not in (2, 3):
-        raise RefereeError("--names takes the two or three players, clockwise from the bottom: --names Ann Bo.")
-    options.video, options.names = options.video or Path(words[-1]), names
 
 
 def _narrate(builder: CaseBuilder, options: argparse.Namespace, for_evidence: bool) -> None:
