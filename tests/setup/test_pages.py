@@ -4,6 +4,7 @@ import asyncio
 import http.client
 import http.cookiejar
 import json
+import re
 import socket
 import ssl
 import struct
@@ -19,6 +20,7 @@ import aiohttp
 import cv2
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from benchmark.loopback import jpeg
 from calibration.readiness_watch import LEARNING_PAGE, LIGHT_PAGE, ReadinessWatch
@@ -139,6 +141,18 @@ def test_with_no_camera_the_phone_is_offered_and_is_listened_for_only_while_it_i
         assert thread.submit(asyncio.run, send_until_dismissed()).result()
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", address.port))
+
+
+def test_the_pages_load_and_claim_no_connection_while_there_is_no_picture(site, page):
+    site.cameras.shows.clear()
+    page.goto(site.address)
+    page.goto(site.origin)
+    expect(page.locator("#call h1")).to_have_text("No camera yet")
+    expect(page.locator("#health")).to_have_text(re.compile("^games are recorded"))
+    site.visit("/setup", use="phone")
+    for path in ("/setup/test", "/setup"):
+        page.goto(site.origin + path, wait_until="load")
+    expect(page.locator("#invitation")).to_be_visible()
 
 
 def test_a_camera_that_is_left_at_once_is_released(site):

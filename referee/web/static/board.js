@@ -83,7 +83,7 @@ function healthLine({ source, camera, fps, dropped, card_px, recording }) {
   const seeing = camera === "on";
   return [
     source,
-    seeing ? ngettext("{n} frame a second", "{n} frames a second", fps) : CAMERA[camera],
+    seeing ? ngettext("{n} frame a second", "{n} frames a second", fps) : source && CAMERA[camera],
     seeing && ngettext("{n} frame dropped", "{n} frames dropped", dropped),
     seeing && card_px > 0 && _("cards {length} px", { length: card_px }),
     RECORDING[recording],
