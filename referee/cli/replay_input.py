@@ -82,8 +82,9 @@ def _table_rules(rules: Rules) -> dict[str, Any]:
 
 def _changed(rules: Rules, asked: dict[str, Any]) -> Rules:
     piles = len(asked["deal"]) if "deal" in asked else asked.get("players")
-    another_table = piles and rules.piles not in (None, piles)
-    return replace(rules, **({"players": None, "deal": None} if another_table else {}) | asked)
+    if piles and rules.piles not in (None, piles):
+        rules = replace(rules, players=None, deal=None)
+    return replace(rules, **asked)
 
 
 def _amended(log: GameLog, rules: Rules, names: tuple[str, ...]) -> GameLog:

@@ -209,7 +209,8 @@ class Station:
             self._loop.print()
 
     def _order(self, work: Callable[[], None]) -> Future[None]:
-        self._orders.put((work, done := Future()))
+        done: Future[None] = Future()
+        self._orders.put((work, done))
         return done
 
     def _carry_out_orders(self) -> None:

@@ -1,5 +1,6 @@
 """Races, stalls and doubts in sentences, the same for the report and the terminal."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.game.audit import Audit, Proof
@@ -43,7 +44,7 @@ def sureness(belief: Belief) -> str:
     return _("{chance} sure", chance=percent(belief.confidence))
 
 
-def _either(choices: list[str]) -> str:
+def _either(choices: Sequence[str]) -> str:
     return _("{first} or {second}", first=choices[0], second=_either(choices[1:])) if choices[1:] else choices[0]
 
 

@@ -92,7 +92,7 @@ def _say(word: Correction | Stuck, move: Move | None, names: words.Names) -> str
             seen = move.piles[word.pile] if isinstance(move, Opening) else seen
             said = _("The players said that the card was {card}.", card=word.card.words())
             read = seen.belief.card if seen else None
-            return joined([said, read and _("The referee had seen {card}.", card=read.words())])
+            return joined([said, _("The referee had seen {card}.", card=read.words()) if read else None])
         case SetSeat():
             return _("The players said that the card was played by {player}.", player=words.player(word.seat, names))
         case Overrule(verdict="legal"):
