@@ -19,7 +19,7 @@ from referee.live.library import RecordedGame
 from referee.live.logformat import HEADING, to_line
 from referee.messages import _
 from referee.video.frame import Frame
-from referee.video.tape import Tape
+from referee.video.mp4_writer import Mp4Writer
 
 _BACKLOG_FRAMES = 30
 _SYNC_S = 0.5
@@ -42,7 +42,7 @@ class Recorder:
         self._cap_bytes, self._warn = cap_bytes, warn
         self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue()
         self._backlog = threading.Semaphore(_BACKLOG_FRAMES)
-        self._tape: Tape | None = None
+        self._mp4: Mp4Writer | None = None
         self._logs: set[str] = set()
         self._synced_at = self._room_at = 0.0
         self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
@@ -100,31 +100,31 @@ class Recorder:
     def _add(self, frame: Frame) -> None:
         self._backlog.release()
         height, width = frame.bgr.shape[:2]
-        if not self._tape or self._tape.size_px != (width, height):
+        if not self._mp4 or self._mp4.size_px != (width, height):
             self._close_video()
-            self._tape = Tape(width, height)
-        self._tape.add(frame)
+            self._mp4 = Mp4Writer(width, height)
+        self._mp4.add(frame)
         if self._awaited:
             game, entries = self._awaited
             self._begin(game)
             self._write(game, entries)
         if self.filming and time.monotonic() - self._synced_at > _SYNC_S:
             self._synced_at = time.monotonic()
-            self._tape.sync()
+            self._mp4.sync()
             self._check_room()
 
     def _begin(self, game: str) -> None:
         self._end()
-        if self._tape is None:
+        if self._mp4 is None:
             self._awaited = (game, [])
             return
         library.games_folder().mkdir(parents=True, exist_ok=True)
         self._room_at = 0.0
         self._check_room()
-        self.saved[game] = saved = library.create(self._tape.begins_at, game_id=game)
+        self.saved[game] = saved = library.create(self._mp4.begins_at, game_id=game)
         saved.log_path.write_text(HEADING, encoding="utf-8")
         self._logs.add(game)
-        self._tape.open(saved.video)
+        self._mp4.open(saved.video)
         self.filming = game
 
     def _check_room(self) -> None:
@@ -150,9 +150,9 @@ class Recorder:
 
     def _close_video(self) -> None:
         self.filming = None
-        if self._tape:
-            self._tape.sync()
-            self._tape.close()
+        if self._mp4:
+            self._mp4.sync()
+            self._mp4.close()
 
     def _discard(self, game: str) -> None:
         if self.filming == game:
@@ -162,6 +162,6 @@ class Recorder:
             shutil.rmtree(saved.folder, ignore_errors=True)
 
     def _forget_lead_in(self) -> None:
-        tape, self._tape, self.filming = self._tape, None, None
-        if tape:
-            tape.close()
+        mp4, self._mp4, self.filming = self._mp4, None, None
+        if mp4:
+            mp4.close()

@@ -19,7 +19,7 @@ from referee.report.bug_report import write_bug_report
 from referee.report.case import Case
 from referee.video.file import VideoFile
 from referee.video.frame import Frame
-from referee.video.tape import Tape
+from referee.video.mp4_writer import Mp4Writer
 from referee.vision.deck_shelf import learnt_paths
 from referee.web.setup.common import TEMPLATES, Json, borrow_camera, refusal
 
@@ -34,7 +34,7 @@ class _FilmedCheck:
         self._sounds = {"foul": "oops"} if station.table.gentle else {}
         self._scratch = tempfile.TemporaryDirectory(prefix="blink-table-test-")
         self._video = Path(self._scratch.name, "table-test.mp4")
-        self._tape: Tape | None = None
+        self._mp4: Mp4Writer | None = None
         self._began: float | None = None
         self._filming, self._lock = True, threading.Lock()
 
@@ -59,7 +59,7 @@ class _FilmedCheck:
             "said": [{"sound": self._sounds.get(sound, sound), "words": words} for sound, words in progress.said],
             "view": {"size": self.size_px, "quads": progress.quads},
             "verdict": verdict and {"ready": verdict.ready, "advice": verdict.advice, "link": verdict.link},
-            "filmed": self._tape is not None,
+            "filmed": self._mp4 is not None,
             "done": verdict is not None,
         }
 
@@ -83,20 +83,20 @@ class _FilmedCheck:
             if not self._filming:
                 return
             try:
-                if self._tape is None:
-                    self._tape = Tape(*self.size_px)
-                    self._tape.add(frame)
-                    self._tape.open(self._video)
-                elif self._tape.size_px == self.size_px:
-                    self._tape.add(frame)
+                if self._mp4 is None:
+                    self._mp4 = Mp4Writer(*self.size_px)
+                    self._mp4.add(frame)
+                    self._mp4.open(self._video)
+                elif self._mp4.size_px == self.size_px:
+                    self._mp4.add(frame)
             except OSError:  # A full disk costs the bug report, and not the test.
-                self._filming, self._tape = False, None
+                self._filming, self._mp4 = False, None
 
     def _stop_filming(self) -> None:
         with self._lock, suppress(OSError):
             self._filming = False
-            if self._tape:
-                self._tape.close()
+            if self._mp4:
+                self._mp4.close()
 
 
 class TableCheckPages:

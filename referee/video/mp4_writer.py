@@ -11,14 +11,13 @@ import numpy as np
 
 from referee.video.frame import Frame
 
-TapeError = av.FFmpegError
 _MILLISECONDS = Fraction(1, 1000)
 _KEY_FRAME_EVERY = 30
 _LEAD_IN_S = 3.0
 _MUXING = {"movflags": "empty_moov+default_base_moof", "frag_duration": "400000", "flush_packets": "1"}
 
 
-class Tape:
+class Mp4Writer:
     """Always encoding, and holding the last few seconds, so that a file can begin before the game was noticed."""
 
     def __init__(self, width: int, height: int) -> None:
