@@ -162,7 +162,7 @@ def test_at_explains_the_foul_within_that_second_although_a_legal_play_is_nearer
 QUESTION = [
     opening("1 red star", {"2 blue moon": 0.999}, t=0.2),
     put(1.0, "bottom", 0, "1 green drop"),
-    put(2.0, "top", 1, "3 gray bolt", direct=0.6),
+    put(2.0, "top", 1, "3 gray bolt", direct=0.7),
 ]
 
 

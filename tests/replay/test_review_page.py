@@ -125,7 +125,7 @@ def test_a_video_is_uploaded_corrected_and_reported_and_the_review_outlasts_a_re
 
 
 def test_a_game_in_hevc_is_stepped_and_corrected_by_keyboard_alone(page, address, record, tmp_path):
-    moves = [opening("1 red star", "2 blue moon", t=50.2), put(51, "top", 1, "3 gray bolt", direct=0.6)]
+    moves = [opening("1 red star", "2 blue moon", t=50.2), put(51, "top", 1, "3 gray bolt", direct=0.7)]
     game = record([*moves, put(52, "bottom", 0, "1 green drop"), Gathering(53, 53)], Rules(deal=(2, 5)), offset_s=50)
     hevc = film(tmp_path / "game.mkv", "libx265", options={"x265-params": "log-level=none:pools=none"})
     game.video.write_bytes(hevc.read_bytes())
