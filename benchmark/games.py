@@ -1,28 +1,55 @@
-"""Whole games through the real pipeline."""
+"""The games that are measured, by kind and seed, and playing one through the whole pipeline."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
+from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from benchmark.scoring import Score, score_game
 from fixtures import gathering
-from fixtures.film import Film, Setup
+from fixtures.footage import Footage, Setup
 from fixtures.script import Habits
+from fixtures.variety import film_of, varied
 from referee.game.rules import SEATS, Rules, clockwise
 from referee.pipeline import referee_frames
-from referee.tracking.arms import bearing_of
+from referee.tracking.seats import bearing_of
 from referee.video.frame import Frame
 from referee.vision.reader import Reader
 
 Game = tuple[int, Setup]
+_Result = TypeVar("_Result")
+SEEDS = {"fit": range(20_000, 30_000), "study": range(30_000, 40_000), "blind": range(40_000, 50_000)}
+"""Networks are fitted to the first. Mistakes may be looked at in the second. The third is only ever scored in total."""
+_TURNS = ("fair", "harsh", "flat fair", "fair", "flat harsh")
+KINDS = tuple(dict.fromkeys(_TURNS))
+
+
+def kind_of(seed: int) -> str:
+    return _TURNS[seed % len(_TURNS)]
+
+
+def standard(seed: int) -> Game:
+    """A game of the seed's kind. Three in five have depth, and three in five are in a fair room."""
+    kind, rng = kind_of(seed), np.random.default_rng([seed, 12])
+    if kind == "flat harsh":
+        setup = (racing if rng.random() < 0.25 else mixed)(seed)[1]
+        return seed, replace(setup, deal=(40 // len(setup.deal),) * len(setup.deal))
+    if kind == "flat fair":
+        setup, players = mixed(seed)[1], 3 if rng.random() < 0.12 else 2
+        card_px, deal = rng.uniform(88, 112) / (players / 2) ** 0.35, (40 // players,) * players
+        return seed, replace(setup, size_px=(512, 384), card_px=card_px, deal=deal, harshness=rng.uniform(0.2, 0.55))
+    setup = varied(seed, kind, (512, 384) if kind == "fair" else (448, 320), seconds=30)
+    assert setup.depth and setup.card_px
+    low = setup.depth.camera in ("laptop", "phone")  # A camera on the table is also near the cards.
+    return seed, replace(setup, card_px=setup.card_px * (1.3 if low else 1.1))
 
 
 def mixed(seed: int) -> Game:
-    """A game in any room, at any pace, on a small picture."""
+    """A flat game in any room, at a quick pace, on a small picture."""
     rng = np.random.default_rng([seed, 11])
     deal = [(30, 30), (34, 26), (20, 20, 20)][rng.choice(3, p=[0.75, 0.1, 0.15])]
     habits = Habits(pace_s=rng.uniform(0.75, 1.5), patience=0.3)
@@ -46,33 +73,36 @@ def easy(seed: int, **changes: object) -> Game:
     return seed, replace(setup, **changes)  # type: ignore[arg-type]
 
 
-def deal_as_told(film: Film) -> tuple[int, ...]:
+def filmed(game: Game) -> Footage:
+    """Compressed as a webcam would."""
+    cv2.setNumThreads(1)
+    film = film_of(*game)
+    film.optics.quality = 80
+    return film
+
+
+def deal_as_told(film: Footage) -> tuple[int, ...]:
     """As the players would give it: clockwise from the bottom of the picture."""
     seats = [SEATS[round(bearing_of(shoulder) / (np.pi / 4)) % len(SEATS)] for shoulder in film.shoulders]
-    return tuple(film.setup.deal[seats.index(seat)] for seat in clockwise(seats))
+    deal = film.setup.deal
+    return deal if len(set(deal)) == 1 else tuple(deal[seats.index(seat)] for seat in clockwise(seats))
 
 
 def play(game: Game) -> Score:
-    cv2.setNumThreads(1)
-    film = Film(*game)
-    film.optics.quality = 80
+    film = filmed(game)
     frames = (Frame(*frame) for frame in film.frames())
-    said = [event.to_json() for event in referee_frames(frames, Reader.open(), Rules(deal=deal_as_told(film)))]
-    score = score_game(film.truth(), said)
-    score.mistakes = [(f"game {game[0]}: {name}", true, answer) for name, true, answer in score.mistakes]
-    return score
+    said = [event.to_json() for event in referee_frames(frames, Reader.built_in(), Rules(deal=deal_as_told(film)))]
+    return score_game(film.truth(), said).of_game(game[0])
 
 
-def play_all(games: Iterable[Game], jobs: int) -> Iterable[Score]:
+def in_parallel(job: Callable[[Game], _Result], games: Iterable[Game], jobs: int) -> Iterator[_Result]:
+    if jobs == 1:
+        yield from map(job, games)
+        return
     # A fork of a process that has run OpenCV's threads can hang.
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        yield from pool.map(play, games)
+        yield from pool.map(job, games)
 
 
-def upper_bound(failures: int, trials: int) -> float:
-    """The rate that would give so few failures only one time in twenty (a one-sided Poisson bound)."""
-    means = np.linspace(0, 3 * failures + 10, 100_001)[1:]
-    counts = np.arange(failures + 1)[:, None]
-    log_factorials = np.cumsum(np.log(np.maximum(counts, 1)), axis=0)
-    at_most = np.exp(counts * np.log(means) - means - log_factorials).sum(axis=0)
-    return float(means[np.argmax(at_most < 0.05)]) / trials
+def play_all(games: Iterable[Game], jobs: int) -> Iterator[Score]:
+    return in_parallel(play, games, jobs)

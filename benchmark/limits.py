@@ -5,7 +5,7 @@ from benchmark.scoring import Score
 
 SWEEPS: dict[str, tuple[float, ...]] = {
     "card_px": (64, 52, 44, 36, 28),
-    "tilt_degrees": (45, 55, 62, 70),
+    "tilt_degrees": (55, 65, 72, 78),
     "fps": (12, 10, 7, 5),
     "exposure": (0.4, 0.25, 0.15, 0.08),
 }

@@ -1,4 +1,4 @@
-"""The harsh games again, through a camera that fails in one way every few seconds."""
+"""Harsh flat games, through a camera that fails in one way every few seconds."""
 
 from dataclasses import replace
 
@@ -8,13 +8,10 @@ from fixtures.mishaps import SPELLS_S
 
 
 def main(seeds: range, jobs: int) -> None:
-    print("| Mishap | Accused | Cards | Fouls | Cleared | Phantoms |\n|---|---|---|---|---|---|")
+    print("| Mishap | Accused | Cards | All fouls | Cleared | Phantoms |\n|---|---|---|---|---|---|")
     for kind in (None, *SPELLS_S):
         games = [(seed, replace(setup, mishap=kind)) for seed, setup in map(mixed, seeds)]
         score = sum(play_all(games, jobs), Score())
-        shares = " | ".join(f"{score.share(name):.0%}" for name in ("cards", "fouls", "cleared"))
+        shares = " | ".join(f"{score.share(name):.0%}" for name in ("cards", "all fouls", "cleared"))
         accused = f"{score.counts['accused']} in {score.counts['legal plays']:,}"
         print(f"| {str(kind).capitalize()} | {accused} | {shares} | {score.counts['phantoms']} |", flush=True)
-        for mistake in score.mistakes:
-            if mistake[0].endswith("accused"):
-                print("   ", *mistake)

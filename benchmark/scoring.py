@@ -1,15 +1,29 @@
 """Compares the referee's events with a filmed game's truth."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 Json = dict[str, Any]
-SHARES = ("cards", "fouls", "cleared", "seats", "starts", "takebacks", "stalls", "resets", "results")
-FAULTS = ("accused", "excused", "phantoms", "wrong results")
+SHARES = (
+    "all fouls", "caught", "fouls", "cards", "cleared", "seats", "starts", "takebacks", "stalls", "resets", "results",
+)  # fmt: skip
+FAULTS = ("accused", "needless questions", "excused", "phantoms", "wrong results")
 _WITHIN_S = 0.6
+_CARD_EVENTS = ("play", "reset", "takeback")
+
+
+class Call(NamedTuple):
+    """A play that was reported, or a foul that was not, and why it was not called illegal."""
+
+    foul: bool
+    chance: float | None
+    cause: str | None
+    mismatch: bool
+    """The two cards were named, and their names share nothing."""
 
 
 @dataclass
@@ -24,6 +38,11 @@ class Score:
     counts: Counter[str] = field(default_factory=Counter)
     delays_s: list[float] = field(default_factory=list)
     mistakes: list[tuple[str, Json | None, Json | None]] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+
+    def of_game(self, seed: int) -> "Score":
+        self.mistakes = [(f"game {seed}: {name}", true, said) for name, true, said in self.mistakes]
+        return self
 
     def ask(self, name: str, is_right: object, true: Json, said: Json | None) -> None:
         self.asked[name] += 1
@@ -53,8 +72,8 @@ def _pairs(truth: list[Json], said: list[Json]) -> dict[int, Json]:
         (a["card"] != b["card"], abs(a["t"] - b["t"]), i, j)
         for i, a in enumerate(truth)
         for j, b in enumerate(said)
-        if a["event"] in ("play", "reset", "takeback")
-        and "pile" in b
+        if a["event"] in _CARD_EVENTS
+        and b["event"] in _CARD_EVENTS
         and (a["event"] == "takeback") == (b["event"] == "takeback")
         and a["pile"] == b.get("true_pile")
         and abs(a["t"] - b["t"]) < _WITHIN_S
@@ -66,20 +85,36 @@ def _pairs(truth: list[Json], said: list[Json]) -> dict[int, Json]:
     return {i: said[j] for i, j in chosen.items()}
 
 
-def _place_piles(true_piles: list[Json], said: list[Json]) -> None:
+def nearest_piles(truth: list[Json], centres_px: Sequence[Sequence[float]]) -> list[int]:
+    true_px = np.array([(pile["x"], pile["y"]) for pile in truth[0]["piles"]])
+    return [int(np.linalg.norm(true_px - centre, axis=1).argmin()) for centre in centres_px]
+
+
+def _call(true: Json, said: Json) -> Call:
+    """One cause for each: the referee's own doubt if it gave one, and else what it took the card for."""
+    card, on, verdict = said.get("card"), said.get("on"), said.get("verdict")
+    cause = said.get("doubt") or (
+        "taken for legal" if verdict == "legal" else "taken for a reset" if said else "unnoticed"
+    )
+    mismatch = card is not None and on is not None and all(card[feature] != on[feature] for feature in card)
+    return Call(
+        true.get("verdict") == "illegal", said.get("foul_chance"), None if verdict == "illegal" else cause, mismatch
+    )
+
+
+def _place_piles(truth: list[Json], said: list[Json]) -> None:
     """Marks each reported card with the true pile that is nearest to its own."""
     nearest: list[int] = []
     for event in said:
         if event["event"] == "start":
-            gaps = [[np.hypot(a["x"] - b["x"], a["y"] - b["y"]) for a in true_piles] for b in event["piles"]]
-            nearest = np.argmin(gaps, axis=1).tolist()
+            nearest = nearest_piles(truth, [(pile["x"], pile["y"]) for pile in event["piles"]])
         elif "pile" in event:
             event["true_pile"] = nearest[event["pile"]]
 
 
 def score_game(truth: list[Json], said: list[Json]) -> Score:
     score = Score()
-    _place_piles(truth[0]["piles"], said)
+    _place_piles(truth, said)
     answers = _pairs(truth, said)
     seats: dict[str, int] = {}
     for (name, seat), _ in Counter((b["seat"], truth[i]["seat"]) for i, b in answers.items()).most_common():
@@ -96,7 +131,11 @@ def score_game(truth: list[Json], said: list[Json]) -> Score:
         known = true_of.get(id(event))
         true_verdict = known.get("verdict") if known else None
         score.counts["unverified"] += event.get("verdict") == "unverified"
-        if "pile" in event and known is None:
+        if event["event"] == "play" and true_verdict != "illegal":
+            score.calls.append(_call(known or {}, event))
+        if event.get("check") and true_verdict != "illegal":
+            score.fault("needless questions", known, event)
+        if event["event"] in _CARD_EVENTS and known is None:
             score.fault("phantoms", None, event)
         if event.get("verdict") == "illegal" and true_verdict != "illegal":
             score.fault("accused", known, event)
@@ -109,6 +148,10 @@ def score_game(truth: list[Json], said: list[Json]) -> Score:
 def _score_event(score: Score, true: Json, answer: Json, seats: dict[str, int], said: list[Json]) -> None:
     kind = true["event"]
     score.counts["legal plays"] += true.get("verdict") == "legal"
+    if true.get("verdict") == "illegal":
+        score.calls.append(_call(true, answer))
+        score.ask("all fouls", answer.get("verdict") == "illegal", true, answer)
+        score.ask("caught", answer.get("verdict") == "illegal" or answer.get("check"), true, answer)
     if true.get("plain"):
         score.ask("cards", answer.get("card") == true["card"], true, answer)
         score.ask("seats", seats.get(answer.get("seat", "")) == true["seat"], true, answer)

@@ -1,13 +1,13 @@
 """Each stage alone, given the truth of the stages before it, so that the weakest is plain."""
 
 from collections import Counter
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 import numpy as np
 
 from benchmark.games import mixed
 from benchmark.scoring import Score, score_game
-from fixtures.art import CORNERS_MM, Art
+from fixtures.art import Art
 from fixtures.canvas import project
 from fixtures.film import Film
 from fixtures.heaps import pile_story
@@ -17,16 +17,11 @@ from referee.game.cards import Belief, Card
 from referee.game.judge import Judge
 from referee.game.moves import Gathering, Move, Opening, Placement, Removal, Sighting
 from referee.game.rules import SEATS, Rules
-from referee.tracking.arms import Arms, Reach, bearing_of, turn_between
-from referee.tracking.movement import Movement
-from referee.tracking.order import DOUBTFUL
 from referee.vision import search
 from referee.vision.comparer import alone_since
-from referee.vision.crops import card_length
 from referee.vision.inspector import inspect
-from referee.vision.past import Past
-from referee.vision.pose import foreshortening
 from referee.vision.reader import Reader
+from referee.vision.reference_frame import ReferenceFrame
 from referee.vision.symbols import describe
 
 
@@ -43,7 +38,7 @@ def two_piles(seed: int, harshness: float = 0.8) -> Still:
 def finding_and_reading(pictures: int) -> Counter[str]:
     """Finding starts from the whole picture; reading starts from the true outline of each pile's top card."""
     counts: Counter[str] = Counter()
-    reader = Reader.open()
+    reader = Reader.built_in()
     for still in map(two_piles, range(pictures)):
         looks, tops = search.in_photograph(still.bgr), still.tops()
         counts["invented"] += sum(
@@ -62,40 +57,13 @@ def finding_and_reading(pictures: int) -> Counter[str]:
     return counts
 
 
-def arms(seed: int) -> Counter[str]:
-    """Given the piles' places: how many visits to a pile are noticed from the right side, and how many invented."""
-    film = Film(*mixed(seed))
-    quads = [project(film.view, CORNERS_MM + home) for home in film.homes]
-    watchers, reaches = [Arms() for _ in quads], dict[Reach, int]()
-    frames = takewhile(lambda frame: frame[0] < film.script.end_t, film.frames(FLIP_S + 0.6))
-    t, bgr = next(frames)
-    movement = Movement(bgr, card_length(quads[0]), t)
-    for t, bgr in frames:
-        movement.update(t, bgr)
-        for pile, centre in enumerate(project(film.camera_shift(t) @ film.view, film.homes)):
-            watchers[pile].update(t, movement.around(centre, foreshortening(quads[pile])), movement.astir(centre))
-            reaches |= dict.fromkeys(watchers[pile].reaches, pile)
-    unexplained, counts = {reach for reach in reaches if reach.strength > 0.7}, Counter[str]()
-    for gesture in film.gestures:
-        matching = {
-            reach
-            for reach in unexplained
-            if reaches[reach] == gesture.act.pile
-            and gesture.begins < reach.span[0] < gesture.ends
-            and turn_between(reach.bearing, bearing_of(gesture.outward)) < 0.5
-        }
-        counts.update(visits=1, noticed=bool(matching))
-        unexplained -= set(list(matching)[:1])
-    return counts + Counter(invented=len(unexplained))
-
-
 def order(stories: int) -> Counter[str]:
     """Given the top's outline in two pictures of a pile: is it told whether another card came between them?"""
     counts: Counter[str] = Counter()
     for story in map(pile_story, range(stories)):
         for before, now in (*pairwise(story), *zip(story, story[2:], strict=False)):
             kind = "direct" if now.stack[:-1] == before.stack else "indirect"
-            doubted = alone_since(Past(now.bgr), now.quad_px, Past(before.bgr)) < DOUBTFUL
+            doubted = alone_since(ReferenceFrame(now.bgr), now.quad_px, ReferenceFrame(before.bgr)) < 0
             counts.update({kind: 1, f"{kind} doubted": doubted})
     return counts
 

@@ -1,58 +1,90 @@
-"""Renders a pool of pictures, trains the six networks on it, and writes them, the built-in decks and the weights."""
+"""Rebuilds the networks from nothing, in a folder of their own. Run it again to go on after an interruption."""
 
 import argparse
-from concurrent.futures import ProcessPoolExecutor
+import json
+import os
+import shutil
+from concurrent.futures import Executor, ProcessPoolExecutor
 from itertools import repeat
 from multiprocessing import get_context
 from pathlib import Path
 
-from referee.vision import finder
-from training import arms, comparer, editions, fit, pool, spotter, weighing
+from benchmark import games
+from benchmark.saved import saved
+from benchmark.traps import TRAPS
+from referee.vision import networks
+from training import clips, comparer, deciding, editions, jobs, pool
 
 DATA = Path(__file__).parents[1] / "referee" / "data"
-STEPS = {
-    "finder": 18_000,
-    "describer": 18_000,
-    "inspector": 40_000,
-    "arms": 20_000,
-    "comparer": 22_000,
-    "spotter": 20_000,
-}
+RECORD = "training.json"
+_DECIDING = ("history", "pair")
+_CLIP_GAMES = {True: 130, False: 390}
+"""Flat, and with depth."""
+_FIT_GAMES, _DECIDING_STEPS = 176, 1500
+_TRAP_WEIGHT = 3.0
+
+
+def _workers() -> Executor:
+    """New ones load the networks as they now are. A fork of a process that has run OpenCV's threads can hang."""
+    return ProcessPoolExecutor(2, get_context("spawn"))
+
+
+def _render(names: list[str], folder: Path) -> None:
+    with _workers() as workers:
+        if {"finder", "describer", "inspector"} & set(names):
+            list(workers.map(pool.render_shard, repeat(folder), range(len(pool.SCENES))))
+        if "comparer" in names:
+            list(workers.map(comparer.render_shard, repeat(folder), range(comparer.SHARDS)))
+        for flat, count in _CLIP_GAMES.items() if "motion" in names else ():
+            list(workers.map(clips.film_clips, repeat(folder), range(count), repeat(flat)))
+
+
+def _rows(game: games.Game) -> tuple[deciding.Rows, deciding.Rows]:
+    return deciding.rows_of(saved(game))
+
+
+def _trap_rows(trap: tuple[games.Game, float]) -> tuple[deciding.Rows, deciding.Rows]:
+    return deciding.rows_of(saved(trap[0], until_s=trap[1]), _TRAP_WEIGHT)
+
+
+def _ship(out: Path, names: list[str]) -> None:
+    record = json.loads((DATA / RECORD).read_text())
+    for name in names:
+        shutil.copy(out / f"{name}.onnx", DATA)
+        record[name] = json.loads((out / f"{name}.json").read_text())
+    (DATA / RECORD).write_text(json.dumps(record, indent=2) + "\n")
+    editions.write()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument(
-        "--pool", type=Path, default=Path("build/pool"), help="keeps 40 GB of pictures, and checkpoints"
-    )
-    parser.add_argument("--out", type=Path, default=DATA, help="where the networks go")
+    parser.add_argument("--only", nargs="+", choices=[*jobs.STEPS, *_DECIDING], help="take the rest as shipped")
+    parser.add_argument("--pool", type=Path, default=Path("build/pool"), help="keeps 30 GB of pictures")
+    parser.add_argument("--out", type=Path, default=Path("build/networks"), help="gets networks and checkpoints")
     parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")
+    parser.add_argument("--ship", action="store_true", help="then copy them into referee/data, with the decks")
     options = parser.parse_args()
+    names = [name for name in jobs.STEPS if name in (options.only or jobs.STEPS)]
     for folder in (options.pool, options.out):
         folder.mkdir(parents=True, exist_ok=True)
-
-    def job(name: str) -> tuple[str, Path, int, Path]:
-        return name, options.pool, max(1, round(STEPS[name] * options.effort)), options.out / f"{name}.onnx"
-
-    # A fork of a process that has run OpenCV's threads can hang.
-    with ProcessPoolExecutor(2, get_context("spawn")) as workers:
-        list(workers.map(pool.render_shard, repeat(options.pool), range(len(pool.SCENES))))
-        list(workers.map(arms.render_shard, repeat(options.pool), range(arms.SHARDS)))
-        list(workers.map(comparer.render_shard, repeat(options.pool), range(comparer.SHARDS)))
-        list(workers.map(spotter.render_shard, repeat(options.pool), range(spotter.SHARDS)))
-        finding = workers.submit(fit.fit, *job("finder"))
-        others = [workers.submit(fit.fit, *job(name)) for name in ("describer", "arms", "spotter")]
-        finding.result()
-        # The inspector learns to refuse what the finder in referee/data gets wrong.
-        pool.mine(options.pool, lambda bgr: [guess.quad for guess in finder.anywhere(bgr, 300, 60)])
-        for training in (workers.submit(fit.fit, *job("inspector")), *others):
-            training.result()
-        workers.submit(fit.fit, *job("comparer")).result()  # It starts from the inspector.
-    editions.write()
-    # New workers, which load the new networks from referee/data.
-    with ProcessPoolExecutor(2, get_context("spawn")) as workers:
-        games = workers.map(weighing.cases_of, repeat(options.pool), weighing.GAMES)
-        weighing.write([case for cases in games for case in cases], options.out / "weights.json")
+    for name in set(jobs.STEPS) - set(names):
+        shutil.copy(DATA / f"{name}.onnx", options.out)
+    os.environ[networks.FOLDER_VARIABLE] = str(options.out)
+    _render(names, options.pool)
+    for stage in (("finder", "describer"), ("inspector", "motion"), ("comparer",)):
+        todo = [name for name in stage if name in names]
+        steps = [max(1, round(jobs.STEPS[name] * options.effort)) for name in todo]
+        with _workers() as workers:
+            list(workers.map(jobs.train, todo, repeat(options.pool), steps, repeat(options.out)))
+    # These two weigh what the others say, so they hold only for the networks that they were fitted with.
+    with _workers() as workers:
+        rows = list(workers.map(_rows, map(games.standard, games.SEEDS["fit"][:_FIT_GAMES])))
+        rows += workers.map(_trap_rows, TRAPS.values())
+    deciding.fit(rows, _DECIDING_STEPS, options.out)
+    if options.ship:
+        _ship(options.out, [*names, *_DECIDING])
+    else:
+        print(f"To measure them, set {networks.FOLDER_VARIABLE}={options.out} and run the benchmark.")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.random import Generator
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional as F
 
 from fixtures.canvas import pose
@@ -15,6 +15,7 @@ from fixtures.heaps import MOMENTS, pile_story
 from fixtures.stills import HAND
 from referee.vision import comparer, crops
 from training.inspector import jostle
+from training.lesson import Lesson
 from training.networks import Comparer
 from training.pool import FIRST_STOCK
 
@@ -60,7 +61,8 @@ def load(folder: Path) -> list[Story]:
     return stories
 
 
-class Lesson(nn.Module):
+class ComparerLesson(Lesson):
+    inputs = {"x": (10, 120, 88)}
     batch = 32
 
     def __init__(self) -> None:

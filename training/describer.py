@@ -11,6 +11,7 @@ from fixtures.glyphs import FAMILIES
 from fixtures.stills import Still
 from referee.vision import crops
 from training.inspector import jostle
+from training.lesson import Lesson
 from training.networks import EMBEDDING, Describer
 
 _NAMES = list(FAMILIES)
@@ -25,7 +26,8 @@ def _smeared(patch: np.ndarray, rng: Generator) -> np.ndarray:
     return cv2.cvtColor(np.clip(coded + 0.5, 0, 255).astype(np.uint8), cv2.COLOR_YCrCb2BGR)
 
 
-class Lesson(nn.Module):
+class DescriberLesson(Lesson):
+    inputs = {"x": (3, 32, 32)}
     batch = 64
 
     def __init__(self) -> None:

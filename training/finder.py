@@ -4,21 +4,24 @@ import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional as F
 
 from fixtures.canvas import pose as placed
 from fixtures.stills import HAND, Still
 from referee.vision import crops, pose
+from training.lesson import Lesson
 from training.networks import Finder
-from training.past import earlier
+from training.reference_frames import earlier
 
 _SIDE = 96
 _CELLS = _SIDE // crops.FINDER_STRIDE
 _GRID = np.stack(np.meshgrid(np.arange(_CELLS), np.arange(_CELLS)), axis=2) * crops.FINDER_STRIDE + 3.5
 
 
-class Lesson(nn.Module):
+class FinderLesson(Lesson):
+    inputs = {"x": (6, 96, 96)}
+    free_axes = {0: "batch", 2: "height", 3: "width"}
     batch = 32
 
     def __init__(self) -> None:

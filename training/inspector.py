@@ -3,14 +3,15 @@
 import cv2
 import numpy as np
 from numpy.random import Generator
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional as F
 
 from fixtures.canvas import fill, rotation
 from fixtures.stills import HAND, Still
 from referee.vision import crops
+from training.lesson import Lesson
 from training.networks import Inspector
-from training.past import earlier
+from training.reference_frames import earlier
 
 _MIDDLE = crops.CARD_QUAD.mean(axis=0)
 _CELLS = (crops.CARD_WINDOW[0] // 4, crops.CARD_WINDOW[1] // 4)
@@ -25,7 +26,8 @@ def jostle(quad: np.ndarray, rng: Generator, amount: float) -> np.ndarray:
     return (moved + rng.normal(0, 0.12 * min(amount, 0.08) * length, (4, 2)))[_ORDERS[2 * rng.integers(4)]]
 
 
-class Lesson(nn.Module):
+class InspectorLesson(Lesson):
+    inputs = {"x": (6, 104, 72)}
     batch = 32
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The six networks. None of them knows a deck's colours, and none names a shape."""
+"""The networks that look at pictures. None of them knows a deck's colours, and none names a shape."""
 
 import torch
 from torch import Tensor, nn
@@ -124,32 +124,6 @@ class Comparer(_CardLayers):
         return self.verdict(pooled)[:, 0], F.pixel_shuffle(self.strays(up), 2)[:, 0] - 3
 
 
-class Spotter(nn.Module):
-    """For a pile at one moment, and before and after: whether a third card's ink lies there, and is in the air.
-
-    The second output has the same for each 4 x 4 cell, then that it is the new card's ink on its way, and a hand.
-    The referee uses only the first of those four. The rest help it to learn.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.at4 = nn.Sequential(_conv(12, 24, 2, kernel=4), _conv(24, 40, 2), _Residual(40))
-        self.at8 = nn.Sequential(_conv(40, 56, 2), _Residual(56))
-        self.at16 = nn.Sequential(_conv(56, 80, 2), _Residual(80), _Residual(80))
-        self.whole = nn.Linear(80, 56)
-        self.up16, self.up8 = _conv(80, 56, kernel=1), nn.Sequential(_conv(56, 56, kernel=1), _Residual(56))
-        self.cells = nn.Conv2d(56, 20, 1)
-        self.verdict = nn.Sequential(nn.Linear(2 * 56, 60), nn.ReLU(), nn.Linear(60, 2))
-
-    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        at8 = self.at8(self.at4(x.permute(0, 3, 1, 2)))
-        at16 = self.at16(at8)
-        whole = self.whole(at16.mean(dim=(2, 3)))[:, :, None, None]
-        up = self.up8(at8 + whole + F.interpolate(self.up16(at16), scale_factor=2.0))
-        pooled = torch.cat([up.amax(dim=(2, 3)) / 3, up.mean(dim=(2, 3))], dim=1)
-        return self.verdict(pooled), F.pixel_shuffle(self.cells(up), 2)[:, :4] - 2
-
-
 class Describer(nn.Module):
     """For one symbol: a unit vector that is close for like shapes at any angle, and its ink relative to the paper."""
 
@@ -165,18 +139,38 @@ class Describer(nn.Module):
         return F.normalize(out[:, :EMBEDDING]), 0.5 + 0.25 * out[:, EMBEDDING:]
 
 
-class Arms(nn.Module):
-    """For each bearing from a pile: a hand from there is at the pile, and it has a card in the air."""
+class Motion(nn.Module):
+    """For a clip of a pile, the two outputs of `referee.vision.motion`, and two more that only help it to learn.
+
+    Those are, for each step and bearing, a landing, a feint and a takeback; and for each 3 x 3 cell, a hand and a card
+    in the air.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = nn.Sequential(
-            _conv(9, 16, 2, kernel=4), _conv(16, 32, 2), _Residual(32), _conv(32, 48, 2), _Residual(48),
-            _conv(48, 64, 2), nn.Flatten(), nn.Linear(64 * 16, 160), nn.BatchNorm1d(160), nn.ReLU(),
-        )  # fmt: skip
-        self.head = nn.Linear(160, 2 * 24 + 1)
+        self.fine = nn.Sequential(_conv(8, 32, 3, kernel=4), _conv(32, 48, 2), _Residual(48))
+        self.cells = nn.Conv2d(48, 8, 1)
+        self.whole = nn.Sequential(
+            _conv(48, 64, 2), _Residual(64), nn.Flatten(), nn.Linear(64 * 16, 160), nn.BatchNorm1d(160), nn.ReLU()
+        )
+        self.mix = nn.Linear(160 + 3, 128)
+        self.nearby = nn.Sequential(nn.Linear(3 * 128, 128), nn.ReLU())
+        self.over_time = nn.GRU(128, 48, batch_first=True, bidirectional=True)
+        self.joined = nn.Sequential(nn.Linear(128 + 96, 128), nn.ReLU())
+        self.head = nn.Linear(128, 6 + 5 * 16)
 
-    def forward(self, x: Tensor) -> Tensor:
-        x = (x / 80 - 1.5).contiguous(memory_format=torch.channels_last)
-        out = self.head(self.body(x))
-        return (out[:, 1:] + out[:, :1] - 2).reshape(-1, 2, 24)
+    def forward(self, x: Tensor, context: Tensor) -> tuple[Tensor, ...]:
+        moved = x[..., :3] - torch.cat([x[:, :1, ..., :3], x[:, :-1, ..., :3]], dim=1)
+        planes = torch.cat([x - torch.tensor([1.2, 1.2, 1.2, 2.56, 0.3], dtype=x.dtype), 2 * moved], dim=4)
+        fine = self.fine(planes.flatten(0, 1).permute(0, 3, 1, 2))
+        steps = self.whole(fine).reshape(context.shape[0], -1, 160)
+        with torch.autocast("cpu", enabled=False):
+            steps = self.mix(torch.cat([steps.float(), context], dim=2))
+            padded = F.pad(steps, (0, 0, 1, 1))
+            steps = steps + self.nearby(torch.cat([padded[:, :-2], steps, padded[:, 2:]], dim=2))
+            out = self.head(self.joined(torch.cat([steps, self.over_time(steps)[0]], dim=2)))
+        by_bearing = out[..., 6:].reshape(context.shape[0], -1, 5, 16)
+        used = out[..., :6], by_bearing[:, :, :2]
+        if torch.onnx.is_in_onnx_export():
+            return used
+        return *used, by_bearing[:, :, 2:] - 4, F.pixel_shuffle(self.cells(fine), 2) - 2

@@ -6,12 +6,14 @@ from referee.game.cards import Belief
 from referee.game.events import Verdict
 from referee.game.moves import Placement
 
-ACCUSE_ABOVE = 0.985
+ACCUSE_ABOVE = 0.96
 """The chance of a foul at which it is called. Lower calls more fouls, and accuses more honest players."""
-ASK_ABOVE = 0.35
+ASK_ABOVE = 0.6
 """The chance of a foul at which the players are asked to look. Lower catches more, and interrupts more fair play."""
 CLEAR_ABOVE = 0.8
 """The chance of a legal play at which it is cleared. Lower leaves fewer unverified, and excuses more fouls."""
+_ACCUSE_BY_NAMES, _CLEAR_BY_NAMES = 0.985, 0.8
+"""These two must not change, or stored logs would replay to other calls."""
 
 
 @dataclass(frozen=True)
@@ -29,23 +31,35 @@ def decide(move: Placement, beneath: Belief, match: float, mismatch: float, caut
     `caution` is what forbids an accusation, whatever the chances.
     """
     belief = move.sighting.belief
-    if not belief.candidates:
-        return Decision("unverified", "card-unread")
-    unread = "card-unread" if belief.confidence <= beneath.confidence else "beneath-unread"
-    named = bool(belief.card and beneath.card)
-    if move.direct is None:  # The move gives no chances, as in a log of version 1.
-        if move.after_gap:
-            return Decision("unverified", "unseen-card")
-        if match > CLEAR_ABOVE and move.caution != "unfamiliar-deck":
-            return Decision("legal")
-        if mismatch > ACCUSE_ABOVE and named and not caution:
-            return Decision("illegal")
-        misleading = move.caution == "lookalike" and mismatch <= ACCUSE_ABOVE
-        return Decision("unverified", unread if misleading else caution or unread)
-    foul = move.direct * move.distinct * mismatch
-    if move.direct * match > CLEAR_ABOVE and move.caution != "unfamiliar-deck":
+    unread = "card-unread" if belief.confidence <= beneath.confidence or not belief.candidates else "beneath-unread"
+    if move.direct is None:
+        return _by_the_names(move, match, mismatch, bool(belief.card and beneath.card), caution, unread)
+    # The players' word on a card outranks its pixels, and so does a house rule under which the names match.
+    by_pixels = move.distinct is not None and max(belief.confidence, beneath.confidence) < 1 and match < 0.5
+    distinct = move.distinct if by_pixels and move.distinct is not None else mismatch
+    foul, known_deck = move.direct * distinct, move.caution != "unfamiliar-deck"
+    if move.direct * match * (1 - move.far) > CLEAR_ABOVE and known_deck:
         return Decision("legal", foul_chance=foul)
-    if foul > ACCUSE_ABOVE and named and not caution:
+    if foul > ACCUSE_ABOVE and belief.card and beneath.card and not caution:
         return Decision("illegal", foul_chance=foul)
-    weakest = min((move.direct, "unseen-card"), (move.distinct, "lookalike"), (max(match, mismatch), unread))[1]
-    return Decision("unverified", caution or weakest, foul > ASK_ABOVE and move.caution != "unfamiliar-deck", foul)
+    if belief.card and move.direct < max(distinct, match):
+        weakest = "unseen-card"
+    else:
+        weakest = "lookalike" if mismatch > ACCUSE_ABOVE else unread
+    return Decision("unverified", caution or weakest, foul > ASK_ABOVE and known_deck, foul)
+
+
+def _by_the_names(
+    move: Placement, match: float, mismatch: float, named: bool, caution: str | None, unread: str
+) -> Decision:
+    """For a move with no chances: one from a log of version 1, one that the players added, or one after a blackout."""
+    if not move.sighting.belief.candidates:
+        return Decision("unverified", "card-unread")
+    if move.after_gap:
+        return Decision("unverified", "unseen-card")
+    if match > _CLEAR_BY_NAMES and move.caution != "unfamiliar-deck":
+        return Decision("legal")
+    if mismatch > _ACCUSE_BY_NAMES and named and not caution:
+        return Decision("illegal")
+    misleading = move.caution == "lookalike" and mismatch <= _ACCUSE_BY_NAMES
+    return Decision("unverified", unread if misleading else caution or unread)

@@ -23,6 +23,8 @@ _LAST_WORD_S = {True: 1.0, False: 4.5}
 """Stillness after a last card before the game is called, by whether the count is certain."""
 _LOOKING_S = 10.0
 """The same while a question is open, whose answer may undo the win."""
+_PLAYING_ON_S = 1.0
+"""A card this soon after the last is still play, whatever a doubtful count says. Nobody gathers so quickly."""
 _LOOKING_AFRESH_S = 0.5
 """A card first seen this soon after a blackout landed during it."""
 
@@ -113,7 +115,7 @@ class Judge:
         if restart and not restart.patient and t - restart.moves[0].t > PARTNER_S + UNCOVERING_S:
             events += self._release(t)
         if self.tally.winner:
-            if quiet_s >= (_LOOKING_S if self._winning_card_is_questioned() else _LAST_WORD_S[self.tally.slack == 0]):
+            if quiet_s >= self._last_word_s():
                 events += self._close(t, t, gathered=False)
         elif quiet_s >= self.alarm_s and not self._alarmed and self._is_blink():
             self._alarmed = True
@@ -127,6 +129,12 @@ class Judge:
     def _is_blink(self) -> bool:
         """Something that merely looks like two cards must not be asked whether it is stuck."""
         return sum(layer.sighting.belief.confidence > CLEAR_ABOVE for pile in self._piles for layer in pile) >= 2
+
+    def _last_word_s(self) -> float:
+        """A doubtful count is believed only once play has stopped for longer than this table thinks."""
+        sure = self.tally.slack == 0
+        thinking_s = 0 if sure or self._first_edition else self._pace.stall_s
+        return max(_LOOKING_S if self._winning_card_is_questioned() else _LAST_WORD_S[sure], thinking_s)
 
     def _winning_card_is_questioned(self) -> bool:
         return any(play.seat == self.tally.winner for play in self.questions)
@@ -206,7 +214,11 @@ class Judge:
     def _lay(self, move: Placement) -> None:
         landed_t = move.t - RACE_S if self._number in self._added else move.t  # An added card's time is a guess.
         self._piles[move.pile].append(_Layer(move.sighting, move.seat, landed_t))
-        self._questions.pop(move.pile, None)
+        self._questions = {
+            pile: question
+            for pile, question in self._questions.items()
+            if pile != move.pile and not question.is_taken_back_by(move.t)
+        }
         for question in self._questions.values():
             question.note_card_elsewhere(move.t)
         self._wind(move.t)
@@ -272,8 +284,10 @@ class Judge:
     def _is_surely_over(self) -> bool:
         return self.tally.winner is not None and self.tally.slack == 0
 
-    def _may_be_over(self) -> bool:
+    def _may_be_over(self, t: float) -> bool:
         """Gathering turns up cards that nobody played. After a pause, a count that may have run out is enough."""
+        if self.tally.slack and t - self._last_card_t < _PLAYING_ON_S and not (self._restart or self._first_edition):
+            return False
         return self.tally.winner is not None or (self._restart is not None and self.tally.last_may_be_out)
 
     def _rule(self, move: Placement) -> Play:
@@ -295,7 +309,7 @@ class Judge:
             move.t, move.decided, move.pile, move.seat, **self._about(move.sighting),
             on=top.card, verdict="unverified", confidence=belief.confidence,
         )  # fmt: skip
-        over = self._may_be_over()
+        over = self._may_be_over(move.t)
         caution = move.caution or ("maybe-over" if over else None)
         if move.far_pile and belief.card and not over:
             return replace(play, verdict="illegal", reason="wrong-pile")
@@ -318,7 +332,7 @@ class Judge:
     def _remove(self, move: Removal) -> list[Event]:
         pile = self._piles[move.pile]
         question = self._questions.pop(move.pile, None)
-        looked_under = question and not question.lifted and move.depth == 1
+        looked_under = question and question.lifted_t is None and move.depth == 1
         events: list[Event] = []
         for _ in range(min(move.depth, len(pile) - 1)):
             layer = pile.pop()
@@ -330,7 +344,7 @@ class Judge:
         self._wind(move.t)
         if question and looked_under:
             self._questions[move.pile] = question
-            question.lifted = self._interrupted = True
+            question.lifted_t, self._interrupted = move.t, True
             events += self._look_under(question, move)
         return events
 
@@ -339,7 +353,9 @@ class Judge:
         play = question.play
         if not play.check or not lift.uncovered:
             return []
-        pair = replace(question.move, direct=1.0, after_gap=False)
+        as_thought = lift.uncovered.card == play.on  # Only then were their pixels compared.
+        distinct = question.move.distinct if as_thought else None
+        pair = replace(question.move, direct=1.0, distinct=distinct, after_gap=False)
         caution = play.doubt if play.doubt in ("maybe-reset", "maybe-over") else pair.caution
         caution = None if caution in ("unseen-card", "beneath-unread") else caution
         chances = pair.sighting.belief.chances(lift.uncovered, self.rules.matches)
@@ -355,7 +371,7 @@ class Judge:
         return [ruling]
 
     def _put_back(self, question: Question, move: Placement) -> list[Event]:
-        play, question.lifted = question.play, False
+        play, question.lifted_t = question.play, None
         self._piles[move.pile].append(_Layer(question.move.sighting, play.seat, move.t - RACE_S))
         self.tally.shed(play.seat, play.verdict == "illegal")
         self._hidden.interrupt(move.t)

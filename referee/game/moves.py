@@ -51,8 +51,12 @@ class Placement:
     """The reading of the card that it covered, after all the time that that one lay in sight."""
     direct: float | None = None
     """The chance that it was played, and straight onto that card, with none between them."""
-    distinct: float = 1.0
-    """The chance that the two cards really share nothing, given that their names do not."""
+    distinct: float | None = None
+    """The chance that the two cards share no feature, from their pixels as well as their names."""
+    played: float | None = None
+    """The chance that it was played at all, on whatever card."""
+    far: float = 0.0
+    """The chance that one of three players used the pile between the other two."""
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from referee.game.pace import PAUSE_S, SHORTEST_PAUSE_S, TIMING_S
 PARTNER_S = 1.5
 UNCOVERING_S = 0.6
 """How long a hand may hide a card that has landed, and leave its time in no doubt."""
-_DOUBTFUL_BELOW = 0.5
-"""Under this chance of being played straight onto its pile, a move may be none, or stand for two."""
+_DOUBTFUL_BELOW = 0.9
+"""Under this chance of having been played, a move may be none."""
 
 
 def may_be_no_card(move: Placement) -> bool:
-    return not move.sighting.belief.candidates or (move.direct is not None and move.direct < _DOUBTFUL_BELOW)
+    return not move.sighting.belief.candidates if move.played is None else move.played < _DOUBTFUL_BELOW
 
 
 def mistimed_by_s(move: Placement) -> float:

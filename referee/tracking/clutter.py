@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.tracking import likeness
-from referee.tracking.stay import SAME_PLACE
+from referee.tracking.card_track import SAME_PLACE
 from referee.vision.inspector import Inspection, inspect
 
 _NO_CARD = 0.05

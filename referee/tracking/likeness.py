@@ -1,6 +1,5 @@
 """Whether two views are of the same thing, judged by their pixels and not by names."""
 
-import cmath
 import math
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,9 +11,7 @@ from referee.vision import crops, inks
 from referee.vision.reader import mean_ink, mean_shape
 from referee.vision.symbols import Look
 
-_TRUE_INK_SYMBOL_PX, _TRUE_INK_STROKE_PX = 28, 6
 _ONE_INK, _ONE_SHAPE = 2.2, 0.6
-_THIN_PX, _HAIRLINE_PX, _ONE_HUE_DEGREES, _LEAST_CHROMA = 5, 3.2, 18, 12
 _LOGS = np.log(np.arange(256, dtype=np.float32) + 30)
 _THUMB = (20, 30)
 _THUMB_QUAD = np.array([(0, 0), (_THUMB[0] - 1, 0), np.array(_THUMB) - 1, (0, _THUMB[1] - 1)], np.float32)
@@ -103,37 +100,3 @@ def mixed_symbols(looks: Sequence[Look]) -> bool:
 
 def same_card(look: Look, card: Sequence[Look]) -> bool:
     return look.count == card[0].count and same_symbols([look], card)
-
-
-def may_match(glimpse: Look, card: Sequence[Look]) -> bool:
-    """In ink, shape or count."""
-    alike = ink_gap([glimpse], card) < _ONE_INK or shape_likeness([glimpse], card) > _ONE_SHAPE
-    return bool(alike or glimpse.counts[card[0].count - 1] > 0.7)
-
-
-def too_alike_to_accuse(a: Sequence[Look], b: Sequence[Look]) -> bool:
-    """Two names for one ink or one shape would make a legal play look like a foul.
-
-    The ink of a small or thin symbol runs into its outline and the paper, so it must differ by more.
-    """
-    smallness = max(
-        1.0,
-        _TRUE_INK_SYMBOL_PX / min(a[0].symbol_px, b[0].symbol_px),
-        _TRUE_INK_STROKE_PX / min(a[0].stroke_px, b[0].stroke_px),
-    )
-    one_ink = ink_gap(a, b) < 4.2 * smallness or _darkened(a, b) or _bleached(a) or _bleached(b)
-    return one_ink or shape_likeness(a, b) > 0.5
-
-
-def _bleached(looks: Sequence[Look]) -> bool:
-    """Video keeps colour at half the resolution, so a very thin symbol of any ink can come out gray."""
-    return looks[0].stroke_px < _HAIRLINE_PX and math.hypot(*mean_ink(looks)[1:].tolist()) < _LEAST_CHROMA
-
-
-def _darkened(a: Sequence[Look], b: Sequence[Look]) -> bool:
-    """A dark outline swamps a thin symbol, so that yellow passes for brown, but it leaves the hue."""
-    darker = min(a, b, key=lambda looks: mean_ink(looks)[0])
-    hue, other_hue = (complex(*mean_ink(looks)[1:].tolist()) for looks in (a, b))
-    if darker[0].stroke_px > _THIN_PX or min(abs(hue), abs(other_hue)) < _LEAST_CHROMA:
-        return False
-    return abs(math.degrees(cmath.phase(hue / other_hue))) < _ONE_HUE_DEGREES

@@ -6,8 +6,7 @@ Nothing here looks at skin: an arm is whatever differs from the slowly learnt ta
 import cv2
 import numpy as np
 
-from referee.tracking import arms
-from referee.vision import crops
+from referee.vision import crops, motion
 
 CARD_CELLS = 14
 """A card's length on the tiny copy."""
@@ -19,7 +18,7 @@ _LEAST_SHIFT = 0.3
 _SURVEY_S = 0.15
 _DRIFT_S = 0.05
 """How often a camera that has lately moved is followed, until it plainly moves again."""
-_NEAR_CELLS, _ASTIR_ABOVE = 20, 0.03
+_ASTIR_ABOVE = 0.03
 _AROUND = np.ones((3, 3), np.uint8)
 
 
@@ -34,13 +33,13 @@ class Movement:
         self._landmarks: np.ndarray | None = None
         self._landmarks_t = self._shifted_t = self._followed_t = -np.inf
         self._unsteady = False
-        self._latest = _planes(self._table, np.zeros_like(self._table))
+        self._change = np.zeros_like(self._table)
         self._survey()
 
     def _tiny(self, bgr: np.ndarray) -> np.ndarray:
         width, height = self._size
-        double = cv2.resize(bgr, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
-        return cv2.LUT(cv2.resize(cv2.blur(double, (3, 3)), (width, height), interpolation=cv2.INTER_AREA), self._logs)
+        self._double = cv2.blur(cv2.resize(bgr, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR), (3, 3))
+        return cv2.LUT(cv2.resize(self._double, (width, height), interpolation=cv2.INTER_AREA), self._logs)
 
     def _survey(self) -> None:
         """Along the table's own edges, a slip of a fraction of a cell looks like change."""
@@ -66,20 +65,23 @@ class Movement:
         self._unsteady = bool(disturbed > 0.3 * len(self._sharpest))
         self._still_s += step_s
         self._still_s *= cv2.dilate(stirred.view(np.uint8), _AROUND) == 0
-        self._latest = _planes(tiny, change)
+        self._change = change
         cv2.accumulateWeighted(tiny, self._table, min(1.0, 3 * step_s), 1 - covered)
         cv2.copyTo(tiny, covered * (self._still_s > _ABSORB_S), self._table)
         self._previous = tiny
         return shift
 
-    def around(self, centre_px: np.ndarray, table: np.ndarray, side: int = arms.SIDE) -> np.ndarray:
-        """The latest frame as the arms network takes it, near a place of that `pose.foreshortening`."""
-        return arms.surroundings(self._latest, (centre_px + 0.5) / self.shrink - 0.5, table / self.shrink, side)
+    def crop(self, centre_px: np.ndarray, foreshortening: np.ndarray) -> np.ndarray:
+        """The latest frame near a place, as `referee.vision.motion` takes it."""
+        grid = (motion.crop_grid(centre_px, foreshortening) + 0.5) / np.float32(self.shrink)
+        colors = cv2.remap(self._double, 2 * grid - 0.5, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        change = cv2.remap(self._change, grid - 0.5, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        return cv2.merge([colors, *_unlike_the_table(change)])
 
-    def astir(self, centre_px: np.ndarray) -> bool:
-        """Whether anything much has moved since the frame before, within a card and a half of a place."""
-        x, y = (round(part / self.shrink) for part in centre_px.tolist())
-        rows, columns = (slice(max(0, at - _NEAR_CELLS), max(0, at + _NEAR_CELLS)) for at in (y, x))
+    def astir(self, centre_px: np.ndarray, reach_cards: float) -> bool:
+        """Whether anything much has moved near a place since the frame before."""
+        (x, y), cells = (round(part / self.shrink) for part in centre_px.tolist()), round(reach_cards * CARD_CELLS)
+        rows, columns = (slice(max(0, at - cells), max(0, at + cells)) for at in (y, x))
         near = self._still_s[rows, columns]
         return near.size - cv2.countNonZero(near) >= _ASTIR_ABOVE * near.size
 
@@ -135,15 +137,13 @@ def _agreed(changes: np.ndarray) -> np.ndarray:
     return np.where(high - low < 0.06, middle, np.minimum(np.maximum(low, 0), high))
 
 
-def _planes(tiny: np.ndarray, change: np.ndarray) -> np.ndarray:
-    """Brightness, how much brighter than the table, and how different from it in tint, in 8 bits."""
+def _unlike_the_table(change: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How much brighter than the table, and how different from it in tint, in 8 bits."""
     brighter, redder, greener = cv2.split(cv2.transform(change, _OPPONENTS))
-    brightness = cv2.extractChannel(tiny, 1)
-    brightness = np.maximum(60 * brightness + (250 - 60 * brightness.max()), 0)
     # Square roots keep a pale sleeve on a pale table in sight.
     brighter = np.maximum(128 + np.copysign(100 * np.sqrt(np.abs(brighter) + 0.01) - 10, brighter), 0)
     tint = cv2.convertScaleAbs(np.sqrt(cv2.magnitude(redder, greener) + 0.01), alpha=250, beta=-25)
-    return cv2.merge([cv2.convertScaleAbs(brightness), cv2.convertScaleAbs(brighter), tint])
+    return cv2.convertScaleAbs(brighter), tint
 
 
 def _gray(log_bgr: np.ndarray) -> np.ndarray:

@@ -1,22 +1,32 @@
 """Decides when face-up cards are the centre piles of a game."""
 
+import math
 from collections import deque
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
-from referee.tracking.stay import is_free
+from referee.tracking.card_track import is_free
+from referee.tracking.view import tilt_degrees
 from referee.vision import pose
 from referee.vision.symbols import Look
 
 _MEMORY_S = 1.6
 STEADY_S = 0.3
+_LOW_DEGREES = 50
 _NEIGHBOURS = 2.8
 """The farthest that two centre piles lie apart, in card lengths."""
+_SIDE_BY_SIDE = 1.1
+"""The farthest that two cards of a hand lie apart, when it is laid face up."""
 
 
 def _gap(a: Look, b: Look) -> float:
-    return float(np.linalg.norm(a.card.centre_px - b.card.centre_px)) / a.card.card_px
+    table = (pose.foreshortening(a.quad) + pose.foreshortening(b.quad)) / 2
+    return pose.cards_apart(a.card.centre_px, b.card.centre_px, table)
+
+
+def _same_place(a: Look, b: Look) -> bool:
+    return math.dist(a.card.centre_px, b.card.centre_px) < 0.4 * a.card.card_px
 
 
 def whole_in(look: Look, size_px: tuple[int, int]) -> bool:
@@ -37,12 +47,38 @@ def centre_piles(looks: list[Look], piles: int | None, size_px: tuple[int, int])
     return None
 
 
+def hands(looks: list[Look]) -> list[Look]:
+    """Those that lie close together in a straight row of three, as a child lays out a hand."""
+
+    def in_a_row(left: Look, middle: Look, right: Look) -> bool:
+        bend_px = np.linalg.norm((left.card.centre_px + right.card.centre_px) / 2 - middle.card.centre_px)
+        return (
+            bool(bend_px < 0.2 * middle.card.card_px) and max(_gap(left, middle), _gap(middle, right)) < _SIDE_BY_SIDE
+        )
+
+    return [look for row in permutations(looks[:10], 3) if in_a_row(*row) for look in row]
+
+
+def off_centre(centres_px: np.ndarray, size_px: tuple[int, int]) -> float:
+    """How far their middle is from the picture's: 1 at its edge."""
+    return float(np.abs(2 * centres_px.mean(axis=0) / size_px - 1).max())
+
+
 def _together(group: tuple[Look, ...], strictly: bool) -> bool:
-    gaps, sizes = [_gap(a, b) for a, b in combinations(group, 2)], [look.card.card_px for look in group]
+    gaps = [_gap(a, b) for a, b in combinations(group, 2)]
     even = not strictly or max(gaps) < 1.45 * min(gaps)
-    # One table foreshortens every card alike. Squares of a game board, taken for cards, disagree about it.
-    one_table = all(pose.discord(a.quad, b.quad) < 1.4 for a, b in combinations(group, 2))
-    return max(gaps) < _NEIGHBOURS and max(sizes) < 1.35 * min(sizes) and even and one_table
+    return max(gaps) < _NEIGHBOURS and even and all(_on_one_table(a, b) for a, b in combinations(group, 2))
+
+
+def _on_one_table(a: Look, b: Look) -> bool:
+    """Squares of a game board, taken for cards, disagree about size and foreshortening.
+
+    So do real cards from a camera on the table, but then the farther is both the smaller and the flatter.
+    """
+    near, far = sorted((a, b), key=lambda look: -look.card.card_px)
+    receding = tilt_degrees(far) > max(_LOW_DEGREES, tilt_degrees(near))
+    size_ratio, discord = (2.0, 1.65) if receding else (1.35, 1.4)
+    return near.card.card_px < size_ratio * far.card.card_px and pose.discord(a.quad, b.quad) < discord
 
 
 def is_triangle(centres_mm: np.ndarray) -> bool:
@@ -68,10 +104,10 @@ class Lobby:
         while t - self._searches[0][0] > _MEMORY_S:
             self._searches.popleft()
         earlier = [look for then, found in self._searches if t - then >= STEADY_S for look in found]
-        return [look for look in free if any(_gap(look, other) < 0.4 for other in earlier)]
+        return [look for look in free if any(_same_place(look, other) for other in earlier)]
 
     def first_seen(self, piles: list[Look]) -> float:
         """When all of those places first showed a face."""
         return max(
-            min(t for t, found in self._searches if any(_gap(pile, look) < 0.4 for look in found)) for pile in piles
+            min(t for t, found in self._searches if any(_same_place(pile, look) for look in found)) for pile in piles
         )

@@ -1,109 +1,99 @@
-"""Learns where the players sit from the directions that their arms come from."""
+"""Learns where the players sit, from the side that each card seems to come from.
 
-from collections import deque
-from collections.abc import Sequence
+Every way of seating them has a chance, and each card updates them all. So a player's second hand is never taken for
+another player for long, and a card that fits no seat well goes to nobody.
+"""
+
+from collections.abc import Collection
 from itertools import combinations
 
 import numpy as np
 
 from referee.game.rules import SEATS
-from referee.tracking.arms import turn_between
+from referee.vision.motion import BEARINGS
 
-_ANOTHER_PLAYER = np.radians(32)
-_PLAINLY_NEARER = np.radians(20)
-_NEIGHBOURS, _ELBOW_ROOM = np.radians(24), np.radians(10)
-"""The least turn between two players who were taken for one: on average, and between their nearest arms."""
-_HABIT, _LONE_RUN, _REMEMBERED = 3, 8, 12
-"""In cards: enough to show that a seat is in use, too many for one player to lay alone, and how many are kept."""
+_MISLED = 0.01
+"""How often a card seems to come from anywhere at all."""
+_FORGETTING = 0.97
+"""Players shift in their chairs, so older cards count for less."""
+_BARRED_ODDS = 0.2
+"""How much less often a player uses the far pile than a near one."""
+_RELOADING_S, _RELOADING_ODDS = 0.45, 0.3
+"""So soon after laying a card, a player is that much less likely than another to lay the next."""
+_SHARPENING = 1.5
+"""The motion network is taught blurred bearings."""
+_NAMED_ABOVE, _TIMED_ABOVE = 0.6, 0.75
+_ELBOW_ROOM = np.radians(40)
+
+
+def bearing_of(offset: np.ndarray) -> float:
+    """Clockwise from the bottom of the picture."""
+    return float(np.arctan2(-offset[0], offset[1]) % (2 * np.pi))
+
+
+def turn_between(a: np.ndarray | float, b: np.ndarray | float) -> np.ndarray:
+    return np.abs((np.subtract(a, b) + np.pi) % (2 * np.pi) - np.pi)
+
+
+_BLUR = np.exp(10 * np.cos(BEARINGS[:, None] - BEARINGS))
+_BLUR /= _BLUR.sum(axis=1)
 
 
 class Seats:
-    """A seat is named once, by where it was first seen, and keeps that name for the game."""
+    """Player 0 laid the first card, and the rest follow clockwise. A seat keeps the name that it is first given."""
 
     def __init__(self, players: int) -> None:
-        self._players = players
-        self._bearings: dict[str, deque[float]] = {}
-        self._parted = False
-        """The two seats were taken for one at first, and may be after all."""
+        seatings = np.array(list(combinations(range(len(BEARINGS)), players)))
+        closest = turn_between(BEARINGS[seatings], np.roll(BEARINGS[seatings], 1, axis=1)).min(axis=1)
+        possible = closest > _ELBOW_ROOM
+        self._seatings = seatings[possible]
+        self._log_prior = 2 * closest[possible] * players / (2 * np.pi)  # Most players sit evenly around the table.
+        self._log_fit = np.zeros(len(self._seatings))
+        self._names: dict[int, str] = {}
+        self._played_t: dict[int, float] = {}
 
-    def _middle(self, seat: str) -> float:
-        return _mean(self._bearings[seat])
+    def _chances(self) -> np.ndarray:
+        logs = self._log_prior + self._log_fit
+        return np.exp(logs - np.logaddexp.reduce(logs))
 
-    def _ranked(self, bearing: float) -> list[tuple[float, str]]:
-        return sorted((float(turn_between(bearing, self._middle(seat))), seat) for seat in self._bearings)
+    def _bearing(self, player: int) -> float:
+        return float(np.angle(self._chances() @ np.exp(1j * BEARINGS[self._seatings[:, player]])))
 
-    def nearest(self, bearing: float) -> str | None:
-        """The known seat that an arm from there belongs to, if any."""
-        ranked = self._ranked(bearing)
-        reach = _ANOTHER_PLAYER * (1.8 if len(ranked) == self._players else 1)
-        return ranked[0][1] if ranked and ranked[0][0] < reach else None
+    def _align(self, bearings: dict[int, float]) -> None:
+        """A seating says where the seats are, but not whose. Each is turned to fit where these players were."""
+        turned = np.stack([np.roll(self._seatings, steps, axis=1) for steps in range(self._seatings.shape[1])])
+        misfit = sum(turn_between(BEARINGS[turned[..., player]], at) ** 2 for player, at in bearings.items())
+        self._seatings = turned[np.argmin(misfit, axis=0), np.arange(len(self._seatings))]
 
-    def plausible(self, bearing: float) -> bool:
-        if len(self._bearings) < self._players or self.nearest(bearing):
-            return True
-        return bool(self._twins()) and self._ranked(bearing)[0][0] > 2.4 * _ANOTHER_PLAYER
+    @property
+    def names(self) -> list[str]:
+        return list(self._names.values())
 
-    def _twins(self) -> tuple[str, ...]:
-        """Two seats so close, and one of them so little used, that they may be one player's two hands."""
-        for pair in combinations(self._bearings, 2):
-            rare = min(len(self._bearings[seat]) for seat in pair) < _HABIT
-            if (rare or self._parted) and turn_between(*map(self._middle, pair)) < 1.8 * _ANOTHER_PLAYER:
-                return pair
-        return ()
+    def claim(self, t: float, bearings: np.ndarray, barred: Collection[str] = ()) -> tuple[str | None, float]:
+        """Whose card it was, and the chance of that. `bearings` are as in `referee.vision.motion.Landing`.
 
-    def claim(self, bearing: float, may_found: bool) -> tuple[str | None, bool]:
-        """The seat of a player who put a card down from there, and whether no other seat comes close."""
-        seat = self.nearest(bearing)
-        if seat is None:
-            if not may_found or not self.plausible(bearing):
-                return None, False
-            if len(self._bearings) == self._players:
-                del self._bearings[min(self._twins(), key=lambda name: len(self._bearings[name]))]
-            seat, self._parted = self._found([bearing]), False
-        else:
-            self._bearings[seat].append(bearing)
-            if self._part(seat):
-                return self._ranked(bearing)[0][1], False
-        ranked = self._ranked(bearing)
-        return seat, len(ranked) == 1 or ranked[1][0] - ranked[0][0] > _PLAINLY_NEARER
-
-    def _found(self, bearings: Sequence[float]) -> str:
-        seat = min((name for name in SEATS if name not in self._bearings), key=lambda name: _off(name, bearings))
-        self._bearings[seat] = deque(bearings, _REMEMBERED)
-        return seat
-
-    def _part(self, seat: str) -> bool:
-        """Makes two seats of one that lays nearly every card from two directions. Only two players sit so close."""
-        cards, others = self._bearings[seat], sum(len(v) for name, v in self._bearings.items() if name != seat)
-        if self._players > 2 or others >= _HABIT or len(cards) < (_REMEMBERED if others else _LONE_RUN):
-            return False
-        if not (groups := _two_groups(cards)):
-            return False
-        kept, moved = sorted(groups, key=lambda group: _off(seat, group))
-        self._bearings, self._parted = {seat: deque(kept, _REMEMBERED)}, True
-        self._found(moved)
-        return True
+        `barred` are the seats that may not use this pile.
+        """
+        sharp = bearings**_SHARPENING
+        fit = (1 - _MISLED) * _BLUR @ sharp / sharp.sum() + _MISLED / len(BEARINGS)
+        self._align({player: self._bearing(player) for player in self._names} or {0: BEARINGS[fit.argmax()]})
+        fits = fit[self._seatings]
+        fits[:, [player for player, name in self._names.items() if name in barred]] *= _BARRED_ODDS
+        fits[:, [player for player, then in self._played_t.items() if abs(t - then) < _RELOADING_S]] *= _RELOADING_ODDS
+        owners = self._chances() @ fits
+        player, chance = int(owners.argmax()), float(owners.max() / owners.sum())
+        self._log_fit = _FORGETTING * self._log_fit + np.log(fits.sum(axis=1))
+        if chance > _TIMED_ABOVE:
+            self._played_t[player] = t
+        if player not in self._names and (chance > _NAMED_ABOVE or not self._names):
+            free, bearing = [name for name in SEATS if name not in self._names.values()], self._bearing(player)
+            self._names[player] = min(free, key=lambda name: turn_between(bearing, SEATS.index(name) * np.pi / 4))
+        return self._names.get(player), chance
 
     def far_pile(self, seat: str, pile_bearings: list[float]) -> int | None:
         """With three piles, the one between the other two players, unless the layout leaves that unclear."""
-        turns = turn_between(np.array(pile_bearings), self._middle(seat))
+        player = next(player for player, name in self._names.items() if name == seat)
+        turns = turn_between(np.array(pile_bearings), self._bearing(player))
         nearest, second, farthest = np.argsort(turns)
         evenly_between = turns[second] - turns[nearest] < np.radians(70)
         return int(farthest) if evenly_between and turns[farthest] - turns[second] > np.radians(50) else None
-
-
-def _mean(bearings: Sequence[float]) -> float:
-    return float(np.angle(np.exp(1j * np.array(bearings)).sum()))
-
-
-def _off(seat: str, bearings: Sequence[float]) -> float:
-    """How far they are from where a seat's name says."""
-    return float(turn_between(_mean(bearings), SEATS.index(seat) * np.pi / 4))
-
-
-def _two_groups(bearings: Sequence[float]) -> tuple[list[float], list[float]] | None:
-    middle = _mean(bearings)
-    turns = np.sort((np.array(bearings) - middle + np.pi) % (2 * np.pi) - np.pi)
-    cut = max(range(_HABIT, len(turns) - _HABIT + 1), key=lambda at: turns[at] - turns[at - 1])
-    apart = turns[cut] - turns[cut - 1] > _ELBOW_ROOM and turns[cut:].mean() - turns[:cut].mean() > _NEIGHBOURS
-    return ((middle + turns[:cut]).tolist(), (middle + turns[cut:]).tolist()) if apart else None

@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 
 from referee.game.moves import Quad
+from referee.messages import _
 from referee.vision.symbols import Look
 
 SMALLEST_CARD_PX = 44
-STEEPEST_DEGREES = 62
+STEEPEST_DEGREES = 76
 LOWEST_FPS = 9
 DIMMEST_PAPER = 32
 """These four limits come from the benchmark's `limits` table."""
@@ -56,7 +57,7 @@ def faults(looks: Sequence[Look], fps: float | None) -> list[str]:
     found = list(_picture_faults(tuple(looks)))
     if fps is not None and fps < LOWEST_FPS:
         found.append(
-            f"The camera gives only {fps:.0f} pictures a second. More light or a smaller picture size may help."
+            _("The camera gives only {fps:.0f} pictures a second. More light or a smaller picture may help.", fps=fps)
         )
     return found
 
@@ -65,11 +66,11 @@ def faults(looks: Sequence[Look], fps: float | None) -> list[str]:
 def _picture_faults(looks: tuple[Look, ...]) -> tuple[str, ...]:
     found = []
     if median([look.card.card_px for look in looks]) < SMALLEST_CARD_PX:
-        found.append("The cards are too small in the picture. Move the camera closer.")
+        found.append(_("The cards are too small in the picture. Move the camera closer."))
     if median([tilt_degrees(look) for look in looks]) > STEEPEST_DEGREES:
-        found.append("The camera looks too flatly across the table. Raise it and aim it down.")
+        found.append(_("The camera looks too flatly across the table. Raise it and aim it down."))
     if median([look.card.paper_bgr.max() for look in looks]) < DIMMEST_PAPER:
-        found.append("The table is too dark. Switch on another lamp.")
+        found.append(_("The table is too dark. Switch on another lamp."))
     elif median([_edge_width(look) for look in looks]) > _BLURRED_ABOVE:
-        found.append("The cards are out of focus. Clean the lens or move the camera back a little.")
+        found.append(_("The cards are out of focus. Clean the lens or move the camera back a little."))
     return tuple(found)

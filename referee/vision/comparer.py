@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.vision import crops, networks
-from referee.vision.past import Past
+from referee.vision.reference_frame import ReferenceFrame
 
 WINDOW = (88, 120)
 _MARGIN_PX = 8
@@ -65,7 +65,7 @@ def _slip(now: np.ndarray, wider_before: np.ndarray) -> tuple[float, float]:
     return (x - 2) / 5 - _SLIP_PX, (y - 2) / 5 - _SLIP_PX
 
 
-def alone_since(later: Past, quad: np.ndarray, past: Past) -> float:
+def alone_since(later: ReferenceFrame, quad: np.ndarray, past: ReferenceFrame) -> float:
     """The log odds that the card at `quad` is all that came onto its pile, or left it, between the two pictures."""
     to_image, shrink = window_to_image(quad), crops.card_length(quad) / 77
     now = later.sample(to_image, WINDOW, shrink)

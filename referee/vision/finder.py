@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from referee.vision import crops, networks, pose
-from referee.vision.past import Past
+from referee.vision.reference_frame import ReferenceFrame
 
 _LEAST_SCORE = 0.12
 _SCALE_STEP = 1.6
@@ -39,7 +39,7 @@ class Neighbourhood:
     to_image: np.ndarray
 
     @classmethod
-    def cut(cls, bgr: np.ndarray, centre_px: np.ndarray, card_px: float, past: Past) -> "Neighbourhood":
+    def cut(cls, bgr: np.ndarray, centre_px: np.ndarray, card_px: float, past: ReferenceFrame) -> "Neighbourhood":
         side, shrink = 96, card_px / crops.FINDER_CARD_PX
         x, y = centre_px - side * shrink / 2
         how = crops.scaling(shrink, (x, y)), (side, side), min(shrink, 2)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.vision import crops, networks, pose
-from referee.vision.past import Past
+from referee.vision.reference_frame import ReferenceFrame
 
 _SETTLED_PX = 2.5
 _HOPELESS = 0.1
@@ -74,7 +74,11 @@ def _lies_across(quad: np.ndarray, chance: float, table: np.ndarray | None) -> b
 
 
 def _once(
-    bgr: np.ndarray, quad: np.ndarray, table: np.ndarray | None, past: Past | None, erased_px: np.ndarray | None = None
+    bgr: np.ndarray,
+    quad: np.ndarray,
+    table: np.ndarray | None,
+    past: ReferenceFrame | None,
+    erased_px: np.ndarray | None = None,
 ) -> Inspection:
     quad = pose.lay_flat(quad, table)
     window, before = crops.card_window(bgr, quad), past.card_window(quad) if past else None
@@ -110,7 +114,11 @@ def _once(
 
 
 def inspect(
-    bgr: np.ndarray, quad: np.ndarray, rounds: int = 3, table: np.ndarray | None = None, past: Past | None = None
+    bgr: np.ndarray,
+    quad: np.ndarray,
+    rounds: int = 3,
+    table: np.ndarray | None = None,
+    past: ReferenceFrame | None = None,
 ) -> Inspection:
     """Looks again through each improved outline, until it stops moving or `rounds` are spent.
 
@@ -126,6 +134,8 @@ def inspect(
     return seen
 
 
-def inspect_without(bgr: np.ndarray, quad: np.ndarray, erased_px: np.ndarray, past: Past | None) -> Inspection:
+def inspect_without(
+    bgr: np.ndarray, quad: np.ndarray, erased_px: np.ndarray, past: ReferenceFrame | None
+) -> Inspection:
     """The same with some symbols' pixels, (n, 2) in the picture, painted over as paper."""
     return _once(bgr, _once(bgr, quad, None, past, erased_px).quad, None, past, erased_px)

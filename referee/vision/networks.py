@@ -1,7 +1,9 @@
 """Runs the shipped networks. `training/networks.py` defines them."""
 
+import os
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +14,15 @@ with missing_dlls_explained():
 
 onnxruntime.disable_telemetry_events()  # For a program that imported it before `native.configure` could run.
 
-NAMES = ("finder", "inspector", "describer", "arms", "comparer", "spotter")
+NAMES = ("finder", "inspector", "describer", "comparer")
+"""Those that read a picture."""
+FOLDER_VARIABLE = "REFEREE_NETWORKS"
+"""Names a folder to take the networks from, so that new ones can be measured before they are shipped."""
+
+
+def weights(name: str) -> bytes:
+    folder = os.environ.get(FOLDER_VARIABLE)
+    return ((Path(folder) if folder else files("referee") / "data") / f"{name}.onnx").read_bytes()
 
 
 @cache
@@ -21,8 +31,7 @@ def session(name: str) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False
     options.log_severity_level = 3
-    weights = (files("referee") / "data" / f"{name}.onnx").read_bytes()
-    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(weights(name), options, providers=["CPUExecutionProvider"])
 
 
 def run(name: str, batch: np.ndarray) -> list[np.ndarray]:

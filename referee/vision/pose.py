@@ -52,6 +52,11 @@ def foreshortening(quad: np.ndarray) -> np.ndarray:
     return left * lengths @ left.T
 
 
+def cards_apart(a_px: np.ndarray, b_px: np.ndarray, table: np.ndarray) -> float:
+    """The distance between two places on a table of that `foreshortening`, in card lengths."""
+    return math.hypot(*(cv2.invert(table)[1] @ (a_px - b_px)).tolist()) / (2 * _HALF_CARD_MM[1])
+
+
 def discord(a: np.ndarray, b: np.ndarray) -> float:
     """How differently two cards are foreshortened, as a ratio. It is near 1 for neighbours on one table."""
     return _oblong(np.linalg.solve(foreshortening(a), foreshortening(b)))

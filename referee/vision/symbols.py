@@ -10,7 +10,7 @@ import numpy as np
 
 from referee.vision import crops, inks, networks
 from referee.vision.inspector import Inspection, inspect_without
-from referee.vision.past import Past
+from referee.vision.reference_frame import ReferenceFrame
 
 _LEAST_PIXELS = 12
 _ANOTHER_INK, _ANOTHER_SHAPE = 4.0, 0.25
@@ -99,7 +99,7 @@ def _split(blobs: list[np.ndarray], count: int) -> list[np.ndarray]:
     return parts
 
 
-def describe(bgr: np.ndarray, card: Inspection, past: Past | None = None) -> Look | None:
+def describe(bgr: np.ndarray, card: Inspection, past: ReferenceFrame | None = None) -> Look | None:
     """None for a card with no symbol in sight.
 
     A card's symbols are all alike. If those found are not, some are a lower card's, and each kind is tried alone.

@@ -94,12 +94,16 @@ def test_a_long_pause_at_a_quick_table_is_no_foul_before_the_alarm_is_armed():
     "moves",
     [
         pytest.param([put("1.5 top 0"), put("2.6 top 0 3 red drop", beneath=seen("2 green star").belief)], id="unread"),
-        pytest.param([put("1.5 top 0 2 green moon", direct=0.3), "2.6 bottom 0 3 red drop"], id="maybe no card"),
+        pytest.param(
+            [put("1.5 top 0 2 green moon", direct=0.3, played=0.6), "2.6 bottom 0 3 red drop"], id="maybe no card"
+        ),
         pytest.param([put("1 top 0 2 green moon", decided=2.4), "2.6 bottom 0 3 red drop"], id="pause mistimed"),
         pytest.param([put("1 top 0 2 green moon", after_gap=True), "2.6 bottom 0 3 red drop"], id="after a gap"),
         pytest.param(["2.5 bottom 0 3 red drop", put("4.4 top 1 5 blue bolt", decided=5.6)], id="partner mistimed"),
         pytest.param(["2.5 top 1 5 blue bolt", put("4.4 bottom 0 3 red drop", decided=5.6)], id="itself mistimed"),
-        pytest.param(["2.5 bottom 0 3 red drop", put("3 top 0 3 gray moon", direct=0.3)], id="partner unseen"),
+        pytest.param(
+            ["2.5 bottom 0 3 red drop", put("3 top 0 3 gray moon", direct=0.3, played=0.6)], id="partner unseen"
+        ),
         pytest.param(["2.5 bottom 0 3 red drop", Blackout(3.5, 3.5)], id="partner in a blackout"),
         pytest.param([Blackout(2.2, 2.2), "2.6 bottom 0 3 red drop"], id="first card in a blackout"),
     ],
@@ -113,6 +117,17 @@ def test_a_doubtful_move_with_no_room_for_a_pause_shields_nothing():
     assert calls(put("0.6 top 1"), "1.2 bottom 0 3 red drop")[1] == "illegal"
 
 
+def test_two_cards_that_surely_landed_together_hide_no_pause():
+    race = put("1 top 1", direct=0.0, played=0.99), put("1.2 bottom 1 5 blue bolt", direct=0.0, played=0.99)
+    assert calls(*race, "2.6 bottom 0 3 red drop")[-1] == "illegal"
+
+
+def test_a_doubtful_count_shields_a_card_only_once_play_has_stopped():
+    out = put("0.5 top 1 5 blue bolt", seat_sure=False)
+    assert calls(out, "1.3 bottom 0 3 red drop", deal=(9, 2))[1] == "illegal"
+    assert game(out, "2 bottom 0 3 red drop", deal=(9, 2))[0][1].doubt == "maybe-over"
+
+
 def test_one_unsure_seat_for_both_cards_is_still_a_reset():
     assert calls("2.5 bottom 0 3 red drop", put("3 bottom 1 1 blue bolt", seat_sure=False)) == ["reset", "reset"]
 
@@ -120,3 +135,9 @@ def test_one_unsure_seat_for_both_cards_is_still_a_reset():
 def test_new_cards_on_every_pile_after_a_blackout_are_no_reset():
     found = [put(f"3 {card}", after_gap=True) for card in ("bottom 0 3 red drop", "top 1 1 blue bolt")]
     assert calls(Blackout(3, 3), *found) == ["unverified", "unverified"]
+
+
+def test_a_doubtful_count_ends_no_game_while_a_slow_player_may_be_thinking():
+    cards = (*SLOW, put("21 bottom 0 2 gray drop", seat_sure=False))
+    assert "end" not in calls(*cards, quick=False, deal=(4, 9), until=30)
+    assert calls(*cards, quick=False, deal=(4, 9), until=40)[-1] == "end"

@@ -100,3 +100,8 @@ def test_two_colours_may_count_as_one():
     (play,), _ = game("1 bottom 0 3 red drop", same_colors=("red", "green"))
     assert (play.verdict, play.forgiven) == ("legal", True) and "house rule" in in_words(play).why
     assert calls("1 bottom 0 3 blue drop", same_colors=("red", "green")) == ["illegal"]
+
+
+def test_a_card_that_comes_back_after_play_went_on_without_it_is_a_new_play():
+    _, said = asked(lift("2 green star"), put("4.5 top 1 5 blue bolt"), put("5 bottom 0 3 red drop", direct=0.99))
+    assert [call(event) for event in said][-2:] == ["legal", "illegal"]

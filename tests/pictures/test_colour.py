@@ -136,7 +136,8 @@ def test_brown_cards_on_wood_are_no_fault(tracker, draw_pile):
     brown = table(inks=(WOOD, WOOD))
     if draw_pile:
         brown[:36, 100:140] = BLUE
-    face_down = cv2.rectangle(brown.copy(), (230, 130), (414, 230), BLUE, -1)
+    face_down = brown.copy()
+    face_down[136:224, 236:288] = face_down[136:224, 356:408] = BLUE  # Backs have white borders.
     assert not warnings(refereed(filmed(lambda t: face_down if t < 1 else with_hand(brown, t), 3.6, fps=10)))
     assert not (draw_pile and is_colourless([brown]))
 

@@ -9,7 +9,7 @@ import pytest
 from benchmark.games import easy
 from fixtures.film import Film
 from referee.game.moves import Blackout, Opening, Placement
-from referee.tracking import table
+from referee.tracking.table_watch import TableWatch
 from referee.tracking.tracker import Tracker
 from referee.vision.reader import Reader
 
@@ -23,9 +23,9 @@ def frames():
 
 def follow(pictures, monkeypatch):
     """The tracker, its moves, and the widths of the pictures that the piles were followed on."""
-    widths, update = set(), table.Table.update
+    widths, update = set(), TableWatch.update
     with monkeypatch.context() as patch:
-        patch.setattr(table.Table, "update", lambda self, t, bgr: widths.add(bgr.shape[1]) or update(self, t, bgr))
+        patch.setattr(TableWatch, "update", lambda self, t, bgr: widths.add(bgr.shape[1]) or update(self, t, bgr))
         tracker = Tracker(Reader.open())
         return tracker, [move for t, bgr in pictures for move in tracker.feed(t, bgr)], widths
 
@@ -57,7 +57,7 @@ def test_small_cards_in_a_large_picture_keep_every_pixel(frames, monkeypatch):
 
 def test_the_next_game_is_searched_for_at_full_size(frames, monkeypatch):
     game = [cv2.resize(bgr, SIZE) for _, bgr in frames[:40]]
-    pictures = [*game, *[np.full_like(game[0], 90)] * 60, *game]
+    pictures = [*game, *[np.full_like(game[0], 90)] * 105, *game]
     _, moves, _ = follow(((n / 15, bgr) for n, bgr in enumerate(pictures)), monkeypatch)
     first, second = (np.mean([top.quad for top in m.piles], axis=1) for m in moves if isinstance(m, Opening))
     assert second == pytest.approx(first, abs=10)

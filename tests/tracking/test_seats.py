@@ -1,49 +1,86 @@
-"""Who sits where, from the bearings of the arms that lay the cards."""
+"""Who played, from the side that each card seems to come from."""
+
+from itertools import count
 
 import numpy as np
 import pytest
 
-from referee.tracking.seats import Seats
+from referee.tracking.seats import Seats, turn_between
+from referee.vision.motion import BEARINGS
 
-NEIGHBOURS = (8, 38, 10, 36, 6, 37, 9, 39)
-
-
-def claim(seats, *degrees):
-    return [seats.claim(np.radians(bearing), True)[0] for bearing in degrees]
+clock = count()
 
 
-@pytest.mark.parametrize("degrees, names", [((5, 175), ("bottom", "top")), ((60, 125), ("bottom-left", "top-left"))])
-def test_players_opposite_or_side_by_side_keep_their_seats(degrees, names):
+def side(degrees, spread=12):
+    chances = np.exp(-0.5 * (turn_between(BEARINGS, np.radians(degrees)) / np.radians(spread)) ** 2)
+    return chances / chances.sum()
+
+
+def claims(players, *degrees):
+    seats = Seats(players)
+    return [seats.claim(next(clock), side(bearing))[0] for bearing in degrees]
+
+
+def test_seats_are_named_for_where_they_are():
+    assert claims(2, 0, 180, 185, 355) == ["bottom", "top", "top", "bottom"]
+    assert claims(3, 240, 0, 125, 235) == ["top-right", "bottom", "top-left", "top-right"]
+
+
+def test_a_players_second_hand_is_not_another_player():
+    assert claims(2, 20, 340, 25, 335, 160, 200, 340) == ["bottom"] * 4 + ["top"] * 2 + ["bottom"]
+
+
+def test_neighbours_are_told_apart():
+    named = claims(2, *[40, 320] * 5)
+    assert named[2:] == ["bottom-left", "bottom-right"] * 4
+
+
+def test_one_stray_card_moves_no_seat_and_is_not_sure():
     seats = Seats(2)
-    claimed = [seats.claim(np.radians(bearing + sway), True)[0] for sway in (0, 12, -12, 5) for bearing in degrees]
-    assert claimed == list(names) * 4
+    for bearing in (0, 180) * 3:
+        seats.claim(next(clock), side(bearing))
+    assert seats.claim(next(clock), side(90))[1] < 0.7
+    assert seats.claim(next(clock), np.full(len(BEARINGS), 1 / len(BEARINGS)))[1] == pytest.approx(0.5)
+    seat, chance = seats.claim(next(clock), side(175))
+    assert seat == "top" and chance > 0.98
 
 
-def test_the_far_pile_lies_between_the_other_two_players():
+@pytest.mark.parametrize("seed", range(6))
+def test_any_table_is_learnt_from_noisy_sides(seed):
+    rng, players = np.random.default_rng(seed), 2 + seed % 2
+    where, turns = rng.uniform(0, 360) + np.arange(players) * 360 / players, rng.integers(players, size=40)
+    named = claims(players, *(where[turns] + rng.normal(0, 14, 40)))
+    assert len(set(zip(turns, named, strict=True))) == len(set(named)) == players
+
+
+def test_the_far_pile_is_opposite_unless_the_layout_leaves_that_unclear():
     seats = Seats(3)
-    seat, _ = seats.claim(0.0, True)
-    assert seats.far_pile(seat, np.radians([60, 180, 300]).tolist()) == 1
-    assert seats.far_pile(seat, np.radians([0, 120, 240]).tolist()) is None
+    for bearing in (0, 120, 240, 0):
+        seats.claim(next(clock), side(bearing))
+    assert seats.far_pile("bottom", np.radians([60, 180, 300]).tolist()) == 1
+    assert seats.far_pile("bottom", np.radians([0, 120, 240]).tolist()) is None
 
 
-def test_neighbours_who_were_taken_for_one_player_are_told_apart():
+def test_a_vague_first_card_does_not_leave_the_two_names_open_to_swapping():
     seats = Seats(2)
-    assert claim(seats, *NEIGHBOURS[:7]) == ["bottom"] * 7
-    assert claim(seats, 39, 7, 38, 11) == ["bottom-left", "bottom", "bottom-left", "bottom"]
+    seats.claim(next(clock), side(0) + side(180))
+    claimed = [seats.claim(next(clock), side(bearing)) for bearing in (0, 180) * 20]
+    assert len({name for name, _ in claimed[::2]} | {name for name, _ in claimed[1::2]} - {None}) == 2
+    assert min(chance for _, chance in claimed[4:]) > 0.95
 
 
-def test_a_stray_arm_does_not_keep_a_neighbour_from_their_seat():
+def test_a_card_from_between_two_players_goes_to_the_one_who_may_use_that_pile():
+    seats = Seats(3)
+    for bearing in (0, 120, 240) * 3:
+        seats.claim(next(clock), side(bearing))
+    assert seats.claim(next(clock), side(55, 25), barred=["bottom"])[0] not in ("bottom", None)
+    seat, chance = seats.claim(next(clock), side(0), barred=["bottom"])
+    assert seat == "bottom" and chance > 0.95
+
+
+def test_a_card_that_follows_at_once_is_more_likely_the_other_players():
     seats = Seats(2)
-    claim(seats, 8, 200, *NEIGHBOURS, *NEIGHBOURS)
-    assert claim(seats, 7, 38) == ["bottom", "bottom-left"]
-
-
-def test_one_players_two_hands_are_one_seat_again_when_the_other_player_comes():
-    seats = Seats(2)
-    claim(seats, *NEIGHBOURS)
-    opposite, left_hand, right_hand = claim(seats, 180, 8, 38)
-    assert opposite == "top" != left_hand == right_hand
-
-
-def test_one_player_who_lays_many_cards_alone_keeps_one_seat():
-    assert set(claim(Seats(2), *[0, 9, 18, 27, 4, 14, 22, 30] * 2)) == {"bottom"}
+    for t, bearing in enumerate((180, 0) * 3):
+        seats.claim(t, side(bearing))
+    assert seats.claim(5.2, 0.6 * side(0) + 0.4 * side(180))[0] == "top"
+    assert seats.claim(7, 0.6 * side(0) + 0.4 * side(180))[0] == "bottom"

@@ -1,14 +1,15 @@
-"""A card seen in one place over several frames."""
+"""A card track: one card, seen in one place over several frames."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
 
 from referee.tracking import likeness
 from referee.vision import crops
-from referee.vision.past import Past
 from referee.vision.reader import MOST_HIDDEN
+from referee.vision.reference_frame import ReferenceFrame
 from referee.vision.symbols import Look
 
 ENOUGH_LOOKS = 4
@@ -25,44 +26,41 @@ def is_free(look: Look) -> bool:
     return look.card.touched < 0.35 and look.card.hidden < MOST_HIDDEN and look.card.is_card > 0.8
 
 
-def _hindrance(look: Look) -> float:
+def hindrance(look: Look) -> float:
     card = look.card
     return card.hidden + 0.1 * (card.moving + card.touched) + 0.01 * card.misfit_px
 
 
 @dataclass(eq=False)
-class Stay:
-    """A card in the air makes a new stay in every frame. `quad` follows the camera; the looks' own quads do not."""
+class CardTrack:
+    """A card in the air makes a new track in every frame. `quad` follows the camera; the looks' own quads do not."""
 
     times: list[float]
     looks: list[Look]
     quad: np.ndarray
-    picture: Past | None = None
+    picture: ReferenceFrame | None = None
     """The pile with this card on it: when it came to rest there or was last pushed, or else at its best glimpse."""
+    rivals: list[Look] = field(default_factory=list)
+    """Other cards that could pass for the top when this one came to rest."""
+    number: int = field(default_factory=count().__next__)
 
     @classmethod
-    def of(cls, t: float, look: Look) -> "Stay":
+    def of(cls, t: float, look: Look) -> "CardTrack":
         return cls([t], [look], look.quad)
 
     @property
     def best(self) -> list[Look]:
         """The least hindered looks."""
-        ranked = sorted(self.looks, key=_hindrance)[:ENOUGH_LOOKS]
-        return [look for look in ranked if _hindrance(look) < _hindrance(ranked[0]) + 0.06]
+        ranked = sorted(self.looks, key=hindrance)[:ENOUGH_LOOKS]
+        return [look for look in ranked if hindrance(look) < hindrance(ranked[0]) + 0.06]
 
     @property
-    def hindrance(self) -> float:
-        return min(map(_hindrance, self.looks))
+    def least_hindrance(self) -> float:
+        return min(map(hindrance, self.looks))
 
     @property
     def seen_at(self) -> float:
         return self.times[self.looks.index(self.best[0])]
-
-    @property
-    def plain_from(self) -> float:
-        """When it was first seen nearly whole. What lay there under a hand before that may have been another card."""
-        plain = (t for t, look in zip(self.times, self.looks, strict=True) if look.card.hidden < 0.15)
-        return next(plain, self.times[-1])
 
     @property
     def centre_px(self) -> np.ndarray:
@@ -75,8 +73,8 @@ class Stay:
     def keep_picture(self, bgr: np.ndarray) -> None:
         """Of the frame of the latest look, if that is the plainest so far and may show the card lying down."""
         card = self.looks[-1].card
-        if card.hidden < MOST_HIDDEN and card.is_card > 0.9 and _hindrance(self.looks[-1]) <= self.hindrance:
-            self.picture = Past(bgr).near(self.quad) if card.moving < AT_REST else None
+        if card.hidden < MOST_HIDDEN and card.is_card > 0.9 and hindrance(self.looks[-1]) <= self.least_hindrance:
+            self.picture = ReferenceFrame(bgr).near(self.quad) if card.moving < AT_REST else None
 
     def free(self, frames: int = 1) -> bool:
         return len(self.looks) >= frames and all(map(is_free, self.looks[-frames:]))
@@ -102,7 +100,7 @@ class Stay:
         in_place = sum(any(math.dist(symbol, other) < near_px for other in known) for symbol in seen)
         return in_place >= max(1, share * max(len(seen), len(known)) - 0.5)
 
-    def last_aloft(self, earlier: list["Stay"]) -> "Stay | None":
+    def last_aloft(self, earlier: list["CardTrack"]) -> "CardTrack | None":
         """The last glimpse of this card on its way in. A blur shows no shape, so a lookalike nearby spoils it."""
         best = self.best
         alike = [
@@ -120,7 +118,7 @@ class Stay:
         recent = [other for other in alike if 0 < self.times[0] - other.times[-1] < 0.25 and other._bound_for(self)]
         return max(recent, key=lambda other: other.times[-1], default=None)
 
-    def _bound_for(self, rest: "Stay") -> bool:
+    def _bound_for(self, rest: "CardTrack") -> bool:
         """Whether it had yet to get there. Two outlines of a card at rest can differ, so a near one must be blurred."""
         blurred = self.looks[-1].card.moving > 0.5
         return likeness.apart(self.quad, rest.quad) > (1 if blurred else 2) * SAME_PLACE

@@ -1,0 +1,45 @@
+"""Which face-up cards are the centre piles."""
+
+import numpy as np
+import pytest
+
+import referee
+from fixtures.art import Art
+from fixtures.canvas import camera, pose, project
+from fixtures.stills import Stage
+
+SIZE, CARD_PX = (640, 480), 90
+VIEW = camera(SIZE, CARD_PX / 89, 0.1, 0, 900)
+PILES = [((3, "blue", "moon"), (-60, 10)), ((4, "red", "star"), (60, 0))]
+HAND = [((2, "green", "star"), (-20, -170)), ((1, "red", "moon"), (48, -170)), ((3, "yellow", "drop"), (116, -170))]
+
+
+def table(cards):
+    rng = np.random.default_rng(1)
+    stage = Stage(rng, Art(rng, "classic"), VIEW, SIZE, surface="wood")
+    for card, place_mm in cards:
+        stage.lay(card, pose(place_mm))
+    stage.rng = np.random.default_rng(1)
+    return stage.photograph(CARD_PX, 0.2).bgr
+
+
+def starts(*pictures):
+    frames = [bgr for bgr in pictures for _ in range(90)]
+    said = referee.events((n / 15, bgr) for n, bgr in enumerate(frames))
+    return [[(pile["x"], pile["y"]) for pile in event["piles"]] for event in said if event["event"] == "start"]
+
+
+def test_a_childs_hand_laid_face_up_starts_no_game():
+    assert starts(table(HAND)) == []
+
+
+@pytest.mark.parametrize("in_sight", [2, 3])
+def test_the_piles_are_found_though_a_hand_lay_face_up_first(in_sight):
+    found = starts(table(HAND[:in_sight]), table(HAND[:in_sight] + PILES))[-1]
+    assert np.abs(found - project(VIEW, [place_mm for _, place_mm in PILES])).max() < 10
+
+
+def test_piles_near_the_edge_are_not_given_up_for_a_hand_in_the_middle():
+    piles = [(card, (x, y + 150)) for card, (x, y) in PILES]
+    hand = [(card, (x - 50, 0)) for card, (x, _) in HAND]
+    assert len(starts(table(piles), table(piles + hand))) == 1

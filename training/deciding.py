@@ -1,0 +1,146 @@
+"""Fits the history and pair networks to the saved evidence of filmed games."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from benchmark.saved import SavedGame
+from benchmark.scoring import nearest_piles
+from referee.game.cards import Card
+from referee.game.moves import Gathering, Opening
+from referee.tracking import features
+from referee.tracking.chances import Account
+from referee.tracking.clip import Clip
+from referee.tracking.evidence import CardReading, TableFrame, TopChange
+from referee.tracking.history import WAITS_S
+from training.true_piles import TruePile
+
+_MEMBERS, _WIDTH, _DROPOUT = 6, 24, 0.05
+_DECAY, _PAIR_DECAY = 1e-3, 3e-4
+_PARTNERS = 12
+"""Each card is paired with this many others of its game, since any two teach what a mismatch looks like."""
+_HELD_OUT = 6
+"""One game in this many."""
+
+
+@dataclass
+class Rows:
+    x: list[list[float]] = field(default_factory=list)
+    y: list[int] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+
+    def add(self, named: features.Features, label: int, weight: float) -> None:
+        self.x.append(list(named.values()))
+        self.y.append(label)
+        self.weights.append(weight)
+
+
+def _weighings(game: SavedGame) -> Iterator[tuple[TopChange, Clip, TruePile, float, int]]:
+    """Each change at each of the waits that it lasts for, with when its top was last seen, and which wait that is."""
+    clips, truths, pending = list[Clip](), list[TruePile](), dict[int, tuple[TopChange, float, int]]()
+    for evidence in (evidence for _, seen in game.frames for evidence in seen):
+        if isinstance(evidence, Opening | Gathering):
+            centres = [np.mean(top.quad, axis=0) for top in evidence.piles] if isinstance(evidence, Opening) else []
+            truths = [TruePile(game.truth, pile) for pile in nearest_piles(game.truth, centres)]
+            clips, pending = [Clip() for _ in truths], {}
+        elif isinstance(evidence, TableFrame):
+            pending |= {change.pile: (change, evidence.t, 0) for change in evidence.changes}
+            for clip, seen in zip(clips, evidence.piles, strict=True):
+                clip.add(evidence.t, seen)
+            for pile, (change, t, wait) in pending.items():
+                if wait < len(WAITS_S) and evidence.t - t >= WAITS_S[wait]:
+                    pending[pile] = change, t, wait + 1
+                    yield change, clips[pile], truths[pile], evidence.piles[pile].top_seen_t, wait
+
+
+def rows_of(game: SavedGame, weight: float = 1.0) -> tuple[Rows, Rows]:
+    """For the history network, and for the pair network."""
+    changes, pairs, cards = Rows(), Rows(), list[tuple[CardReading, Card]]()
+    unplayed: dict[int, list[float]] = {}
+    for change, clip, truth, seen_t, wait in _weighings(game):
+        true, earlier = truth.change(change, seen_t), unplayed.setdefault(change.pile, [0.0])
+        if wait == 0:
+            earlier.append(0.0)
+            found = ((change.new, true.new), (change.stranger and change.stranger.card, true.stranger))
+            cards += [(reading, card) for reading, card in found if reading and card]
+        elif wait > 1 and earlier[-1] < 0.01:
+            continue  # So plain a play is never kept waiting.
+        motion = clip.watch(change, seen_t)
+        changes.add(features.of_change(change, motion, seen_t, earlier[-2]), true.kind, weight)
+        earlier[-1] = features.unplayed(change, motion)
+    for index, (reading, card) in enumerate(cards):
+        for other_reading, other in cards[max(0, index - _PARTNERS) : index]:
+            if other != card:
+                pairs.add(features.of_pair(reading, other_reading), not card.matches(other), weight)
+    return changes, pairs
+
+
+class Committee(nn.Module):
+    """Small networks, each beside a straight line, whose chances are averaged. Where they differ it is unsure."""
+
+    def __init__(self, x: Tensor, classes: int) -> None:
+        super().__init__()
+        self.mean, self.scale = nn.Buffer(x.mean(0)), nn.Buffer(1 / (x.std(0) + 0.1))
+        self.first = nn.Parameter(torch.randn(_MEMBERS, x.shape[1], _WIDTH) / x.shape[1] ** 0.5)
+        self.second = nn.Parameter(torch.randn(_MEMBERS, _WIDTH, classes) * 0.1)
+        self.straight = nn.Parameter(torch.zeros(_MEMBERS, x.shape[1], classes))
+        self.first_bias = nn.Parameter(torch.zeros(_MEMBERS, 1, _WIDTH))
+        self.bias = nn.Parameter(torch.zeros(_MEMBERS, 1, classes))
+
+    def members(self, x: Tensor) -> Tensor:
+        x = (x - self.mean) * self.scale
+        if self.training:
+            x = x * (torch.rand_like(x) > _DROPOUT) / (1 - _DROPOUT)
+        both = (x @ torch.cat([self.first, self.straight], 2).transpose(0, 1).flatten(1)).reshape(len(x), _MEMBERS, -1)
+        hidden, straight = both.transpose(0, 1).split([_WIDTH, self.bias.shape[2]], 2)
+        return (F.relu(hidden + self.first_bias) @ self.second + straight + self.bias).log_softmax(2)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return (self.members(x).exp().mean(0) + 1e-9).log()
+
+
+def _joined(games: Sequence[Rows]) -> tuple[Tensor, Tensor, Tensor]:
+    x, y, weights = ([value for rows in games for value in getattr(rows, name)] for name in ("x", "y", "weights"))
+    return torch.tensor(np.array(x, np.float32)), torch.tensor(y).long(), torch.tensor(weights)
+
+
+def fit_committee(games: Sequence[Rows], classes: int, steps: int, decay: float = _DECAY) -> Committee:
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    x, y, weights = _joined(games)
+    committee, shares = Committee(x, classes), weights.cumsum(0) / weights.sum()
+    adam = torch.optim.Adam(committee.parameters(), fused=True)
+    for step in range(steps):
+        adam.param_groups[0]["lr"] = 0.01 * (1 - step / steps)
+        some = torch.searchsorted(shares, torch.rand(512)).clamp(max=len(x) - 1)
+        loss = F.nll_loss(committee.members(x[some]).mean(0), y[some])
+        size = sum(part.square().sum() for part in (committee.first, committee.second, committee.straight)) / _MEMBERS
+        adam.zero_grad()
+        (loss + decay * size).backward()
+        adam.step()
+    return committee.eval()
+
+
+def _fit(games: Sequence[Rows], classes: int, steps: int, decay: float, out: Path, even: bool = False) -> None:
+    """The record gives the loss on games that were held out. The network that is kept is then fitted to them all."""
+    trial = fit_committee([rows for n, rows in enumerate(games) if n % _HELD_OUT], classes, steps, decay)
+    x, y, _ = _joined(games[::_HELD_OUT])
+    loss = F.nll_loss(trial(x), y).item()
+    committee, labels = fit_committee(games, classes, steps, decay), _joined(games)[1]
+    if even:
+        committee.bias.data -= (labels.bincount(minlength=classes) / len(labels)).log()
+    torch.onnx.export(committee, (x[:1],), out, input_names=["x"], opset_version=17, dynamo=False)
+    record = {"steps": steps, "games": len(games), "rows": len(labels), "validation_losses": {"log": round(loss, 4)}}
+    out.with_suffix(".json").write_text(json.dumps(record))
+
+
+def fit(games: Sequence[tuple[Rows, Rows]], steps: int, folder: Path) -> None:
+    _fit([changes for changes, _ in games], len(Account._fields), steps, _DECAY, folder / "history.onnx")
+    _fit([pairs for _, pairs in games], 2, steps, _PAIR_DECAY, folder / "pair.onnx", even=True)
