@@ -5,6 +5,7 @@ import sys
 import time
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 
@@ -94,7 +95,8 @@ class Camera:
             )
         patience_s = _PERMISSION_S if sys.platform == "darwin" and not self._asked else 0.0
         self._asked, until = True, time.monotonic() + patience_s
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        logs: Any = getattr(cv2.utils, "logging", cv2)  # OpenCV 4.12 keeps this at its top level.
+        logs.setLogLevel(0)
         while (capture := _open(listing.index)) is None:
             if time.monotonic() >= until:
                 raise RefereeError(_why_not(listing))

@@ -4,7 +4,8 @@ from itertools import pairwise, takewhile
 import numpy as np
 import pytest
 
-from benchmark.games import deal_as_told, easy, mixed, upper_bound
+from benchmark.causes import upper_bound
+from benchmark.games import deal_as_told, easy, mixed
 from benchmark.scoring import score_game
 from benchmark.stages import verdicts
 from fixtures.art import EDITIONS
