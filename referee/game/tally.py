@@ -73,10 +73,16 @@ class Tally:
             return "tie"
         return "hand" if any(cards <= HAND_SIZE for cards in left) else "draw-pile"
 
+    def _may_be_out(self, seat: str, winner: str) -> bool:
+        """Cards that the winner by the count laid beyond their deal were another's."""
+        if self._rules.edition == 1:
+            return self.slack > 0 and self.left[seat] <= 1
+        return self.slack > 0 and self.left[seat] + self.left[winner] <= min(self.slack, _UNNOTICED)
+
     def outcome(self, stalled: bool, gathered: bool) -> Outcome:
         """The best guess once play has stopped for good."""
         left = self.left
-        if self.winner and self.slack and self._last and self._last != self.winner and left[self._last] <= 1:
+        if self.winner and self._last and self._last != self.winner and self._may_be_out(self._last, self.winner):
             return "win", self._last, False  # Play stops with the winner's card, which outweighs a doubtful count.
         if winner := self.winner:
             clear = all(cards > self.slack for seat, cards in left.items() if seat != winner)
