@@ -13,7 +13,7 @@ from benchmark import games
 from benchmark.saved import saved
 from benchmark.traps import TRAPS
 from referee.vision import networks
-from training import clips, comparer, deciding, editions, jobs, pool
+from training import clips, comparer, deciding, editions, jobs, pool, with_depth
 
 DATA = Path(__file__).parents[1] / "referee" / "data"
 RECORD = "training.json"
@@ -35,6 +35,8 @@ def _render(names: list[str], folder: Path) -> None:
             list(workers.map(pool.render_shard, repeat(folder), range(len(pool.SCENES))))
         if "comparer" in names:
             list(workers.map(comparer.render_shard, repeat(folder), range(comparer.SHARDS)))
+        if set(jobs.REFINABLE) & set(names):
+            list(workers.map(with_depth.render_shard, repeat(folder), range(with_depth.SHARDS)))
         for flat, count in _CLIP_GAMES.items() if "motion" in names else ():
             list(workers.map(clips.film_clips, repeat(folder), range(count), repeat(flat)))
 
@@ -59,12 +61,17 @@ def _ship(out: Path, names: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=[*jobs.STEPS, *_DECIDING], help="take the rest as shipped")
+    parser.add_argument("--refine", action="store_true", help=f"go on from the shipped {', '.join(jobs.REFINABLE)}")
     parser.add_argument("--pool", type=Path, default=Path("build/pool"), help="keeps 30 GB of pictures")
     parser.add_argument("--out", type=Path, default=Path("build/networks"), help="gets networks and checkpoints")
     parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")
     parser.add_argument("--ship", action="store_true", help="then copy them into referee/data, with the decks")
     options = parser.parse_args()
     names = [name for name in jobs.STEPS if name in (options.only or jobs.STEPS)]
+    if options.refine and set(options.only or ()) - {*jobs.REFINABLE, *_DECIDING}:
+        parser.error(f"--refine works for {', '.join(jobs.REFINABLE)}")
+    names = [name for name in names if name in jobs.REFINABLE or not options.refine]
+    start = DATA if options.refine else None
     for folder in (options.pool, options.out):
         folder.mkdir(parents=True, exist_ok=True)
     for name in set(jobs.STEPS) - set(names):
@@ -75,7 +82,7 @@ def main() -> None:
         todo = [name for name in stage if name in names]
         steps = [max(1, round(jobs.STEPS[name] * options.effort)) for name in todo]
         with _workers() as workers:
-            list(workers.map(jobs.train, todo, repeat(options.pool), steps, repeat(options.out)))
+            list(workers.map(jobs.train, todo, repeat(options.pool), steps, repeat(options.out), repeat(start)))
     # These two weigh what the others say, so they hold only for the networks that they were fitted with.
     with _workers() as workers:
         rows = list(workers.map(_rows, map(games.standard, games.SEEDS["fit"][:_FIT_GAMES])))

@@ -1,6 +1,7 @@
 """Samples and loss for the comparer, which is shown one pile at two moments."""
 
 import pickle
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from fixtures.canvas import pose
-from fixtures.heaps import MOMENTS, pile_story
+from fixtures.heaps import MOMENTS, Moment, pile_story
 from fixtures.stills import HAND
 from referee.vision import comparer, crops
 from training.inspector import jostle
@@ -35,16 +36,19 @@ class Story:
 
 
 def render_shard(folder: Path, shard: int) -> None:
-    if (index_path := folder / f"{shard}.stories").exists():
-        return
-    cv2.setNumThreads(1)
+    if not (folder / f"{shard}.stories").exists():
+        cv2.setNumThreads(1)
+        seeds = range(shard * SHARD_STORIES, (shard + 1) * SHARD_STORIES)
+        store(folder, shard, (pile_story(seed, FIRST_STOCK + shard // 6) for seed in seeds))
+
+
+def store(folder: Path, shard: int, stories: Iterable[list[Moment]]) -> None:
     index = []
     with (folder / f"{shard}.moments").open("wb") as pixels:
-        for seed in range(shard * SHARD_STORIES, (shard + 1) * SHARD_STORIES):
-            story = pile_story(seed, FIRST_STOCK + shard // 6)
+        for story in stories:
             index.append((pixels.tell(), len(story[0].owner), [m.stack for m in story], [m.quad_px for m in story]))
             pixels.writelines([*(m.bgr.tobytes() for m in story), *(m.owner.tobytes() for m in story)])
-    index_path.write_bytes(pickle.dumps(index))
+    (folder / f"{shard}.stories").write_bytes(pickle.dumps(index))
 
 
 def load(folder: Path) -> list[Story]:

@@ -15,6 +15,7 @@ from training.lesson import Lesson
 from training.streamline import streamline
 
 _REPORT_STEPS, _VALIDATION_BATCHES = 500, 40
+_REFINING_PACE = 0.3
 _FAST_HALVES = torch.cpu._is_avx512_bf16_supported()
 
 
@@ -64,7 +65,9 @@ def _validate(lesson: Lesson, scenes: Sequence[Any], batches: int) -> dict[str, 
     return {key: round(loss, 4) for key, loss in totals.items()}
 
 
-def fit(lesson: Lesson, scenes: Sequence[Any], held_out: Sequence[Any], steps: int, out: Path) -> None:
+def fit(
+    lesson: Lesson, scenes: Sequence[Any], held_out: Sequence[Any], steps: int, out: Path, refining: bool = False
+) -> None:
     """Trains one network, going on from the checkpoint beside `out` if there is one.
 
     `out` gets the network that did best on `held_out`, and a JSON file beside it the record of that.
@@ -86,7 +89,7 @@ def fit(lesson: Lesson, scenes: Sequence[Any], held_out: Sequence[Any], steps: i
         losses = _losses(lesson, scenes, np.random.default_rng([1, step]))
         lesson.zero_grad()
         torch.stack([loss.float() for loss in losses.values()]).sum().backward()
-        optimiser.step(min(step / 100, 1, 1.4 * (1 - step / steps) + 0.01))
+        optimiser.step((_REFINING_PACE if refining else 1) * min(step / 100, 1, 1.4 * (1 - step / steps) + 0.01))
         totals.update({key: loss.item() / _REPORT_STEPS for key, loss in losses.items()})
         if step % _REPORT_STEPS and step < steps:
             continue
@@ -98,7 +101,9 @@ def fit(lesson: Lesson, scenes: Sequence[Any], held_out: Sequence[Any], steps: i
             best = sum(validation.values())
             _export(lesson, out)
             record = {"steps": steps, "best_step": step, "scenes": len(scenes), "held_out": len(held_out)}
-            out.with_suffix(".json").write_text(json.dumps(record | {"validation_losses": validation}))
+            out.with_suffix(".json").write_text(
+                json.dumps({**record, "refined": refining, "validation_losses": validation})
+            )
         state = {"lesson": lesson.state_dict(), "adam": optimiser.adam.state_dict(), "momenta": optimiser.momenta}
         torch.save(state | {"step": step, "best": best, "held_out": len(held_out)}, out.with_suffix(".draft"))
         out.with_suffix(".draft").replace(checkpoint)

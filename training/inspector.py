@@ -30,10 +30,10 @@ class InspectorLesson(Lesson):
     inputs = {"x": (6, 104, 72)}
     batch = 32
 
-    def __init__(self) -> None:
+    def __init__(self, false_guesses: list[tuple[Still, list[np.ndarray]]]) -> None:
         super().__init__()
         self.network = Inspector()
-        self.false_guesses: list[tuple[Still, list[np.ndarray]]] = []
+        self.false_guesses = false_guesses
 
     def _guess(self, still: Still, rng: Generator) -> np.ndarray:
         tops, luck = still.tops(), rng.random()

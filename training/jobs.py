@@ -1,5 +1,6 @@
 """For each network: what it learns from, and for how long. A job goes on from where it was interrupted."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,14 @@ import numpy as np
 import torch
 
 from referee.vision import finder as shipped_finder
-from training import clips, comparer, describer, finder, inspector, motion, pool
+from training import clips, comparer, describer, finder, inspector, motion, pool, with_depth
 from training.borrow import borrow
 from training.fit import fit
 from training.lesson import Lesson
 
 STEPS = {"finder": 18_000, "describer": 18_000, "inspector": 40_000, "comparer": 22_000, "motion": 10_000}
 """In the order of need: the inspector learns the finder's mistakes, and the comparer starts as the inspector."""
+REFINABLE = ("finder", "inspector", "comparer")
 _HELD_OUT = 16
 """One scene in this many is kept for validation."""
 
@@ -24,24 +26,41 @@ def _split(scenes: Sequence[Any], numbers: Sequence[int] | None = None) -> tuple
     return tuple([scene for scene, out in zip(scenes, held, strict=True) if out == part] for part in (False, True))  # type: ignore[return-value]
 
 
-def train(name: str, folder: Path, steps: int, out: Path) -> None:
-    """From the scenes in `folder` to `out`, which holds the networks that this one needs."""
-    torch.manual_seed(0)
-    lesson: Lesson
+def _mixed(flat: Sequence[Any], deep: Sequence[Any]) -> tuple[list[Any], list[Any]]:
+    """About as many with depth as flat. Those with depth come game by game, so the last of them are held out."""
+    (scenes, held_out), cut = _split(flat), len(deep) - math.ceil(len(deep) / _HELD_OUT)
+    repeats = max(1, round(len(flat) / max(1, len(deep))))
+    return scenes + list(deep[:cut]) * repeats, held_out + list(deep[cut:]) * repeats
+
+
+def _lesson(name: str, folder: Path) -> tuple[Lesson, list[Any], list[Any]]:
+    """With the scenes to learn from, and those held out."""
     if name == "motion":
         filmed = clips.load(folder)
-        lesson, (scenes, held_out) = motion.MotionLesson(), _split(filmed, [clip.seed // 2 for clip in filmed])
-    elif name == "comparer":
-        lesson, (scenes, held_out) = comparer.ComparerLesson(), _split(comparer.load(folder))
+        return motion.MotionLesson(), *_split(filmed, [clip.seed // 2 for clip in filmed])
+    if name == "comparer":
+        return comparer.ComparerLesson(), *_mixed(comparer.load(folder), comparer.load(folder / with_depth.FOLDER))
+    stills = pool.load(folder)
+    if name == "describer":
+        scenes, held_out = _split(stills)
+        most_drawings = scenes[-len(scenes) // len(pool.SCENES) :]
+        return describer.DescriberLesson(), scenes + most_drawings * 8, held_out
+    scenes, held_out = _mixed(stills, pool.load(folder / with_depth.FOLDER))
+    if name == "finder":
+        return finder.FinderLesson(), scenes, held_out
+    pool.mine(folder, lambda bgr: [guess.quad for guess in shipped_finder.anywhere(bgr, 300, 60)])
+    return inspector.InspectorLesson(pool.false_guesses(folder, stills)), scenes, held_out
+
+
+def train(name: str, folder: Path, steps: int, out: Path, start: Path | None = None) -> None:
+    """From the scenes in `folder` to `out`, which holds the networks that this one needs.
+
+    With `start`, a folder of networks, one of `REFINABLE` goes on from its namesake there, in smaller steps.
+    """
+    torch.manual_seed(0)
+    lesson, scenes, held_out = _lesson(name, folder)
+    if start or name == "comparer":
         example = torch.cat([lesson.draw(scenes, np.random.default_rng(seed))[0] for seed in range(8)])
-        borrow(lesson.network, out / "inspector.onnx", example, ("at",))
-    else:
-        scenes, held_out = _split(stills := pool.load(folder))
-        lesson = finder.FinderLesson() if name == "finder" else describer.DescriberLesson()
-        if name == "describer":
-            scenes += scenes[-len(scenes) // len(pool.SCENES) :] * 8  # The last shard has the most drawings.
-        elif name == "inspector":
-            pool.mine(folder, lambda bgr: [guess.quad for guess in shipped_finder.anywhere(bgr, 300, 60)])
-            lesson = inspector.InspectorLesson()
-            lesson.false_guesses = pool.false_guesses(folder, stills)
-    fit(lesson, scenes, held_out, steps, out / f"{name}.onnx")
+        source, layers = (start / f"{name}.onnx", "") if start else (out / "inspector.onnx", "at")
+        borrow(lesson.network, source, example, layers)
+    fit(lesson, scenes, held_out, steps, out / f"{name}.onnx", refining=bool(start))

@@ -1,7 +1,7 @@
 """A cache of rendered stills on disk, so that training spends its time on training."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import cv2
@@ -18,18 +18,19 @@ FIRST_STOCK = 2000
 
 
 def render_shard(folder: Path, shard: int) -> None:
-    index_path = folder / f"{shard}.index"
-    if index_path.exists():
-        return
-    cv2.setNumThreads(1)
+    if not (folder / f"{shard}.index").exists():
+        cv2.setNumThreads(1)
+        store(folder, shard, (SCENES[shard](seed, FIRST_STOCK + shard) for seed in range(SHARD_STILLS)))
+
+
+def store(folder: Path, shard: int, stills: Iterable[Still]) -> None:
     index = []
     with (folder / f"{shard}.pixels").open("wb") as pixels:
-        for seed in range(SHARD_STILLS):
-            still = SCENES[shard](seed, FIRST_STOCK + shard)
+        for still in stills:
             kept = [card for card in still.cards if card.under_cards < 0.7]
             index.append((pixels.tell(), len(still.owner), kept, still.card_px, still.before is not None))
             pixels.writelines(part.tobytes() for part in (still.bgr, still.owner, still.before) if part is not None)
-    index_path.write_bytes(pickle.dumps(index))
+    (folder / f"{shard}.index").write_bytes(pickle.dumps(index))
 
 
 def mine(folder: Path, guess: Callable[[np.ndarray], list[np.ndarray]]) -> None:

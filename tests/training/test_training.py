@@ -7,13 +7,16 @@ import numpy as np
 import onnxruntime
 import pytest
 
-pytest.importorskip("torch")
 pytest.importorskip("onnx")
+pytest.importorskip("moderngl")
+torch = pytest.importorskip("torch")
 
 from benchmark import games, saved  # noqa: E402
 from referee.vision import networks  # noqa: E402
-from training import clips, comparer, deciding, fit, jobs, pool  # noqa: E402
+from training import clips, comparer, deciding, fit, jobs, pool, with_depth  # noqa: E402
 from training.__main__ import DATA, RECORD  # noqa: E402
+from training.borrow import borrow  # noqa: E402
+from training.networks import Comparer, Finder, Inspector  # noqa: E402
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # The exporter has many.
 
@@ -28,6 +31,8 @@ def scenes(tmp_path_factory):
         for shard in range(len(pool.SCENES)):
             pool.render_shard(folder, shard)
         comparer.render_shard(folder, 0)
+        patch.setattr(with_depth, "SHARD_GAMES", 3)
+        with_depth.render_shard(folder, 0)
         for number in (0, 3):  # The second is held out.
             clips.film_clips(folder, number, flat=True)
         yield folder
@@ -51,6 +56,19 @@ def test_a_new_network_fits_in_the_place_of_the_shipped_one(name, scenes, tmp_pa
     assert shapes((tmp_path / f"{name}.onnx").read_bytes()) == shapes(networks.weights(name))
     record = json.loads((tmp_path / f"{name}.json").read_text())
     assert record["held_out"] > 0 and np.isfinite(list(record["validation_losses"].values())).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "shape"),
+    [("finder", Finder, (6, 96, 96)), ("inspector", Inspector, (6, 104, 72)), ("comparer", Comparer, (10, 120, 88))],
+)
+def test_refining_starts_from_the_shipped_networks_own_answers(name, kind, shape):
+    torch.manual_seed(0)
+    network, example = kind(), torch.rand(8, *shape)
+    borrow(network, DATA / f"{name}.onnx", example, "")
+    answers = network.eval()(example)
+    first = answers[0] if isinstance(answers, tuple) else answers
+    assert first.detach().numpy() == pytest.approx(networks.run(name, example.numpy())[0], abs=1e-3)
 
 
 def test_an_interrupted_run_goes_on_to_the_same_network(scenes, tmp_path, monkeypatch):
