@@ -29,6 +29,7 @@ class Clarity(NamedTuple):
     """Two of its symbols may have run together, as two triangles do into a bolt."""
     symbol_px: float
     stroke_px: float
+    """Both are in the camera's own pixels, since an enlarged symbol is no easier to read."""
     size: float
     """Its length over that of the pile's cards. A card in the air looks larger."""
     offset: float

@@ -45,6 +45,8 @@ class Observer:
         self._table: TableWatch | None = None
         self._shrink = 1
         """How many times smaller than the frames is the picture that is worked on."""
+        self.source_scale = 1.0
+        """Pixels of the camera to one of the frames, which may have been enlarged."""
         self._lobby, self._clutter, self._lapses = opening.Lobby(), Clutter(), Lapses()
         self._times: deque[float] = deque(maxlen=20)
         self._shape: tuple[int, ...] = ()
@@ -101,7 +103,7 @@ class Observer:
         if gap:
             table.lose_sight(t)
             seen.append(Blackout(t, t))
-        table.lapse_t = self._lapses.ended_at
+        table.lapse_t, table.source_scale = self._lapses.ended_at, self.source_scale
         seen += table.update(t, bgr)
         if any(not isinstance(item, TableFrame) or item.changes for item in seen):
             self._recounts = []

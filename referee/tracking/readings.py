@@ -41,8 +41,9 @@ def _compared(upper: CardTrack, lower: CardTrack) -> float | None:
 
 
 class Examiner:
-    def __init__(self, reader: Reader, pile: PileWatch, shrink: int) -> None:
+    def __init__(self, reader: Reader, pile: PileWatch, shrink: int, source_scale: float) -> None:
         self._reader, self._pile, self._shrink = reader, pile, shrink
+        self._detail = min(1.0, shrink * source_scale)
 
     def reading(self, track: CardTrack) -> CardReading:
         best, pile = track.best, self._pile
@@ -52,7 +53,7 @@ class Examiner:
             len(track.looks), sum(map(is_free, track.looks)), max(look.card.is_card for look in best),
             card.hidden, card.touched, card.moving, min(look.card.misfit_px for look in best),
             max(look.sameness for look in best), any(look.bodies > look.count for look in best[:2]),
-            best[0].symbol_px, best[0].stroke_px, card.card_px / pile.card_px,
+            self._detail * best[0].symbol_px, self._detail * best[0].stroke_px, card.card_px / pile.card_px,
             pose.cards_apart(track.centre_px, pile.centre_px, pile.foreshortening),
         )  # fmt: skip
         return CardReading(

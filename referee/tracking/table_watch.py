@@ -35,10 +35,13 @@ class TableWatch:
         self.piles = [PileWatch(reader, t, look, bgr) for look in looks]
         self.recent_looks = deque(looks, maxlen=7)
         self.poor_view, self._stirred_frames = False, 0
-        self.lapse_t, self.changes = -np.inf, 0
+        self.lapse_t, self.changes, self.source_scale = -np.inf, 0, 1.0
         self._shifts: deque[tuple[float, np.ndarray]] = deque()
         self._stirred_t = [-np.inf] * len(looks)
         self._watch_afresh(t, bgr)
+
+    def _examiner(self, pile: PileWatch) -> Examiner:
+        return Examiner(self._reader, pile, self._shrink, self.source_scale)
 
     @property
     def hands_moving(self) -> bool:
@@ -57,7 +60,7 @@ class TableWatch:
         return bool(np.linalg.norm(self.centres_px - look.card.centre_px, axis=1).min() < self.card_px / 2)
 
     def tops(self) -> tuple[Sighting, ...]:
-        return tuple(Examiner(self._reader, pile, self._shrink).reading(pile.top).sighting for pile in self.piles)
+        return tuple(self._examiner(pile).reading(pile.top).sighting for pile in self.piles)
 
     def _watch_afresh(self, t: float, bgr: np.ndarray) -> None:
         self._movement, self._crop_centres_px = Movement(bgr, self.card_px, t), self.centres_px
@@ -116,7 +119,7 @@ class TableWatch:
 
     def _change(self, index: int, turnover: Turnover) -> TopChange:
         pile, others = self.piles[index], self.piles[:index] + self.piles[index + 1 :]
-        examiner, card = Examiner(self._reader, pile, self._shrink), pile.cards[-1]
+        examiner, card = self._examiner(pile), pile.cards[-1]
         old, new = examiner.tops(turnover)
         aloft = turnover.new.last_aloft(turnover.between)
         change = TopChange(

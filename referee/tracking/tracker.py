@@ -23,6 +23,10 @@ class Tracker:
         """Whether the game is being followed at half size."""
         return self._observer.halved
 
+    def set_source_scale(self, scale: float) -> None:
+        """Pixels of the camera to one of the frames that follow."""
+        self._observer.source_scale = scale
+
     def feed(self, t: float, bgr: np.ndarray) -> list[Move]:
         return self._moves(self._observer.feed(t, bgr))
 

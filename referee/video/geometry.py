@@ -11,8 +11,8 @@ from referee.game.moves import Quad
 from referee.video.registration import Size, boxing, is_exact, likeness, register, resizing, size_of
 from referee.video.thumbnail import PIXELS, SIZE_PX, Thumbnail
 
-_SMALL_PX, _ENLARGED_PX = 600, 960
-"""A stream often starts small and grows. A game that opens then is followed at a size that leaves room for that."""
+_LOW_PX, _ENLARGED_PX = 300, 960
+"""A stream often starts with few lines and grows. A game that opens then is followed at a size with room for that."""
 _CHANGED_SHARE, _UNLIKE, _SUDDENLY, _UTTERLY_UNLIKE = 0.02, 0.55, 0.2, 0.3
 _THOROUGH_EVERY_S = 1.0
 _UNMOVED = np.eye(3)
@@ -26,7 +26,7 @@ class Geometry:
 
     def __init__(self, size_px: Size) -> None:
         self.size_px = self._source_px = size_px
-        times = min(3, round(_ENLARGED_PX / max(size_px))) if max(size_px) < _SMALL_PX else 1
+        times = int(np.clip(round(_ENLARGED_PX / max(size_px)), 1, 3)) if min(size_px) < _LOW_PX else 1
         self._steady_px = (times * size_px[0], times * size_px[1])
         self._to_steady = resizing(size_px, self._steady_px)
         self.plain = times == 1

@@ -57,7 +57,10 @@ class ScriptedTracker:
 
     def __init__(self, *moves):
         self.moves = [Opening(0.1, 0.2, (seen("2 red star", 0, 0.2), seen("3 blue moon", 1, 0.2))), *moves]
-        self.frames, self.interruptions = [], 0
+        self.frames, self.scales, self.interruptions = [], [], 0
+
+    def set_source_scale(self, scale):
+        self.scales.append(scale)
 
     def feed(self, t, bgr):
         self.frames.append(Frame(t, bgr))

@@ -79,6 +79,7 @@ def test_a_game_that_opens_small_keeps_the_detail_that_comes_later(tracker):
     scripted, large = tracker(), cv2.resize(TABLE, (960, 540))
     refereed(filmed(lambda t: cv2.resize(TABLE, (320, 180)) if t < 0.5 else large, 0.6))
     assert np.array_equal(scripted.frames[-1].bgr, large) and scripted.frames[0].bgr.shape == large.shape
+    assert (scripted.scales[0], scripted.scales[-1]) == pytest.approx((1 / 3, 1), abs=0.01)
 
 
 def test_the_next_game_takes_the_picture_as_it_now_is(tracker):

@@ -21,6 +21,8 @@ from fixtures.stills import Stage
 from referee.cli.main import main
 from referee.tracking import table_watch
 from referee.tracking.movement import Movement
+from referee.tracking.observer import Observer
+from referee.vision.reader import Reader
 
 
 def kinds(events):
@@ -125,6 +127,18 @@ def test_skipping_frames_in_which_nothing_moves_changes_no_call(monkeypatch):
     awake, all_frames = calls()
     assert dozing == awake and len(awake) >= 6
     assert fewer < 0.9 * all_frames
+
+
+def test_enlarging_a_picture_makes_no_symbol_seem_easier_to_read():
+    def sizes(times):
+        observer, found = Observer(Reader.built_in()), []
+        observer.source_scale = 1 / times
+        for t, bgr in takewhile(lambda frame: frame[0] < 4.5, Film(*easy(1)).frames()):
+            for seen in observer.feed(t, cv2.resize(bgr, None, fx=times, fy=times)):
+                found += [change.new.clarity for change in getattr(seen, "changes", ())]
+        return found[0].symbol_px, found[0].stroke_px
+
+    assert sizes(2) == pytest.approx(sizes(1), rel=0.15)
 
 
 def test_an_unknown_edition_is_noticed_and_accuses_nobody():
