@@ -20,7 +20,7 @@ RECORD = "training.json"
 _DECIDING = ("history", "pair")
 _CLIP_GAMES = {True: 130, False: 390}
 """Flat, and with depth."""
-_FIT_GAMES, _DECIDING_STEPS = 176, 1500
+_FIT_GAMES, _DECIDING_STEPS = 280, 1500
 _TRAP_WEIGHT = 3.0
 
 
