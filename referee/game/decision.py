@@ -6,7 +6,7 @@ from referee.game.cards import Belief
 from referee.game.events import Verdict
 from referee.game.moves import Placement
 
-ACCUSE_ABOVE = 0.96
+ACCUSE_ABOVE = 0.97
 """The chance of a foul at which it is called. Lower calls more fouls, and accuses more honest players."""
 ASK_ABOVE = 0.6
 """The chance of a foul at which the players are asked to look. Lower catches more, and interrupts more fair play."""

@@ -98,6 +98,8 @@ class TopChange:
     """Every other pile has been seen in place since then."""
     lapse_t: float
     """When the picture last came back after frames that were missing, dark or frozen."""
+    arrived_mm: np.ndarray | None = None
+    """Where the new card was at `arrived_t`, on the table and from its resting place."""
 
 
 @dataclass(frozen=True)

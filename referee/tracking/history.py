@@ -11,8 +11,8 @@ from referee.game.moves import Blackout, Gathering, Move, Opening, Placement, Re
 from referee.tracking import chances, features, opening
 from referee.tracking.clip import Clip
 from referee.tracking.evidence import CardReading, Evidence, TableFrame, TopChange
-from referee.tracking.seats import Seats, bearing_of
-from referee.vision.motion import Landing, Motion
+from referee.tracking.seats import Seats, bearing_of, with_approach
+from referee.vision.motion import Motion
 
 WAITS_S = (0.0, 0.15, 0.4, 0.8)
 """When a change is weighed, until it is plain. Longer waits tell more feints from plays, but call later."""
@@ -150,26 +150,27 @@ class History:
         if pile.lost:
             pile.layers.append(_Layer(new.track, new.sighting.belief.card))
             return [Placement(new.first_t, t, change.pile, None, new.sighting, False, after_gap=True)]
+        side = with_approach(motion.last.bearings, change.arrived_mm)
         if account.after_another < 0.5:
-            move = self._placement(change.pile, landed_t, t, new, old, account.direct, motion.last, False)
+            move = self._placement(change.pile, landed_t, t, new, old, account.direct, side, False)
             pile.layers.append(_Layer(new.track, new.sighting.belief.card, account.played))
             return [replace(move, played=account.played, after_gap=account.after_another > _MAYBE_ANOTHER)]
         glimpsed = change.stranger.card if change.stranger and account.via_stranger > account.via_unseen else None
         via = account.via_stranger if glimpsed else 0.0
         under_t = float(np.clip(motion.previous.t, change.intact_t - 0.1, landed_t - 0.03))
-        under = self._placement(change.pile, under_t, t, glimpsed, old, via, motion.previous, False)
-        top = self._placement(change.pile, landed_t, t, new, glimpsed, via, motion.last, landed_t - under_t < RACE_S)
+        under = self._placement(change.pile, under_t, t, glimpsed, old, via, motion.previous.bearings, False)
+        top = self._placement(change.pile, landed_t, t, new, glimpsed, via, side, landed_t - under_t < RACE_S)
         pile.layers += [_Layer(None, under.sighting.belief.card), _Layer(new.track, new.sighting.belief.card)]
         under = replace(under, played=account.after_another, after_gap=account.after_another < 1 - _MAYBE_ANOTHER)
         return [under, replace(top, played=account.played)]
 
     def _placement(
         self, index: int, landed_t: float, t: float, card: CardReading | None, beneath: CardReading | None,
-        direct: float, landing: Landing, raced: bool,
+        direct: float, bearings: np.ndarray, raced: bool,
     ) -> Placement:  # fmt: skip
         assert self._frame
         barred = [seat for seat in self._seats.names if self._far_pile(seat) == index]
-        seat, theirs = self._seats.claim(landed_t, landing.bearings, barred)
+        seat, theirs = self._seats.claim(landed_t, bearings, barred)
         far = theirs * (seat in barred)
         caution = self._frame.caution
         far_pile = far * direct > ACCUSE_ABOVE and not caution

@@ -22,6 +22,8 @@ _RELOADING_S, _RELOADING_ODDS = 0.45, 0.3
 """So soon after laying a card, a player is that much less likely than another to lay the next."""
 _SHARPENING = 1.5
 """The motion network is taught blurred bearings."""
+_STRAIGHTNESS = 2.0
+"""How closely a card keeps to the line from its player, as the concentration of a von Mises distribution."""
 _NAMED_ABOVE, _TIMED_ABOVE = 0.6, 0.75
 _ELBOW_ROOM = np.radians(40)
 
@@ -37,6 +39,14 @@ def turn_between(a: np.ndarray | float, b: np.ndarray | float) -> np.ndarray:
 
 _BLUR = np.exp(10 * np.cos(BEARINGS[:, None] - BEARINGS))
 _BLUR /= _BLUR.sum(axis=1)
+
+
+def with_approach(bearings: np.ndarray, from_mm: np.ndarray | None) -> np.ndarray:
+    """Adds to what the arms showed, if the card itself was seen on its way in from that offset."""
+    if from_mm is None:
+        return bearings
+    weighed = bearings * (np.exp(_STRAIGHTNESS * (np.cos(BEARINGS - bearing_of(from_mm)) - 1)) + _MISLED)
+    return weighed / weighed.sum()
 
 
 class Seats:

@@ -101,8 +101,6 @@ def test_an_odd_printing_or_cloth_does_not_hide_the_opening_cards(seed):
 
 @pytest.mark.parametrize("game, until_s", TRAPS.values(), ids=TRAPS)
 def test_nobody_is_accused_after(game, until_s):
-    if game[0] == 12032:
-        pytest.xfail("the history network still takes the lower card for the top")
     film = filmed(game)
     said = list(referee.events(takewhile(lambda frame: frame[0] < until_s, film.frames()), deal=film.setup.deal))
     assert kinds(said)["legal"] >= 2

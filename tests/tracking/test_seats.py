@@ -5,7 +5,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from referee.tracking.seats import Seats, turn_between
+from referee.tracking.seats import Seats, turn_between, with_approach
 from referee.vision.motion import BEARINGS
 
 clock = count()
@@ -24,6 +24,14 @@ def claims(players, *degrees):
 def test_seats_are_named_for_where_they_are():
     assert claims(2, 0, 180, 185, 355) == ["bottom", "top", "top", "bottom"]
     assert claims(3, 240, 0, 125, 235) == ["top-right", "bottom", "top-left", "top-right"]
+
+
+@pytest.mark.parametrize("from_mm, seat", [((5, 40), "bottom"), ((-10, -30), "top")])
+def test_the_cards_own_path_settles_which_of_two_arms_brought_it(from_mm, seat):
+    seats = Seats(2)
+    for bearing in (0, 180, 0, 180):
+        seats.claim(next(clock), side(bearing))
+    assert seats.claim(next(clock), with_approach((side(0) + side(180)) / 2, np.array(from_mm)))[0] == seat
 
 
 def test_a_players_second_hand_is_not_another_player():
