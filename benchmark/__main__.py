@@ -29,7 +29,7 @@ def _stages() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS) + "; or baseline, to renew it")
-    parser.add_argument("--games", type=int, default=150, help="each holds about 27 legal plays")
+    parser.add_argument("--games", type=int, default=100, help="each holds about 30 legal plays")
     parser.add_argument("--seeds", choices=games.SEEDS, default="blind", help="look at mistakes only in `study`")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("-v", "--verbose", action="store_true", help="list each mistake")

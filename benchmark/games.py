@@ -66,6 +66,12 @@ def racing(seed: int) -> Game:
     return seed, Setup((400, 304), fps, card_px=card_px, habits=habits)
 
 
+def given_up(seed: int) -> Game:
+    """A few cards, and then the piles are gathered, which turns up cards that nobody played."""
+    setup = mixed(seed)[1]
+    return seed, replace(setup, deal=(4,) * len(setup.deal), gather=gathering.STYLES[seed % len(gathering.STYLES)])
+
+
 def easy(seed: int, **changes: object) -> Game:
     """A fair room, in which one thing at a time can be made worse."""
     habits = Habits(pace_s=1.2, fouls=0.15, patience=0)

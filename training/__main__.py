@@ -20,7 +20,7 @@ RECORD = "training.json"
 _DECIDING = ("history", "pair")
 _CLIP_GAMES = {True: 130, False: 390}
 """Flat, and with depth."""
-_FIT_GAMES, _DECIDING_STEPS = 280, 1500
+_FIT_GAMES, _GIVEN_UP_GAMES, _DECIDING_STEPS = 280, 72, 1500
 _TRAP_WEIGHT = 3.0
 
 
@@ -86,6 +86,7 @@ def main() -> None:
     # These two weigh what the others say, so they hold only for the networks that they were fitted with.
     with _workers() as workers:
         rows = list(workers.map(_rows, map(games.standard, games.SEEDS["fit"][:_FIT_GAMES])))
+        rows += workers.map(_rows, map(games.given_up, games.SEEDS["fit"][-_GIVEN_UP_GAMES:]))
         rows += workers.map(_trap_rows, TRAPS.values())
     deciding.fit(rows, _DECIDING_STEPS, options.out)
     if options.ship:

@@ -14,6 +14,8 @@ from referee.vision import inks
 from referee.vision.motion import BEARINGS, Motion
 
 Features = dict[str, float]
+_FULL_TINT_PX = 8
+"""A stroke this wide keeps all of its tint."""
 
 
 def _clip(value: SupportsFloat, low: float, high: float) -> float:
@@ -135,6 +137,14 @@ def _symbols(card: CardReading, other: CardReading) -> Features:
     }
 
 
+def _apart_if_faded(a: CardReading, b: CardReading) -> float:
+    """Video stores tint coarsely, so the thinner symbol may be the other's ink with some of its strength lost."""
+    thin, thick = sorted((a, b), key=lambda card: card.clarity.stroke_px)
+    kept = np.linspace(_clip(thin.clarity.stroke_px / _FULL_TINT_PX, 0.2, 1), 1, 6)
+    faded = np.column_stack([np.full_like(kept, thin.ink_lab[0]), np.outer(kept, thick.ink_lab[1:])])
+    return float(inks.distance(thin.ink_lab, faded).min())
+
+
 def of_pair(a: CardReading, b: CardReading) -> Features:
     """Fingers and poor outlines lose symbols more often than they add them, so the card with fewer comes first."""
     fewer, more = sorted((a, b), key=lambda card: card.counts.argmax())
@@ -146,6 +156,7 @@ def of_pair(a: CardReading, b: CardReading) -> Features:
         "counts agree": _logit(a.counts @ b.counts),
         "counts apart": int(more.counts.argmax() - fewer.counts.argmax()),
         "inks apart": _log(_clip(inks.distance(a.ink_lab, b.ink_lab), 1, 12)),
+        "apart if faded": _log(_clip(_apart_if_faded(a, b), 0.5, 8)),
         "hues apart": _clip(abs(cmath.phase(hues[0] * hues[1].conjugate())), 0, 1),
         "least chroma": _clip(min(map(abs, hues)), 0, 30),
         "shapes alike": float(a.shape @ b.shape),

@@ -98,6 +98,8 @@ class History:
                 # A card that came and went before it was plainly played was only held there.
                 if pile.depth_of(change.new) != 0:
                     moves += self._weigh(pile, frame.t, change.since_t, last=True)
+                elif pile.pending and pile.depth_of(pile.pending.new):  # One from lower down was never in a hand.
+                    self._rummaged_t = frame.t
                 pile.pending, pile.pending_t, pile.weighings = change, frame.t, 0
             if pile.pending and frame.t - pile.pending_t >= WAITS_S[pile.weighings]:
                 moves += self._weigh(pile, frame.t, seen.top_seen_t, last=pile.weighings == len(WAITS_S) - 1)
