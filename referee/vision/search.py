@@ -11,6 +11,7 @@ from referee.vision.inspector import Inspection, inspect
 from referee.vision.symbols import Look, describe
 
 IS_CARD = 0.6
+_IS_EDGELESS_CARD = 0.97
 _LEAST_MERIT = 1.25
 _SIZE_SPREAD = 2.2
 _WORKING_SIDE = 2400
@@ -63,7 +64,12 @@ def in_photograph(bgr: np.ndarray) -> list[Look]:
         whole = np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
         cropped = inspect(bgr, np.roll(whole, int(width > height), axis=0), rounds=2)
         looks = _distinct(bgr, [*cards, (0.4, cropped)])
-    return looks
+    return [look for look in looks if look.card.is_card > _IS_EDGELESS_CARD or not _is_edgeless(look.card, bgr)]
+
+
+def _is_edgeless(card: Inspection, bgr: np.ndarray) -> bool:
+    """With no edge in sight, a few like things on a pale table look much like the symbols of one card."""
+    return cv2.contourArea(card.quad.astype(np.float32)) > 0.8 * bgr[..., 0].size
 
 
 def _fills(card: Inspection, quad: np.ndarray) -> bool:

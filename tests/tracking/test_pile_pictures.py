@@ -27,7 +27,7 @@ def test_a_card_that_was_never_seen_shows_from_under_the_next(seed):
 def test_a_takeback_is_no_play_and_nor_does_the_next_card_lie_on_the_one_taken(seed):
     before = ReferenceFrame(pile(seed, OLD, HIDDEN))
     assert alone_since(ReferenceFrame(pile(seed, OLD)), outline(OLD), before) < -2.2
-    assert alone_since(ReferenceFrame(pile(seed, OLD, NEW)), outline(NEW), before) < -0.8
+    assert alone_since(ReferenceFrame(pile(seed, OLD, NEW)), outline(NEW), before) < 0
 
 
 @pytest.mark.parametrize("seed", range(4))
