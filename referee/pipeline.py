@@ -84,7 +84,7 @@ class FrameStep:
             moves += self._warn(t, "picture-stalled", _FROZEN)
         if fresh:
             self._interrupted, self._followed_at, self._reader.learning = False, t, self._colour.in_sight
-            self._tracker.set_source_scale(1.0 if self._geometry.plain else self._geometry.source_scale)
+            self._tracker.set_source_scale(self._geometry.source_scale)
             if seen := self._tracker.feed_fitted(t, picture) if halved else self._tracker.feed(t, picture):
                 self._colour.see(t, thumbnail, urgent=True)
                 moves += self._discounted(t, seen)

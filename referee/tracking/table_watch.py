@@ -122,7 +122,7 @@ class TableWatch:
         examiner, card = self._examiner(pile), pile.cards[-1]
         old, new = examiner.tops(turnover)
         aloft = turnover.new.last_aloft(turnover.between)
-        way_px = (aloft or turnover.new).centre_px - turnover.new.centre_px
+        from_mm = np.linalg.solve(pile.foreshortening, aloft.centre_px - turnover.new.centre_px) if aloft else None
         change = TopChange(
             index, old, new, turnover.old_settled_t, turnover.intact_t, turnover.since_t,
             alone=examiner.alone(turnover), stranger=examiner.stranger(turnover),
@@ -131,7 +131,7 @@ class TableWatch:
             elsewhere=card is not None and any(card in other.cards for other in others),
             pushed_t=max(other.pushed_t for other in self.piles),
             others_seen_t=min(other.top_seen_t for other in others), lapse_t=self.lapse_t,
-            arrived_mm=np.linalg.solve(pile.foreshortening, way_px) if aloft else None,
+            arrived_mm=from_mm,
         )  # fmt: skip
         if not turnover.buried:
             self._reader.learn(turnover.new.best)

@@ -48,7 +48,7 @@ class Geometry:
     @property
     def source_scale(self) -> float:
         """Pixels of the source to one of the steady picture, in the direction that has fewest."""
-        return 1 / float(np.linalg.norm(self._to_steady[:2, :2], 2))
+        return 1.0 if self.plain else 1 / float(np.linalg.norm(self._to_steady[:2, :2], 2))
 
     def steady(self, bgr: np.ndarray) -> np.ndarray:
         if self.plain:

@@ -12,7 +12,7 @@ import pytest
 
 import referee
 from benchmark import baseline
-from benchmark.games import easy, filmed, mixed, play
+from benchmark.games import easy, filmed, given_up, mixed, play
 from benchmark.scoring import FAULTS, SHARES, score_game
 from benchmark.traps import TRAPS
 from fixtures import demo
@@ -68,9 +68,7 @@ def test_two_games_in_one_recording_and_no_call_while_the_cards_are_gathered():
 @pytest.mark.parametrize("seed, style", [(6003, "stack"), (6031, "stack"), (6160, "stir"), (6006, "split")])
 def test_gathering_a_game_that_was_given_up_draws_no_call(seed, style):
     """The referee is not told of the short deal, so its count gives no hint that play is over."""
-    setup = mixed(seed)[1]
-    film = Film(seed, replace(setup, deal=(4,) * len(setup.deal), gather=style))
-    film.optics.quality = 80
+    film = filmed((seed, replace(given_up(seed)[1], gather=style)))
     calls = [event["t"] for event in referee.events(film.frames()) if "pile" in event or event["event"] == "stall"]
     assert len(calls) >= 4
     assert max(calls) < film.script.end_t
