@@ -26,7 +26,9 @@ def site(club, page):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    """Waits for the page that follows, since Chromium cannot reload one that it is still opening."""
+    with page.expect_event("load"):
+        page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_bad_list_keeps_what_was_typed_and_odd_names_stay_text(page, site):
