@@ -35,7 +35,7 @@ class Pictures:
         self.on_picture: Callable[[], None] = lambda: None
         self._raw: deque[Frame] = deque(maxlen=_RAW_FRAMES)
         self._history: deque[Still] = deque(maxlen=_HISTORY_FRAMES)
-        self._cards: OrderedDict[str, np.ndarray] = OrderedDict()
+        self._cards: OrderedDict[str, bytes] = OrderedDict()
         self._clips: OrderedDict[str, tuple[float, list[Still]]] = OrderedDict()
         self._lock = threading.Lock()
         self._waiting: queue.Queue[Frame | None] = queue.Queue(3)
@@ -58,8 +58,9 @@ class Pictures:
         if cv2.contourArea(source, oriented=True) < 0:  # Going round the other way would mirror the card.
             source = source[[1, 0, 3, 2]]
         warp = cv2.getPerspectiveTransform(source, np.array(corners, np.float32))
+        jpeg = _jpeg(cv2.warpPerspective(frame.bgr, warp, _CARD_PX), 88)
         with self._lock:
-            self._cards[key] = cv2.warpPerspective(frame.bgr, warp, _CARD_PX)
+            self._cards[key] = jpeg
             if len(self._cards) > _MOST_CARDS:
                 self._cards.popitem(last=False)
 
@@ -71,8 +72,7 @@ class Pictures:
 
     def card(self, key: str) -> bytes | None:
         with self._lock:
-            bgr = self._cards.get(key)
-        return None if bgr is None else _jpeg(bgr, 88)
+            return self._cards.get(key)
 
     def clip(self, key: str) -> list[Still]:
         """Times are from the card's landing."""
