@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from referee.game.pace import PAUSE_S
+from referee.game.resets import PARTNER_S
+
 Json = dict[str, Any]
 SHARES = (
     "all fouls", "caught", "fouls", "cards", "cleared", "seats", "starts", "takebacks", "stalls", "resets", "results",
@@ -112,6 +115,18 @@ def _place_piles(truth: list[Json], said: list[Json]) -> None:
             event["true_pile"] = nearest[event["pile"]]
 
 
+def _like_resets(truth: list[Json]) -> list[Json]:
+    """The cards that the rulings take for a reset, whatever they were: after a pause, two players on two piles."""
+    cards = [event for event in truth if event["event"] in ("start", *_CARD_EVENTS)]
+    return [
+        event
+        for before, a, b in zip(cards, cards[1:], cards[2:], strict=False)
+        if a["t"] - before["t"] >= PAUSE_S and b["t"] - a["t"] <= PARTNER_S
+        if a["pile"] != b["pile"] and a["seat"] != b["seat"]
+        for event in (a, b)
+    ]
+
+
 def score_game(truth: list[Json], said: list[Json]) -> Score:
     score = Score()
     _place_piles(truth, said)
@@ -124,7 +139,10 @@ def score_game(truth: list[Json], said: list[Json]) -> Score:
     for pile in truth[0]["piles"]:
         near = [b for b in opening if np.hypot(pile["x"] - b["x"], pile["y"] - b["y"]) < pile["within"]]
         score.ask("starts", any(b["card"] == pile["card"] for b in near), pile, near[0] if near else None)
+    like_resets = _like_resets(truth)
     for index, true in enumerate(truth):
+        if true.get("verdict") == "illegal" and true in like_resets:
+            true = true | {"fair": False}
         _score_event(score, true, answers.get(index, {}), seats, said)
     true_of = {id(b): truth[i] for i, b in answers.items()}
     for event in said:

@@ -10,8 +10,10 @@ from benchmark.scoring import score_game
 from benchmark.stages import verdicts
 from fixtures.art import EDITIONS
 from fixtures.film import Film
-from fixtures.script import Habits, play_out, printing
+from fixtures.script import Act, Habits, Script, play_out, printing
 from fixtures.stills import busy_table
+from fixtures.truth import Witness
+from referee.game.cards import Card
 
 
 def scripted(seed, deal, **habits):
@@ -85,6 +87,25 @@ def test_scoring_tells_whether_an_unverified_play_was_in_sight(fair):
     true = {"event": "play", "t": 1, "pile": 0, "seat": 0, "card": card, "verdict": "legal", "reason": None}
     score = score_game([start, true | {"fair": fair}], [dict(start), true | {"verdict": "unverified"}])
     assert (score.counts["unverified"], score.counts["unverified in sight"]) == (1, fair)
+
+
+def test_a_card_that_only_a_takeback_uncovers_was_not_in_plain_sight():
+    first, raced, foul = Card(1, "red", "star"), Card(2, "red", "moon"), Card(3, "blue", "drop")
+    acts = [Act("play", 2, 0, 0, raced, first), Act("play", 2.1, 0, 1, foul, raced, "no-match")]
+    witness = Witness(Script([first, first], [*acts, Act("takeback", 4, 0, 1, foul)]), 15)
+    for t, act in ((3, 1), (3.2, 1), (5, 0), (5.2, 0)):
+        witness.saw(t, act, 1)
+    assert [(event["plain"], event["fair"]) for event in witness.events()[:2]] == [(False, False), (True, False)]
+
+
+@pytest.mark.parametrize("pause_s, partner, asked", [(3, 1, 0), (1, 1, 1), (3, 0, 1)])
+def test_a_foul_that_the_rulings_take_for_a_reset_counts_only_among_all_fouls(pause_s, partner, asked):
+    card, pile = {"count": 1, "color": "red", "shape": "star"}, {"x": 0, "y": 0, "within": 9}
+    start = {"event": "start", "t": 0, "piles": [pile | {"card": card}] * 2}
+    foul = {"event": "play", "t": pause_s, "pile": 0, "seat": 0, "card": card, "verdict": "illegal", "reason": None}
+    other = foul | {"t": pause_s + 1, "pile": 1, "seat": partner, "verdict": "legal", "fair": False}
+    score = score_game([start, foul | {"fair": True}, other], [])
+    assert (score.asked["fouls"], score.asked["all fouls"]) == (asked, 1)
 
 
 def test_the_upper_bound_follows_the_poisson_tables():
