@@ -69,9 +69,9 @@ class TruePile:
             kind = "uncovered" if new == cards[-1] and any(lifts) else "nothing"
         elif old == cards[depth - 1]:
             kind = "direct"
-        elif depth > 1 and old == cards[depth - 2] and stranger == cards[depth - 1]:
-            kind = "via_stranger"
+        elif depth > 1 and stranger == cards[depth - 1]:
+            kind = "via_stranger" if old == cards[depth - 2] else "on_stranger"
         else:
             kind = "via_unseen" if old in cards[:depth] or stack[depth - 1] not in before else "off_old"
-        new, stranger = None if kind == "nothing" else new, stranger if kind == "via_stranger" else None
+        new, stranger = None if kind == "nothing" else new, stranger if kind.endswith("stranger") else None
         return TrueChange(Account._fields.index(kind), new, stranger)

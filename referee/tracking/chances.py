@@ -19,6 +19,8 @@ class Account(NamedTuple):
     """The new card was played on the old."""
     via_stranger: float
     """It was played on the card that was glimpsed, and that one on the old."""
+    on_stranger: float
+    """It was played on the card that was glimpsed, but yet another came before that one."""
     via_unseen: float
     """It was played after some other card."""
     off_old: float
@@ -34,7 +36,7 @@ class Account(NamedTuple):
 
     @property
     def after_another(self) -> float:
-        return self.via_stranger + self.via_unseen
+        return self.via_stranger + self.on_stranger + self.via_unseen
 
 
 def load() -> None:

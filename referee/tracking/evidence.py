@@ -81,8 +81,8 @@ class TopChange:
     """When the old top was last seen whole and untouched."""
     since_t: float
     """When it was last seen in place at all."""
-    alone: float
-    """The comparer's log odds that the new card is all that came."""
+    alone: tuple[float, float]
+    """The comparer's log odds that the new card is all that came: since the old top did, and since it last lay calm."""
     stranger: Stranger | None
     arrived_t: float | None
     """When the new card was last seen on its way in."""

@@ -10,7 +10,7 @@ from typing import SupportsFloat
 import numpy as np
 
 from referee.tracking.evidence import CardReading, Stranger, TopChange
-from referee.vision import inks
+from referee.vision import inks, search
 from referee.vision.motion import BEARINGS, Motion
 
 Features = dict[str, float]
@@ -50,29 +50,31 @@ def _card(card: CardReading) -> Features:
     }
 
 
-def _stranger(stranger: Stranger, change: TopChange, motion: Motion) -> Features:
+def _stranger(change: TopChange, motion: Motion) -> Features:
+    """All are 0 if no third card was glimpsed."""
+    stranger = change.stranger or Stranger(change.new, None, None, 0)
     card, on_old, under_new = stranger.card, stranger.on_old, stranger.under_new
-    return {
+    features = {
         "seen": 1,
         "is a card": _logit(card.clarity.is_card, 1e-3),
-        "named": card.guess.confidence,
+        "named": _logit(card.guess.confidence, 5e-3),
+        "fits the old": card.guess.chances(change.old.guess)[0],
         "looks": math.log(card.clarity.looks),
         "hidden": card.clarity.hidden,
+        "touched": card.clarity.touched,
+        "moving": card.clarity.moving,
+        "misfit": _clip(card.clarity.misfit_px, 0, 8),
         "larger": _clip(card.clarity.size - 1, -0.2, 0.3),
         "offset": _clip(card.clarity.offset, 0, 1.2),
         "on old": _clip(on_old or 0, -6, 6),
         "under new": _clip(under_new or 0, -6, 6),
         "outlasted": _clip(card.last_t - motion.last.t, -0.4, 0.2),
+        "after landing": _clip(card.last_t - motion.previous.t, -0.3, 0.3),
         "from landing": _clip(max(card.first_t - motion.previous.t, motion.previous.t - card.last_t), -0.1, 0.4),
         "others": min(2, stranger.others),
         "like a top": _clip(min(inks.distance(card.ink_lab, top.ink_lab) for top in (change.old, change.new)), 0, 8),
     }
-
-
-_NO_STRANGER = (
-    "seen", "is a card", "named", "looks", "hidden", "larger", "offset", "on old", "under new", "outlasted",
-    "from landing", "others", "like a top",
-)  # fmt: skip
+    return features if change.stranger else dict.fromkeys(features, 0.0)
 
 
 def unplayed(change: TopChange, motion: Motion) -> float:
@@ -102,7 +104,9 @@ def of_change(change: TopChange, motion: Motion, seen_t: float, old_unplayed: fl
         "disturbed for": _log(_clip(seen_t - change.intact_t, 0, 4), 0.1),
         "longest gap": _log(_clip(np.diff(times[intact:]).max(initial=0), 0.08, 1)),
         "lapse": change.lapse_t > change.intact_t,
-        "alone": _clip(change.alone, -7, 7),
+        "alone": _clip(change.alone[0], -7, 7),
+        "alone lately": _clip(change.alone[1], -7, 7),
+        "overlap": search.overlap(np.array(old.sighting.quad), np.array(new.sighting.quad)),
         "arrived": change.arrived_t is not None,
         "old moved": change.old_moved,
         "just beneath": change.buried == 1,
@@ -118,10 +122,7 @@ def of_change(change: TopChange, motion: Motion, seen_t: float, old_unplayed: fl
         "same symbols": float(old.shape @ new.shape > 0.5 and inks.distance(old.ink_lab, new.ink_lab) < 3),
         **_named("old", _card(old)),
         **_named("new", _card(new)),
-        **_named(
-            "stranger",
-            _stranger(change.stranger, change, motion) if change.stranger else dict.fromkeys(_NO_STRANGER, 0.0),
-        ),
+        **_named("stranger", _stranger(change, motion)),
     }
 
 

@@ -116,7 +116,7 @@ class History:
         motion, depth = pile.clip.watch(change, seen_t), pile.depth_of(change.new)
         account = chances.account(features.of_change(change, motion, seen_t, pile.top_unplayed))
         if pile.lost:  # Nothing was seen to happen, and yet the card is there.
-            account = chances.Account(0, 0, 0, float(depth is None), float(bool(depth)), float(depth == 0))
+            account = chances.Account(0, 0, 0, 0, float(depth is None), float(bool(depth)), float(depth == 0))
         wait = len(WAITS_S) - 1 if last else pile.weighings
         pile.weighings += 1
         # The card that went was perhaps never played, and then nothing need be seen to take it back.
@@ -157,13 +157,15 @@ class History:
             move = self._placement(change.pile, landed_t, t, new, old, account.direct, side, False)
             pile.layers.append(_Layer(new.track, new.sighting.belief.card, account.played))
             return [replace(move, played=account.played, after_gap=account.after_another > _MAYBE_ANOTHER)]
-        glimpsed = change.stranger.card if change.stranger and account.via_stranger > account.via_unseen else None
-        via = account.via_stranger if glimpsed else 0.0
+        on_glimpsed = account.via_stranger + account.on_stranger
+        glimpsed = change.stranger.card if change.stranger and on_glimpsed > account.via_unseen else None
+        via, on_glimpsed = (account.via_stranger, on_glimpsed) if glimpsed else (0.0, 0.0)
         under_t = float(np.clip(motion.previous.t, change.intact_t - 0.1, landed_t - 0.03))
         under = self._placement(change.pile, under_t, t, glimpsed, old, via, motion.previous.bearings, False)
-        top = self._placement(change.pile, landed_t, t, new, glimpsed, via, side, landed_t - under_t < RACE_S)
+        top = self._placement(change.pile, landed_t, t, new, glimpsed, on_glimpsed, side, landed_t - under_t < RACE_S)
         pile.layers += [_Layer(None, under.sighting.belief.card), _Layer(new.track, new.sighting.belief.card)]
-        under = replace(under, played=account.after_another, after_gap=account.after_another < 1 - _MAYBE_ANOTHER)
+        unsure = account.after_another - account.on_stranger < 1 - _MAYBE_ANOTHER
+        under = replace(under, played=account.after_another, after_gap=unsure)
         return [under, replace(top, played=account.played)]
 
     def _placement(

@@ -103,8 +103,10 @@ class Examiner:
         return replace(self.reading(track), confirmed=max(sureness, default=0.0), rivals=rivals)
 
     @staticmethod
-    def alone(turnover: Turnover) -> float:
-        return _compared(turnover.new, turnover.old) or 0.0
+    def alone(turnover: Turnover) -> tuple[float, float]:
+        new = turnover.new
+        assert new.picture
+        return _compared(new, turnover.old) or 0.0, alone_since(new.picture, new.quad, turnover.before)
 
     def stranger(self, turnover: Turnover) -> Stranger | None:
         """A card in the air makes a new track in every frame, so all the glimpses of one ink are taken together."""
