@@ -29,8 +29,6 @@ _THIRD_S = (1.2, 2.4, 4.0)
 """When to look for a third pile, counted from the first two."""
 _OFF_CENTRE, _PROVING_CHANGES = 0.35, 3
 """Cards this far out may be a player's own. Until their tops have changed so often, others may take their place."""
-_BRIGHTEST_INK = 1.04
-_LETTERING_DEGREES = 62
 _MISSING_S = 1.2
 _GONE_S = 3.0
 _BURIED_S = 10.0
@@ -136,7 +134,7 @@ class Observer:
 
     @property
     def _out_of_hand(self) -> list[Look]:
-        in_hand = opening.hands(list(filter(self._plainly_a_card, self._found))) if self._piles != 3 else []
+        in_hand = opening.hands(self._plain_cards(self._found)) if self._piles != 3 else []
         return [look for look in self._found if look not in in_hand]
 
     def _look_for_game(self, t: float, bgr: np.ndarray) -> list[Evidence]:
@@ -150,8 +148,7 @@ class Observer:
         return [] if awaited and t - self._lobby.first_seen(looks) < _THIRD_S[0] else self._open(t, bgr, looks)
 
     def _centre_piles(self, steady: list[Look], bgr: np.ndarray) -> list[Look] | None:
-        readable = [look for look in steady if self._plainly_a_card(look)]
-        return opening.centre_piles(readable, self._piles, size_of(bgr))
+        return opening.centre_piles(self._plain_cards(steady), self._piles, size_of(bgr))
 
     def _nearer_the_middle(self, t: float, bgr: np.ndarray, table: TableWatch) -> list[Look] | None:
         """A player's own cards can lie face up before the piles do."""
@@ -176,18 +173,12 @@ class Observer:
             return None
         del self._recounts[0]
         self._search(t, bgr, 0)
-        return self._trio([look for look in self._found if is_free(look) and self._plainly_a_card(look)], bgr)
+        return self._trio(self._plain_cards(list(filter(is_free, self._found))), bgr)
 
-    def _plainly_a_card(self, look: Look) -> bool:
-        """One that cannot be named may be from an unknown edition, but it needs better evidence."""
-        if self._reader.name([look]).confidence > 0.9:
-            return look.card.is_card > 0.96
-        if look.ink_bgr.max() > _BRIGHTEST_INK:  # No ink outshines white paper, but a badge on a card's back does.
-            return False
-        if likeness.mixed_symbols([look]):  # Two cards can frame scraps of a striped cloth between them.
-            return False
-        # Any strip of lettering looks like a card seen from very low down.
-        return look.counts.max() > 0.7 and look.card.is_card > 0.99 and view.tilt_degrees(look) < _LETTERING_DEGREES
+    def _plain_cards(self, looks: list[Look]) -> list[Look]:
+        named = [look for look in looks if self._reader.name([look]).confidence > 0.9]
+        sure = [look for look in named if look.card.is_card > 0.96]
+        return [look for look in looks if look in sure or (look not in named and opening.is_a_card(look, sure))]
 
     def _open(self, t: float, bgr: np.ndarray, looks: list[Look]) -> list[Evidence]:
         first_seen = self._lobby.first_seen(looks)

@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
+from referee.tracking import likeness
 from referee.tracking.card_track import is_free
 from referee.tracking.view import tilt_degrees
 from referee.vision import pose
@@ -13,7 +14,9 @@ from referee.vision.symbols import Look
 
 _MEMORY_S = 1.6
 STEADY_S = 0.3
-_LOW_DEGREES = 50
+_LOW_DEGREES, _LETTERING_DEGREES = 50, 62
+_TILT_ERROR_DEGREES = 8
+_BRIGHTEST_INK = 1.04
 _NEIGHBOURS = 2.8
 """The farthest that two centre piles lie apart, in card lengths."""
 _SIDE_BY_SIDE = 1.1
@@ -27,6 +30,17 @@ def _gap(a: Look, b: Look) -> float:
 
 def _same_place(a: Look, b: Look) -> bool:
     return math.dist(a.card.centre_px, b.card.centre_px) < 0.4 * a.card.card_px
+
+
+def is_a_card(unnamed: Look, named: list[Look]) -> bool:
+    """It may be of an unknown edition or the far pile of a low camera, but needs better evidence than a named one."""
+    if unnamed.ink_bgr.max() > _BRIGHTEST_INK:  # No ink outshines white paper, but a badge on a card's back does.
+        return False
+    if likeness.mixed_symbols([unnamed]):  # Two cards can frame scraps of a striped cloth between them.
+        return False
+    # Any strip of lettering looks like a card seen from very low down, but seldom lies in step with a real one.
+    plain = unnamed.counts.max() > 0.7 and tilt_degrees(unnamed) < _LETTERING_DEGREES
+    return unnamed.card.is_card > 0.99 and (plain or any(_together((unnamed, card), False) for card in named))
 
 
 def whole_in(look: Look, size_px: tuple[int, int]) -> bool:
@@ -76,8 +90,8 @@ def _on_one_table(a: Look, b: Look) -> bool:
     So do real cards from a camera on the table, but then the farther is both the smaller and the flatter.
     """
     near, far = sorted((a, b), key=lambda look: -look.card.card_px)
-    receding = tilt_degrees(far) > max(_LOW_DEGREES, tilt_degrees(near))
-    size_ratio, discord = (2.0, 1.65) if receding else (1.35, 1.4)
+    receding = tilt_degrees(far) > max(_LOW_DEGREES, tilt_degrees(near) - _TILT_ERROR_DEGREES)
+    size_ratio, discord = (2.0, 1.75) if receding else (1.35, 1.4)
     return near.card.card_px < size_ratio * far.card.card_px and pose.discord(a.quad, b.quad) < discord
 
 

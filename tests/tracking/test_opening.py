@@ -1,12 +1,16 @@
 """Which face-up cards are the centre piles."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
 import referee
-from fixtures.art import Art
+from fixtures.art import CORNERS_MM, Art
 from fixtures.canvas import camera, pose, project
 from fixtures.stills import Stage
+from referee.tracking import opening
+from referee.vision.crops import card_length
 
 SIZE, CARD_PX = (640, 480), 90
 VIEW = camera(SIZE, CARD_PX / 89, 0.1, 0, 900)
@@ -43,3 +47,21 @@ def test_piles_near_the_edge_are_not_given_up_for_a_hand_in_the_middle():
     piles = [(card, (x, y + 150)) for card, (x, y) in PILES]
     hand = [(card, (x - 50, 0)) for card, (x, _) in HAND]
     assert len(starts(table(piles), table(piles + hand))) == 1
+
+
+def seen_from_the_table(place_mm, stretch=1):
+    """The look of a card that lies there, by a camera at 68 degrees."""
+    quad = project(camera(SIZE, 1.4, np.radians(68), 0, 380), CORNERS_MM * (stretch, 1) + place_mm)
+    card = Mock(is_card=0.999, centre_px=quad.mean(axis=0), card_px=card_length(quad))
+    return Mock(quad=quad, card=card, ink_bgr=np.full(3, 0.5), sameness=0.9, counts=np.eye(5)[2])
+
+
+def test_the_far_pile_of_a_low_camera_need_not_be_named_if_the_near_one_is():
+    near, far = seen_from_the_table((0, 60)), seen_from_the_table((10, -60))
+    assert opening.is_a_card(far, [near])
+    assert not opening.is_a_card(far, [])
+
+
+@pytest.mark.parametrize("place_mm, stretch", [((330, -60), 1), ((10, -60), 3)], ids=["far off", "a long strip"])
+def test_lettering_is_not_vouched_for_by_a_card_that_lies_otherwise(place_mm, stretch):
+    assert not opening.is_a_card(seen_from_the_table(place_mm, stretch), [seen_from_the_table((0, 60))])
