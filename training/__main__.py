@@ -18,7 +18,7 @@ from training import clips, comparer, deciding, editions, jobs, pool, with_depth
 DATA = Path(__file__).parents[1] / "referee" / "data"
 RECORD = "training.json"
 _DECIDING = ("history", "pair")
-_CLIP_GAMES = {True: 130, False: 390}
+_CLIP_GAMES = {True: 256, False: 768}
 """Flat, and with depth."""
 _FIT_GAMES, _GIVEN_UP_GAMES, _DECIDING_STEPS = 280, 72, 1500
 _TRAP_WEIGHT = 3.0

@@ -14,7 +14,7 @@ from training.borrow import borrow
 from training.fit import fit
 from training.lesson import Lesson
 
-STEPS = {"finder": 18_000, "describer": 18_000, "inspector": 40_000, "comparer": 22_000, "motion": 10_000}
+STEPS = {"finder": 18_000, "describer": 18_000, "inspector": 40_000, "comparer": 22_000, "motion": 24_000}
 """In the order of need: the inspector learns the finder's mistakes, and the comparer starts as the inspector."""
 REFINABLE = ("finder", "inspector", "comparer")
 _HELD_OUT = 16

@@ -26,4 +26,4 @@ class Lesson(nn.Module):
         while len(samples) < self.batch:
             if (sample := self.sample(scenes[int(rng.integers(len(scenes)))], rng)) is not None:
                 samples.append(sample)
-        return [torch.from_numpy(np.array(column, np.float32)) for column in zip(*samples, strict=True)]
+        return [torch.from_numpy(np.stack(column, dtype=np.float32)) for column in zip(*samples, strict=True)]

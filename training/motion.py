@@ -14,7 +14,7 @@ from training.clips import Clip
 from training.lesson import Lesson
 from training.networks import Motion
 
-_SHAPES, _ODDS = ((12, 14), (8, 22), (4, 40)), (0.6, 0.3, 0.1)
+_SHAPES, _ODDS = ((24, 12), (16, 18), (10, motion.MOST_CROPS)), (0.5, 0.35, 0.15)
 """Clips in a batch, and steps in a clip."""
 _HEATED = {"play": 0, "reset": 0, "feint": 1, "takeback": 2}
 _SPREAD = np.radians(13)
@@ -30,15 +30,17 @@ def _end(clip: Clip, rng: Generator) -> int:
     return int(np.searchsorted(clip.times, rng.choice(times, p=odds / odds.sum()) + rng.gamma(2, 0.15) - 0.03))
 
 
-def _recoloured(planes: np.ndarray, rng: Generator) -> np.ndarray:
-    """Other skins, sleeves, inks and lamps."""
+def _recoloured(crops: np.ndarray, rng: Generator) -> np.ndarray:
+    """In the network's units, with other skins, sleeves, inks and lamps."""
     mix, grey = np.eye(5, dtype=np.float32), np.full((3, 3), 1 / 3)
     colors = np.eye(3)[rng.permutation(3)] if rng.random() < 0.3 else np.eye(3)
     mix[:3, :3] = (grey + np.exp(rng.normal(0, 0.25)) * (colors - grey)) * np.exp(
         rng.normal(0, 0.04, (3, 1)) + rng.normal(0, 0.1)
     )
     mix[4, 4] = np.exp(rng.normal(0, 0.15))
-    return (planes.reshape(-1, 5) @ mix.T).reshape(planes.shape)
+    # Sixteen pixels at a time, since a product of matrices as narrow as one pixel is slow.
+    wide = np.kron(np.eye(16, dtype=np.float32), (mix * motion.scales(crops)).T)
+    return (crops.reshape(-1, len(wide)).astype(np.float32) @ wide).reshape(crops.shape)
 
 
 def _turned(pictures: np.ndarray, mirror: int, quarters: int) -> np.ndarray:
@@ -63,8 +65,11 @@ class MotionLesson(Lesson):
         kept = np.arange(min(len(clip.times), _end(clip, rng) + 1))
         if rng.random() < 0.12:  # Dropped frames.
             kept = kept[rng.random(len(kept)) > 0.2]
-        if len(kept := kept[-self._steps :]) < self._steps:
+        if len(kept) < self._steps:
             return None
+        kept = kept[-round(self._steps * (rng.uniform(1, 3) if self._steps == motion.MOST_CROPS else 1)) :]
+        if len(kept) > self._steps:
+            kept = kept[motion.liveliest(clip.crops[kept], self._steps)]
         times, low = clip.times[kept], np.linalg.cond(clip.foreshortening) > 1.5
         mirror, quarters = int(rng.choice([-1, 1])), 0 if low and rng.random() < 0.85 else int(rng.integers(4))
         turn = np.linalg.matrix_power(np.array([(0, -1), (1, 0)]), quarters) @ np.diag([mirror, 1])
@@ -82,7 +87,7 @@ class MotionLesson(Lesson):
                 landings += [bump / bump.sum()] * (_HEATED[kind] == 0)
         pointers = np.stack([*landings[::-1], *np.zeros((2, *heat[:, 0].shape))][:2], axis=1)
         context = motion.context(times, turn @ clip.foreshortening @ turn.T)
-        return _recoloured(motion.planes(crops), rng), context, after, pointers, heat, masks / 255
+        return _recoloured(crops, rng), context, after, pointers, heat, masks / 255
 
     def forward(
         self, x: Tensor, context: Tensor, after: Tensor, pointers: Tensor, heat: Tensor, masks: Tensor

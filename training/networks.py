@@ -139,19 +139,34 @@ class Describer(nn.Module):
         return F.normalize(out[:, :EMBEDDING]), 0.5 + 0.25 * out[:, EMBEDDING:]
 
 
+class _OverTime(nn.Module):
+    """Mixes each cell with the same cell in the crops before and after, and then with its neighbours."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.time, self.space = nn.Conv2d(width, width, (3, 1), padding=(1, 0), bias=False), _conv(width, width)
+
+    def forward(self, x: Tensor, clips: int) -> Tensor:
+        _, width, side, _ = map(int, x.shape)
+        by_step = x.permute(0, 2, 3, 1).reshape(clips, -1, side**2, width).permute(0, 3, 1, 2)
+        return x + self.space(self.time(by_step).permute(0, 2, 3, 1).reshape(-1, side, side, width).permute(0, 3, 1, 2))
+
+
 class Motion(nn.Module):
     """For a clip of a pile, the two outputs of `referee.vision.motion`, and two more that only help it to learn.
 
     Those are, for each step and bearing, a landing, a feint and a takeback; and for each 3 x 3 cell, a hand and a card
-    in the air.
+    in the air. Each crop is set beside the one before it and the last, so a card that does not stay on top stands out.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_conv(8, 32, 3, kernel=4), _conv(32, 48, 2), _Residual(48))
+        self.own, self.since, self.until = (nn.Linear(45, 32, bias=False) for _ in range(3))
+        self.fine = nn.Sequential(nn.BatchNorm2d(32), nn.ReLU(inplace=True), _conv(32, 48, 2))
+        self.at6, self.coarse, self.at12 = _OverTime(48), _conv(48, 80, 2), _OverTime(80)
         self.cells = nn.Conv2d(48, 8, 1)
         self.whole = nn.Sequential(
-            _conv(48, 64, 2), _Residual(64), nn.Flatten(), nn.Linear(64 * 16, 160), nn.BatchNorm1d(160), nn.ReLU()
+            _Residual(80), _conv(80, 48, kernel=1), nn.Flatten(), nn.Linear(48 * 16, 160), nn.BatchNorm1d(160), nn.ReLU()
         )
         self.mix = nn.Linear(160 + 3, 128)
         self.nearby = nn.Sequential(nn.Linear(3 * 128, 128), nn.ReLU())
@@ -160,16 +175,19 @@ class Motion(nn.Module):
         self.head = nn.Linear(128, 6 + 5 * 16)
 
     def forward(self, x: Tensor, context: Tensor) -> tuple[Tensor, ...]:
-        moved = x[..., :3] - torch.cat([x[:, :1, ..., :3], x[:, :-1, ..., :3]], dim=1)
-        planes = torch.cat([x - torch.tensor([1.2, 1.2, 1.2, 2.56, 0.3], dtype=x.dtype), 2 * moved], dim=4)
-        fine = self.fine(planes.flatten(0, 1).permute(0, 3, 1, 2))
-        steps = self.whole(fine).reshape(context.shape[0], -1, 160)
+        clips = int(x.shape[0])
+        x = x.to(torch.bfloat16) if torch.is_autocast_enabled("cpu") else x
+        cells = x.reshape(-1, 3, 16, 15).transpose(1, 2).reshape(clips, -1, 256, 45)
+        moved = cells - torch.cat([cells[:, :1], cells[:, :-1]], dim=1)
+        planes = self.own(cells) + self.since(moved) + self.until(cells - cells[:, -1:])
+        fine = self.at6(self.fine(planes.reshape(-1, 16, 16, 32).permute(0, 3, 1, 2)), clips)
+        steps = self.whole(self.at12(self.coarse(fine), clips)).reshape(clips, -1, 160)
         with torch.autocast("cpu", enabled=False):
             steps = self.mix(torch.cat([steps.float(), context], dim=2))
             padded = F.pad(steps, (0, 0, 1, 1))
             steps = steps + self.nearby(torch.cat([padded[:, :-2], steps, padded[:, 2:]], dim=2))
             out = self.head(self.joined(torch.cat([steps, self.over_time(steps)[0]], dim=2)))
-        by_bearing = out[..., 6:].reshape(context.shape[0], -1, 5, 16)
+        by_bearing = out[..., 6:].reshape(clips, -1, 5, 16)
         used = out[..., :6], by_bearing[:, :, :2]
         if torch.onnx.is_in_onnx_export():
             return used

@@ -18,6 +18,7 @@ STEP_S = 0.045
 BEARINGS = np.arange(16) * np.pi / 8
 """Clockwise from the bottom of the picture, on the table as it would look from above."""
 MOST_CARDS = 3
+MOST_CROPS, _LAST_CROPS = 32, 4
 _LEEWAY_S = 0.04
 _MIRROR = np.diag([-1, 1])
 _CENTRE_MM_PER_PX, _REACH_MM = 16 / 3, 240.0
@@ -30,18 +31,29 @@ _GRID_MM = np.dstack(np.meshgrid(_LINE_MM, _LINE_MM))
 
 def crop_grid(centre_px: np.ndarray, foreshortening: np.ndarray) -> np.ndarray:
     """For each pixel of a crop, its place in the picture."""
-    scales, axes = np.linalg.eigh(foreshortening)
-    to_picture = axes * (scales[1] * (scales / scales[1]) ** _UPRIGHT) @ axes.T
+    lengths, axes = np.linalg.eigh(foreshortening)
+    to_picture = axes * (lengths[1] * (lengths / lengths[1]) ** _UPRIGHT) @ axes.T
     return cv2.transform(_GRID_MM, np.column_stack([to_picture, centre_px]))
 
 
-def planes(crops: np.ndarray) -> np.ndarray:
-    """Crops as the network takes them. Each is BGR, then how it differs from the bare table in brightness and tint."""
+def liveliest(crops: np.ndarray, most: int) -> np.ndarray:
+    """Which crops to keep of a long clip: the first, the last few, and those where most changes at the pile."""
+    middles = crops[:, SIDE // 6 : -SIDE // 6 : 2, SIDE // 6 : -SIDE // 6 : 2, 1].astype(np.float32)
+    changes = np.square(np.diff(middles, axis=0)).mean(axis=(1, 2))
+    liveliness = np.maximum(np.append(np.inf, changes), np.append(changes, 0))
+    liveliness[-_LAST_CROPS:] = np.inf
+    return np.sort(np.argsort(liveliness, kind="stable")[-most:])
+
+
+def scales(crops: np.ndarray) -> np.ndarray:
+    """What brings each plane of the crops to the network's units, in which paper is 2.
+
+    The planes are BGR, then how the crop differs from the bare table in brightness and tint.
+    """
     middle = crops[:: max(1, len(crops) // 4), SIDE // 4 : -SIDE // 4 : 2, SIDE // 4 : -SIDE // 4 : 2, :3]
     pixels = middle.reshape(-1, 3)
     paper = pixels[np.argsort(pixels[:, 1], kind="stable")[-len(pixels) // 10 :]].mean(axis=0) + 8
-    scale = np.tile(np.array([*2 / paper, 1 / 50, 1 / 70], np.float32), SIDE)
-    return (crops.reshape(-1, SIDE * 5) * scale).reshape(crops.shape)
+    return np.array([*2 / paper, 1 / 50, 1 / 70], np.float32)
 
 
 def context(times: np.ndarray, foreshortening: np.ndarray) -> np.ndarray:
@@ -95,8 +107,9 @@ def watch(
     times: Sequence[float], crops: Sequence[np.ndarray], foreshortening: np.ndarray, between_t: tuple[float, float]
 ) -> Motion:
     """The last card is known to have landed `between_t`, give or take a crop."""
-    when = np.array(times)
-    x = planes(np.array(crops))
+    kept = liveliest(clip := np.array(crops), MOST_CROPS)
+    when, clip = np.array(times)[kept], clip[kept]
+    x = (clip.reshape(-1, SIDE * 5) * np.tile(scales(clip), SIDE)).reshape(clip.shape)
     # It errs differently on a clip and on its mirror image, so it is shown both.
     after, pointers = _run(x, context(when, foreshortening))
     mirror_after, mirror_pointers = _run(x[:, :, ::-1], context(when, _MIRROR @ foreshortening @ _MIRROR))
