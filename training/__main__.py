@@ -20,7 +20,7 @@ RECORD = "training.json"
 _DECIDING = ("history", "pair")
 _CLIP_GAMES = {True: 256, False: 768}
 """Flat, and with depth."""
-_FIT_GAMES, _GIVEN_UP_GAMES, _DECIDING_STEPS = 280, 72, 1500
+_FIT_GAMES, _GIVEN_UP_GAMES, _DECIDING_STEPS = 340, 72, 1500
 _TRAP_WEIGHT = 3.0
 
 

@@ -142,12 +142,13 @@ class Describer(nn.Module):
 class _OverTime(nn.Module):
     """Mixes each cell with the same cell in the crops before and after, and then with its neighbours."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, side: int) -> None:
         super().__init__()
+        self._shape = width, side
         self.time, self.space = nn.Conv2d(width, width, (3, 1), padding=(1, 0), bias=False), _conv(width, width)
 
     def forward(self, x: Tensor, clips: int) -> Tensor:
-        _, width, side, _ = map(int, x.shape)
+        width, side = self._shape
         by_step = x.permute(0, 2, 3, 1).reshape(clips, -1, side**2, width).permute(0, 3, 1, 2)
         return x + self.space(self.time(by_step).permute(0, 2, 3, 1).reshape(-1, side, side, width).permute(0, 3, 1, 2))
 
@@ -163,7 +164,7 @@ class Motion(nn.Module):
         super().__init__()
         self.own, self.since, self.until = (nn.Linear(45, 32, bias=False) for _ in range(3))
         self.fine = nn.Sequential(nn.BatchNorm2d(32), nn.ReLU(inplace=True), _conv(32, 48, 2))
-        self.at6, self.coarse, self.at12 = _OverTime(48), _conv(48, 80, 2), _OverTime(80)
+        self.at6, self.coarse, self.at12 = _OverTime(48, 8), _conv(48, 80, 2), _OverTime(80, 4)
         self.cells = nn.Conv2d(48, 8, 1)
         self.whole = nn.Sequential(
             _Residual(80), _conv(80, 48, kernel=1), nn.Flatten(), nn.Linear(48 * 16, 160), nn.BatchNorm1d(160), nn.ReLU()
@@ -175,7 +176,7 @@ class Motion(nn.Module):
         self.head = nn.Linear(128, 6 + 5 * 16)
 
     def forward(self, x: Tensor, context: Tensor) -> tuple[Tensor, ...]:
-        clips = int(x.shape[0])
+        clips = context.shape[0]
         x = x.to(torch.bfloat16) if torch.is_autocast_enabled("cpu") else x
         cells = x.reshape(-1, 3, 16, 15).transpose(1, 2).reshape(clips, -1, 256, 45)
         moved = cells - torch.cat([cells[:, :1], cells[:, :-1]], dim=1)
