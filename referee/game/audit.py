@@ -112,11 +112,11 @@ class _Stall:
         """Each seat's cards, and by how many that may be off."""
         game, tally = self._game, Tally(self._rules, self._game.piles, self._game.fresh)
         for seat in self.seats:  # The deal goes by the order of all the seats, also of those yet to play.
-            tally.shed(seat)
+            tally.shed(0, seat)
             tally.take_back(seat)
         before = [laid for laid in game.cards if laid.event and laid.t < t]
         for laid in before:
-            tally.shed(laid.seat, illegal=isinstance(laid.event, Play) and laid.event.verdict == "illegal")
+            tally.shed(laid.t, laid.seat, isinstance(laid.event, Play) and laid.event.verdict == "illegal")
             if laid.lifted_t < t:
                 tally.take_back(laid.seat)
         penalised = self._rules.foul == "penalty" and not all(map(_clean, before))

@@ -266,7 +266,7 @@ class Judge:
         return replace(play, verdict="unverified", reason=None, late=None, doubt="maybe-reset", check=check)
 
     def _reset(self, play: Play) -> Reset:
-        self.tally.shed(play.seat)
+        self.tally.shed(play.t, play.seat)
         return Reset(play.t, play.decided, play.pile, play.seat, play.card, play.move, play.quad, play.seen_at)
 
     def _count(self, play: Play, move: Placement) -> Play | Reset:
@@ -275,7 +275,7 @@ class Judge:
         if self._verdicts.get(play.move) == "reset":
             return self._reset(play)
         foul = play.verdict == "illegal"
-        self.tally.shed(play.seat, foul)
+        self.tally.shed(play.t, play.seat, foul)
         if foul:
             self.tally.penalise(play.seat)
         self._interrupted |= foul or bool(play.check)  # The players stop to listen.
@@ -373,7 +373,7 @@ class Judge:
     def _put_back(self, question: Question, move: Placement) -> list[Event]:
         play, question.lifted_t = question.play, None
         self._piles[move.pile].append(_Layer(question.move.sighting, play.seat, move.t - RACE_S))
-        self.tally.shed(play.seat, play.verdict == "illegal")
+        self.tally.shed(move.t, play.seat, play.verdict == "illegal")
         self._hidden.interrupt(move.t)
         self._wind(move.t)
         self._interrupted = True

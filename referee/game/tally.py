@@ -1,5 +1,6 @@
 """How many cards each player has left, and the result that follows from it."""
 
+import math
 from collections import Counter
 from typing import Literal
 
@@ -17,6 +18,7 @@ class Tally:
         self._shed: Counter[str] = Counter()
         self._out: list[str] = []
         self._last: str | None = None
+        self._last_t = -math.inf
         self.slack = 0
         """How many cards may have been missed, or given to the wrong player."""
 
@@ -37,8 +39,10 @@ class Tally:
         """Whether the latest card was its player's last, if the count is as far off as it may be."""
         return self._last is not None and self.left[self._last] <= min(self.slack, _UNNOTICED)
 
-    def shed(self, seat: str | None, illegal: bool = False) -> None:
-        self._last = None if illegal else seat
+    def shed(self, t: float, seat: str | None, illegal: bool = False) -> None:
+        """`t` is when the card landed. One that a hand hid is told of after later ones."""
+        if t >= self._last_t or self._rules.edition == 1:
+            self._last, self._last_t = None if illegal else seat, t
         if seat is None:
             self.slack += 1
             return
@@ -77,7 +81,7 @@ class Tally:
         """Cards that the winner by the count laid beyond their deal were another's."""
         if self._rules.edition == 1:
             return self.slack > 0 and self.left[seat] <= 1
-        return self.slack > 0 and self.left[seat] + self.left[winner] <= min(self.slack, _UNNOTICED)
+        return self.slack > 0 and self.left[seat] + self.left[winner] <= min(self.slack, 2 * _UNNOTICED)
 
     def outcome(self, stalled: bool, gathered: bool) -> Outcome:
         """The best guess once play has stopped for good."""

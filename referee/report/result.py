@@ -40,7 +40,7 @@ def cards_left(game: History, rules: Rules) -> dict[str, int]:
             tally.take_back(event.seat)
         elif isinstance(event, Play | Reset):
             foul = isinstance(event, Play) and event.verdict == "illegal"
-            tally.shed(event.seat, foul)
+            tally.shed(event.t, event.seat, foul)
             if foul:
                 tally.penalise(event.seat)
     return tally.left

@@ -138,12 +138,18 @@ def test_a_win_with_more_cards_than_were_dealt_is_not_certain():
     assert (end.result, end.winner, end.certain) == ("win", "bottom", False)
 
 
-@pytest.mark.parametrize("dealt, doubtful, winner", [(5, True, "top"), (6, True, "bottom"), (5, False, "bottom")])
+@pytest.mark.parametrize("dealt, doubtful, winner", [(7, True, "top"), (8, True, "bottom"), (5, False, "bottom")])
 def test_the_last_player_wins_if_doubtful_seats_explain_the_count(dealt, doubtful, winner):
     plays = ("1 bottom 0 2 red drop", "1.2 bottom 0 2 blue bolt", "1.4 bottom 0 2 gray moon")
     moves = [put(play, seat_sure=not doubtful) for play in plays]
     end = game(*moves, "1.6 top 0 2 red star", Gathering(3, 3), deal=(3, dealt))[0][-1]
     assert (end.winner, end.certain) == (winner, False)
+
+
+def test_the_last_card_is_the_one_that_landed_last_though_another_is_told_of_later():
+    hidden_for_long = put("1.4 top 1 5 blue bolt", decided=2.0, seat_sure=False)
+    end = game("1 bottom 0 2 red drop", "1.6 bottom 0 2 gray moon", hidden_for_long, Gathering(3, 3), deal=(4, 4))[0][-1]
+    assert (end.result, end.winner, end.certain) == ("win", "bottom", False)
 
 
 def test_the_larger_deal_goes_to_the_bottom_seat_even_if_the_other_plays_first():
