@@ -167,7 +167,12 @@ class Motion(nn.Module):
         self.at6, self.coarse, self.at12 = _OverTime(48, 8), _conv(48, 80, 2), _OverTime(80, 4)
         self.cells = nn.Conv2d(48, 8, 1)
         self.whole = nn.Sequential(
-            _Residual(80), _conv(80, 48, kernel=1), nn.Flatten(), nn.Linear(48 * 16, 160), nn.BatchNorm1d(160), nn.ReLU()
+            _Residual(80),
+            _conv(80, 48, kernel=1),
+            nn.Flatten(),
+            nn.Linear(48 * 16, 160),
+            nn.BatchNorm1d(160),
+            nn.ReLU(),
         )
         self.mix = nn.Linear(160 + 3, 128)
         self.nearby = nn.Sequential(nn.Linear(3 * 128, 128), nn.ReLU())

@@ -18,8 +18,8 @@ WAITS_S = (0.0, 0.15, 0.4, 0.8)
 """When a change is weighed, until it is plain. Longer waits tell more feints from plays, but call later."""
 _PLAINLY_PLAYED = (0.9, 0.8, 0.6, 0.5)
 """The chance of a play at which it counts, at each of those times. Lower calls sooner, and invents more plays."""
-_SURE_SEAT = 0.95
-"""Higher makes fewer results certain, and lower makes more of them wrong."""
+_SURE_SEAT = 0.99
+"""Higher makes fewer results certain, and lower makes more of them wrong: just below it, one seat in twenty is."""
 _MAYBE_ANOTHER = 0.2
 """The chance of an unseen card at which the count of cards is in doubt, though none is added to it."""
 _PATIENT_S = 0.6

@@ -148,7 +148,9 @@ def test_the_last_player_wins_if_doubtful_seats_explain_the_count(dealt, doubtfu
 
 def test_the_last_card_is_the_one_that_landed_last_though_another_is_told_of_later():
     hidden_for_long = put("1.4 top 1 5 blue bolt", decided=2.0, seat_sure=False)
-    end = game("1 bottom 0 2 red drop", "1.6 bottom 0 2 gray moon", hidden_for_long, Gathering(3, 3), deal=(4, 4))[0][-1]
+    end = game("1 bottom 0 2 red drop", "1.6 bottom 0 2 gray moon", hidden_for_long, Gathering(3, 3), deal=(4, 4))[0][
+        -1
+    ]
     assert (end.result, end.winner, end.certain) == ("win", "bottom", False)
 
 

@@ -12,7 +12,7 @@ from referee.tracking.chances import Account
 from referee.tracking.clip import Clip
 from referee.tracking.evidence import CardReading, Clarity, PileFrame, Stranger, TableFrame, TopChange
 from referee.tracking.history import WAITS_S, History
-from referee.vision.motion import BEARINGS, Landing, Motion
+from referee.vision.motion import BEARINGS, Landing, Motion, liveliest
 
 FIRST, OTHER = Card(1, "red", "star"), Card(5, "grey", "drop")
 LEGAL, FOUL, GLIMPSED = Card(2, "red", "moon"), Card(3, "blue", "moon"), Card(4, "blue", "star")
@@ -60,7 +60,21 @@ class Table:
         """Another card seems to be on the first pile. Each time that is weighed, the next account is given."""
         t, old, self.top = self.t, self.top, card
         change = TopChange(
-            0, reading(old, t - 1), reading(card, t), t - 1, t - 0.5, t - 0.4, 3, None, None, False, 0, False, -9, t, -9
+            0,
+            reading(old, t - 1),
+            reading(card, t),
+            t - 1,
+            t - 0.5,
+            t - 0.4,
+            (3, 3),
+            None,
+            None,
+            False,
+            0,
+            False,
+            -9,
+            t,
+            -9,
         )
         self.accounts = list(accounts)
         return self.frame(replace(change, **evidence))
@@ -111,6 +125,20 @@ def test_a_card_that_was_only_glimpsed_is_judged_and_so_is_the_next_against_it(t
     assert (top.sighting.belief.card, top.beneath.card, top.direct, top.distinct) == (FOUL, GLIMPSED, 0.99, 0)
 
 
+def test_a_card_on_the_glimpsed_one_is_judged_though_yet_another_came_before_that(table):
+    glimpse = Stranger(reading(GLIMPSED, 0.7), -2, 2, 1)
+    under, top = table.play(FOUL, account(on_stranger=0.99), stranger=glimpse)
+    assert (under.direct, under.after_gap) == (0, True)
+    assert (top.beneath.card, top.direct) == (GLIMPSED, 0.99)
+
+
+def test_a_long_clip_keeps_its_ends_and_the_moment_when_a_card_came():
+    crops = np.zeros((100, 48, 48, 5), np.uint8)
+    crops[40:, 20:30, 20:30] = 200
+    assert liveliest(crops, 7).tolist() == [0, 39, 40, 96, 97, 98, 99]
+    assert liveliest(crops[:1], 7).tolist() == [0]
+
+
 def test_a_takeback_uncovers_the_card_that_was_there(table):
     table.play(FOUL, account(direct=0.999))
     (move,) = table.play(FIRST, account(uncovered=0.95), buried=1)
@@ -144,7 +172,9 @@ def test_the_judges_clock_waits_while_the_piles_are_hidden(table):
 
 
 def test_the_features_are_the_same_in_order_with_and_without_a_glimpse():
-    change = TopChange(0, reading(FIRST, 0), reading(FOUL, 1), 0, 0.5, 0.6, 3, None, None, False, 0, False, -9, 1, -9)
+    change = TopChange(
+        0, reading(FIRST, 0), reading(FOUL, 1), 0, 0.5, 0.6, (3, 3), None, None, False, 0, False, -9, 1, -9
+    )
     glimpsed = replace(change, stranger=Stranger(reading(GLIMPSED, 0.7), None, 1.0, 0))
     plain, other = (features.of_change(c, Table._motion(1), 1.1, 0) for c in (change, glimpsed))
     assert list(plain) == list(other)
