@@ -16,7 +16,7 @@ from referee.vision.motion import BEARINGS, Landing, Motion, liveliest
 
 FIRST, OTHER = Card(1, "red", "star"), Card(5, "grey", "drop")
 LEGAL, FOUL, GLIMPSED = Card(2, "red", "moon"), Card(3, "blue", "moon"), Card(4, "blue", "star")
-STEP_S = 1 / 15
+STEP_S, QUAD = 1 / 15, ((0, 0), (57, 0), (57, 89), (0, 89))
 
 
 def reading(card, t):
@@ -24,7 +24,7 @@ def reading(card, t):
     clarity = Clarity(3, 3, 0.999, 0, 0, 0, 0.5, 0.95, False, 20, 5, 1, 0.1)
     counts = np.eye(5)[card.count - 1]
     ink, shape = np.array([50.0, 10 * card.count, 20]), np.eye(32)[card.count]
-    return CardReading(hash(card), Sighting(belief, (), t), belief, t, t, ink, shape, counts, counts, clarity)
+    return CardReading(hash(card), Sighting(belief, QUAD, t), belief, t, t, ink, shape, counts, counts, clarity)
 
 
 def account(**given):
