@@ -121,8 +121,12 @@ class History:
         pile.weighings += 1
         # The card that went was perhaps never played, and then nothing need be seen to take it back.
         returned = depth == 1 and account.played < 0.5 and pile.layers[-1].played < ACCUSE_ABOVE
+        # No card occurs twice, so one that has been counted on top of another pile came with that pile.
+        moved_here = change.elsewhere and any(other.depth_of(change.new) == 0 for other in self._piles)
         if depth == 0:
             moves = list[Move]()
+        elif moved_here:
+            moves, self._rummaged_t = [], t
         elif account.played > _PLAINLY_PLAYED[wait] and (wait or not self._almost_a_foul(change, account)):
             moves = self._placements(pile, change, account, motion, t)
         elif wait and len(pile.layers) > 1 and (account.uncovered > _PLAINLY_PLAYED[wait] or returned):

@@ -139,6 +139,10 @@ def test_a_long_clip_keeps_its_ends_and_the_moment_when_a_card_came():
     assert liveliest(crops[:1], 7).tolist() == [0]
 
 
+def test_one_pile_put_on_another_is_no_play(table):
+    assert table.play(OTHER, account(direct=0.99), elsewhere=True) == []
+
+
 def test_a_takeback_uncovers_the_card_that_was_there(table):
     table.play(FOUL, account(direct=0.999))
     (move,) = table.play(FIRST, account(uncovered=0.95), buried=1)
