@@ -40,7 +40,7 @@ def liveliest(crops: np.ndarray, most: int) -> np.ndarray:
     """Which crops to keep of a long clip: the first, the last few, and those where most changes at the pile."""
     middles = crops[:, SIDE // 6 : -SIDE // 6 : 2, SIDE // 6 : -SIDE // 6 : 2, 1].astype(np.float32)
     changes = np.square(np.diff(middles, axis=0)).mean(axis=(1, 2))
-    liveliness = np.maximum(np.append(np.inf, changes), np.append(changes, 0))
+    liveliness = np.maximum(np.pad(changes, (1, 0), constant_values=np.inf), np.pad(changes, (0, 1)))
     liveliness[-_LAST_CROPS:] = np.inf
     return np.sort(np.argsort(liveliness, kind="stable")[-most:])
 
