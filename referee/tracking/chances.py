@@ -15,19 +15,19 @@ _FOUL_ODDS, _RACE_ODDS = 1 / 6, 1.0
 class Account(NamedTuple):
     """The chance of each thing that a change of top can be. They add up to 1."""
 
-    direct: float
+    direct: float = 0.0
     """The new card was played on the old."""
-    via_stranger: float
+    via_stranger: float = 0.0
     """It was played on the card that was glimpsed, and that one on the old."""
-    on_stranger: float
+    on_stranger: float = 0.0
     """It was played on the card that was glimpsed, but yet another came before that one."""
-    via_unseen: float
+    via_unseen: float = 0.0
     """It was played after some other card."""
-    off_old: float
+    off_old: float = 0.0
     """It was the only card played, but what was taken for the old top was not on top."""
-    uncovered: float
+    uncovered: float = 0.0
     """By a takeback."""
-    nothing: float
+    nothing: float = 0.0
     """It is held in a hand, or sticks out from below, or is the old top misread, or the cards are being gathered."""
 
     @property

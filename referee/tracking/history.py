@@ -116,7 +116,9 @@ class History:
         motion, depth = pile.clip.watch(change, seen_t), pile.depth_of(change.new)
         account = chances.account(features.of_change(change, motion, seen_t, pile.top_unplayed))
         if pile.lost:  # Nothing was seen to happen, and yet the card is there.
-            account = chances.Account(0, 0, 0, 0, float(depth is None), float(bool(depth)), float(depth == 0))
+            account = chances.Account(
+                off_old=float(depth is None), uncovered=float(bool(depth)), nothing=float(depth == 0)
+            )
         wait = len(WAITS_S) - 1 if last else pile.weighings
         pile.weighings += 1
         # The card that went was perhaps never played, and then nothing need be seen to take it back.

@@ -28,7 +28,7 @@ def reading(card, t):
 
 
 def account(**given):
-    return Account(**dict.fromkeys(Account._fields, 0.0) | {"nothing": 1 - sum(given.values())} | given)
+    return Account(**{"nothing": 1 - sum(given.values())} | given)
 
 
 class Table:
