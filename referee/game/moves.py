@@ -57,6 +57,12 @@ class Placement:
     """The chance that it was played at all, on whatever card."""
     far: float = 0.0
     """The chance that one of three players used the pile between the other two."""
+    seat_chance: float = 1.0
+    """The chance that `seat` is right."""
+    unseen: float = 0.0
+    """The chance that a card for which no placement was given lies directly beneath it."""
+    together: float = 0.0
+    """The chance that its player laid it in one go with their card before."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,24 @@ class Removal:
     depth: int = 1
     uncovered: Belief | None = None
     """The reading of the card that is on top again."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The card on `pile` whose sighting has this `seen_at`."""
+
+    pile: int
+    seen_at: float
+    belief: Belief
+
+
+@dataclass(frozen=True)
+class Reread:
+    """Cards that are named again, with all that has since been learnt of the deck. Only hindsight uses them."""
+
+    t: float
+    decided: float
+    cards: tuple[Reading, ...]
 
 
 @dataclass(frozen=True)
@@ -107,7 +131,7 @@ class Notice:
     message: str
 
 
-Move = Opening | Placement | Removal | Gathering | Stuck | Blackout | Notice
+Move = Opening | Placement | Removal | Reread | Gathering | Stuck | Blackout | Notice
 
 
 def scaled(quad: Quad, factor: float) -> Quad:
