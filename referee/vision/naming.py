@@ -7,17 +7,15 @@ import numpy as np
 
 from referee.game.cards import Belief, Card
 from referee.vision import inks
+from referee.vision.appearance import Appearance
 from referee.vision.deck import Deck, merge
 from referee.vision.profile import Profile
 from referee.vision.symbols import Look, shapes_of
 
-MOST_HIDDEN = 0.2
-"""A card that is more covered than this may have symbols out of sight, and is not named."""
 _STRANGE_SHAPE = 0.52
 """A likeness below which a shape is more probably none of the deck's."""
 _SHAPE_SHARPNESS = 18
 _MET_BEFORE = 0.85
-_SURELY_A_CARD = 0.9
 _STRANGE_INK = 2e-5
 _ANOTHER_INK = 5.0
 _UNCONFIRMED, _ABSENT = 0.05, 0.1
@@ -74,14 +72,10 @@ class Namer:
         return _SHAPE_SHARPNESS * likeness - 6 * float(np.log1p(apart**2 / 9))
 
     def name(self, looks: Sequence[Look]) -> Belief:
-        if not (looks := [look for look in looks if look.card.hidden < MOST_HIDDEN]):
-            return Belief()
-        # One frame with a hand or a shadow in it should not outvote the rest.
-        every = np.array([look.counts for look in looks])
-        counts = np.exp(np.log(every + 1e-4).mean(axis=0))
-        counts *= every.sum(axis=1).max() / counts.sum()
-        counts *= min(1.0, max(look.card.is_card for look in looks) / _SURELY_A_CARD) ** 2
-        colors, shapes = self._colors(looks), self._shapes(looks)
+        return self.name_again(Appearance.of(looks)) if looks else Belief()
+
+    def name_again(self, card: Appearance) -> Belief:
+        counts, colors, shapes = card.counts, self._colors(card), self._shapes(card)
         chances = counts[:, None, None] * colors[None, :, None] * shapes[None, None, :]
         found = sorted(np.argwhere(chances > 0.002).tolist(), key=lambda index: -chances[tuple(index)])[:12]
         names, figures = self.deck.colors, self.deck.shapes
@@ -89,15 +83,16 @@ class Namer:
 
     def learn(self, looks: Sequence[Look]) -> None:
         """Takes in a card that lay plainly on a pile. Call it once for each."""
-        colors, shapes = self._colors(looks), self._shapes(looks)
+        card = Appearance.of(looks)
+        colors, shapes = self._colors(card), self._shapes(card)
         self._strange.append(min(colors.sum(), shapes.sum()) < 0.5)
         color, shape = self.deck.colors[colors.argmax()], self.deck.shapes[shapes.argmax()]
         if colors.max() > _TEACHES_ABOVE:
-            self._seen[color].append(mean_ink(looks))
+            self._seen[color].append(card.ink_lab)
             self._swatches = None
             if shapes.max() > _TEACHES_ABOVE:
                 self._named.append(Card(looks[0].count, color, shape))
-                self._met[shapes.argmax()].append(mean_shape(looks))
+                self._met[shapes.argmax()].append(card.shape)
                 self._weigh_editions()
 
     def _weigh_editions(self) -> None:
@@ -113,31 +108,19 @@ class Namer:
         self._color_prior = np.array([max(w * prior(d, d.colors, n) for w, d in pairs) for n in self.deck.colors])
         self._shape_prior = np.array([max(w * prior(d, d.shapes, n) for w, d in pairs) for n in self.deck.shapes])
 
-    def _colors(self, looks: Sequence[Look]) -> np.ndarray:
-        calibrated = self.profile.inks_under(looks[-1].card.paper_bgr) if self.profile else {}
+    def _colors(self, card: Appearance) -> np.ndarray:
+        calibrated = self.profile.inks_under(card.paper_bgr) if self.profile else {}
         profile = self.profile if calibrated else None
         if self._swatches is None or profile is not self._swatches_profile:
             seen = [[*self._seen[name], *calibrated.get(name, ())] for name in self.deck.colors]
             self._swatches, self._swatches_profile = _Swatches(self._printed, seen), profile
-        weights = self._swatches.densities(mean_ink(looks)) * self._color_prior
+        weights = self._swatches.densities(card.ink_lab) * self._color_prior
         return weights / (weights.sum() + _STRANGE_INK * self._wariness)
 
-    def _shapes(self, looks: Sequence[Look]) -> np.ndarray:
-        shape = mean_shape(looks)
+    def _shapes(self, card: Appearance) -> np.ndarray:
+        shape = card.shape
         likeness = np.maximum.reduceat(self._drawn @ shape, self._first_drawn)
         weights = np.exp(_SHAPE_SHARPNESS * (likeness - _STRANGE_SHAPE)) * self._shape_prior
         # This printing may draw a shape otherwise than the deck does, so one that was met before keeps its name.
         weights *= [1 + 2 * sum(float(seen @ shape) > _MET_BEFORE for seen in met) for met in self._met]
         return weights / (weights.sum() + self._wariness)
-
-
-def mean_ink(looks: Sequence[Look]) -> np.ndarray:
-    """In CIELAB."""
-    return looks[0].ink_lab if len(looks) == 1 else np.add.reduce([look.ink_lab for look in looks]) / len(looks)
-
-
-def mean_shape(looks: Sequence[Look]) -> np.ndarray:
-    if len(looks) == 1:
-        return looks[0].shape
-    total = np.add.reduce([look.shape for look in looks])
-    return total / np.linalg.norm(total)

@@ -9,10 +9,11 @@ import numpy as np
 
 from referee.game.cards import Belief, Card
 from referee.vision import networks, search
+from referee.vision.appearance import MOST_HIDDEN, Appearance, mean_ink, mean_shape
 from referee.vision.deck import Deck, built_in_editions, find_deck, merge
 from referee.vision.deck_choice import DeckChoice, bonus
 from referee.vision.deck_shelf import learnt_decks
-from referee.vision.naming import MOST_HIDDEN, Namer, mean_ink, mean_shape
+from referee.vision.naming import Namer
 from referee.vision.profile import Profile
 from referee.vision.symbols import Look
 
@@ -46,7 +47,7 @@ class Reader:
             networks.session(name)
 
     @classmethod
-    def open(cls, deck: str | Path | None = None, profile: Path | None = None) -> "Reader":
+    def open(cls, deck: str | Path | None = None, profile: Path | None = None, remember: bool = False) -> "Reader":
         """By `deck` alone if one is given, and else by any that is built in or has been learnt."""
         editions, learnt = ([Deck.load(find_deck(deck))], []) if deck else (built_in_editions(), learnt_decks())
         return cls(editions, Profile.load(profile) if profile else None, learnt)
@@ -109,6 +110,16 @@ class Reader:
         # The card that shows the deck to be another has no name that can be compared with those given so far.
         comparable = self._choice.opening or self._given[rival] == self._given[leader]
         return self._namers[rival].name(looks) if comparable else Belief()
+
+    def name_again(self, card: Appearance) -> Belief:
+        """What a card is, by all that this game has taught, or the last one if it has ended."""
+        return self._namers[self._choice.leader].name_again(card)
+
+    def begin_game(self) -> None:
+        self._strange.clear()
+
+    def end_game(self) -> None:
+        self._last = (), Belief()
 
     def learn(self, looks: Sequence[Look]) -> None:
         """Takes in a card that lay plainly on a pile. Call it once for each."""
