@@ -157,12 +157,17 @@ class History:
         landed_t = float(np.clip(motion.last.t, min(change.old_settled_t, change.since_t), new.last_t))
         if pile.lost:
             pile.layers.append(_Layer(new.track, new.sighting.belief.card))
-            return [Placement(new.first_t, t, change.pile, None, new.sighting, False, after_gap=True)]
+            return [
+                Placement(
+                    new.first_t, t, change.pile, None, new.sighting, False, after_gap=True, seat_chance=0, unseen=0.5
+                )
+            ]
         side = with_approach(motion.last.bearings, change.arrived_mm)
         if account.after_another < 0.5:
             move = self._placement(change.pile, landed_t, t, new, old, account.direct, side, False)
             pile.layers.append(_Layer(new.track, new.sighting.belief.card, account.played))
-            return [replace(move, played=account.played, after_gap=account.after_another > _MAYBE_ANOTHER)]
+            unseen = account.after_another
+            return [replace(move, played=account.played, after_gap=unseen > _MAYBE_ANOTHER, unseen=unseen)]
         on_glimpsed = account.via_stranger + account.on_stranger
         glimpsed = change.stranger.card if change.stranger and on_glimpsed > account.via_unseen else None
         via, on_glimpsed = (account.via_stranger, on_glimpsed) if glimpsed else (0.0, 0.0)
@@ -171,7 +176,7 @@ class History:
         top = self._placement(change.pile, landed_t, t, new, glimpsed, on_glimpsed, side, landed_t - under_t < RACE_S)
         pile.layers += [_Layer(None, under.sighting.belief.card), _Layer(new.track, new.sighting.belief.card)]
         unsure = account.after_another - account.on_stranger < 1 - _MAYBE_ANOTHER
-        under = replace(under, played=account.after_another, after_gap=unsure)
+        under = replace(under, played=account.after_another, after_gap=unsure, unseen=account.on_stranger)
         return [under, replace(top, played=account.played)]
 
     def _placement(
@@ -188,6 +193,7 @@ class History:
             landed_t, t, index, seat, card.sighting if card else Sighting(), theirs > _SURE_SEAT, far_pile,
             caution=caution, beneath=beneath.sighting.belief if beneath else None, direct=direct,
             distinct=chances.distinct(card, beneath, raced) if card and beneath else None, far=far,
+            seat_chance=theirs if seat else 0.0,
         )  # fmt: skip
 
     def _far_pile(self, seat: str) -> int | None:

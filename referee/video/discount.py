@@ -25,7 +25,7 @@ def without_a_witness(move: Move, stall: tuple[float, float]) -> Move:
         return move
     if move.t - stall[1] > (_UNCOVERED_S if move.after_gap else _HAND_IN_SIGHT_S):
         return move
-    return replace(_unjudged(move), seat=None, seat_sure=False)
+    return replace(_unjudged(move), seat=None, seat_sure=False, seat_chance=0.0)
 
 
 def without_accusation(move: Move, caution: str) -> Move:
@@ -35,7 +35,7 @@ def without_accusation(move: Move, caution: str) -> Move:
 
 
 def _unjudged(move: Placement) -> Placement:
-    return replace(move, far_pile=False, after_gap=True, direct=None)
+    return replace(move, far_pile=False, after_gap=True, direct=None, far=0.0, unseen=0.5)
 
 
 class ColourDiscount:
