@@ -19,6 +19,7 @@ SYMBOL_FILL = 0.8
 FINDER_STRIDE = 8
 FINDER_CARD_PX = 38
 """The card length that the finder likes best. It copes with 0.65 to 1.5 times that."""
+_BESIDE = np.hypot(*np.indices((SYMBOL_SIDE,) * 2) - (SYMBOL_SIDE - 1) / 2) > SYMBOL_FILL * SYMBOL_SIDE / 2 - 1
 _ONES = np.ones(3, np.float32)
 
 
@@ -67,6 +68,11 @@ def card_window(image: np.ndarray, quad: np.ndarray) -> np.ndarray:
 def paper_of(window: np.ndarray) -> np.ndarray:
     """For a straightened card."""
     return paper_among(window[16:88:3, 14:58:3])
+
+
+def beside(patch: np.ndarray) -> np.ndarray:
+    """The pixels of a symbol's patch that lie round the symbol, (n, 3)."""
+    return patch[_BESIDE]
 
 
 def paper_among(bgr: np.ndarray) -> np.ndarray:

@@ -8,11 +8,12 @@ from statistics import median
 import cv2
 import numpy as np
 
-from referee.vision import crops, inks, networks
+from referee.vision import crops, inks, networks, quality
 from referee.vision.inspector import Inspection, inspect_without
 from referee.vision.reference_frame import ReferenceFrame
 
 _LEAST_PIXELS = 12
+_SURE = 0.9
 _ANOTHER_INK, _ANOTHER_SHAPE = 4.0, 0.25
 _ONE_SHAPE, _GREY_CHROMA = 0.9, 12
 _WAIST, _BODY = 0.6, 0.8
@@ -21,7 +22,7 @@ _WAIST, _BODY = 0.6, 0.8
 
 @dataclass(frozen=True, eq=False)
 class Look:
-    """`ink_bgr` is the ink with the paper at 1, and `shape` a unit vector whose dot product with another is likeness.
+    """`ink_bgr` is the ink with the paper beside it at 1. `shape` is a unit vector, and its dot product a likeness.
 
     `counts` are the chances of 1 to 5, and add up to less than one when the symbols found do not bear them out.
     `places` go from each symbol's patch (see `crops.symbol_patch`) to the card's window.
@@ -34,6 +35,32 @@ class Look:
     places: tuple[np.ndarray, ...]
     sameness: float
     """The likeness of its two least alike symbols."""
+    legible: float = 1.0
+    """The chance that its ink and shape are as good light would show them. `counts` has been multiplied by it."""
+
+    @cached_property
+    def _quality(self) -> quality.Quality:
+        return quality.Quality(self.card.window, self.card.ink, int(self.ink_bgr.argmin()))
+
+    @property
+    def clipped(self) -> np.ndarray:
+        """For each channel, the share of the paper that is burnt out. There, `ink_bgr` is only an upper bound."""
+        return self._quality.clipped
+
+    @property
+    def blur(self) -> float:
+        return self._quality.blur
+
+    @property
+    def shade(self) -> float:
+        return self._quality.shade
+
+    @property
+    def fault(self) -> quality.Fault | None:
+        """What in the picture spoils this look, if anything does. A shadow that is read through is no fault."""
+        if max(self.card.touched, self.card.moving) > 0.5:
+            return None
+        return self._quality.fault(doubtful=min(self.card.is_card, self.counts.max()) < _SURE)
 
     @property
     def quad(self) -> np.ndarray:
