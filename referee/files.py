@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 import platformdirs
 
+from referee.causes import cause_of
 from referee.errors import RefereeError
+from referee.messages import _
 
 _APP = "blink-referee"
 _LARGEST_JSON_BYTES = 20_000_000
@@ -53,7 +55,9 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         draft.replace(path)
     except OSError as error:
-        raise RefereeError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from error
+        raise RefereeError(
+            _("Cannot write {path}: {cause}. Choose another place.", path=path, cause=cause_of(error))
+        ) from error
     finally:
         if os.path.exists(draft):
             draft.unlink()

@@ -12,6 +12,8 @@ ASK_ABOVE = 0.6
 """The chance of a foul at which the players are asked to look. Lower catches more, and interrupts more fair play."""
 CLEAR_ABOVE = 0.8
 """The chance of a legal play at which it is cleared. Lower leaves fewer unverified, and excuses more fouls."""
+SEAT_ABOVE = 0.99
+"""The chance at which a foul names its player. Just below it, one seat in twenty is wrong."""
 _ACCUSE_BY_NAMES, _CLEAR_BY_NAMES = 0.985, 0.8
 """These two must not change, or stored logs would replay to other calls."""
 

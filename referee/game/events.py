@@ -1,6 +1,6 @@
 """What the referee says. `to_json` gives the objects that `--json` prints."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, Literal
 
 from referee.game.cards import Card
@@ -19,6 +19,7 @@ DOUBTS = {
     "unfamiliar-deck": _("the deck is not one that the referee knows"),
     "maybe-reset": _("it may have been one of the cards that restart a stalled game"),
     "maybe-over": _("by the count a player was out of cards, so the game may have been over"),
+    "stopped": _("it landed while the game was being stopped for a foul"),
 }
 """Why a play is `unverified`."""
 
@@ -34,7 +35,7 @@ class Event:
         return {"event": self.event, **{key: _plain(value) for key, value in fields.items()}}
 
 
-_OPTIONAL = {"reason", "late", "doubt", "check", "foul_chance", "forgiven", "by_players"}
+_OPTIONAL = {"reason", "late", "doubt", "check", "foul_chance", "forgiven", "by_players", "source"}
 
 
 def _plain(value: Any) -> Any:
@@ -62,7 +63,7 @@ class Start(Event):
 
 @dataclass(frozen=True)
 class CardEvent(Event):
-    """`move` is the index, among all that the judge was given, of the move behind this event."""
+    """`move` is the number of the move behind this event. It is below zero for a card that nobody saw land."""
 
     pile: int
     seat: str | None
@@ -70,18 +71,20 @@ class CardEvent(Event):
     move: int
     quad: Quad
     seen_at: float
+    source: Literal["inferred", "dealt", "said"] | None = field(default=None, kw_only=True)
+    """How such a card is known. Its `t` then only gives its place in the order of play."""
 
 
 @dataclass(frozen=True)
 class Play(CardEvent):
-    """`confidence` is the chance that the card was read right, and `doubt` is a key of DOUBTS."""
+    """`confidence` is the chance that the card was read right, unless people named it. `doubt` is a key of DOUBTS."""
 
     event = "play"
     on: Card | None
     verdict: Verdict
-    confidence: float
+    confidence: float | None
     matched: tuple[str, ...] = ()
-    reason: Literal["no-match", "wrong-pile"] | None = None
+    reason: Literal["no-match", "wrong-pile", "two-cards"] | None = None
     late: float | None = None
     doubt: str | None = None
     check: Literal[True] | None = None

@@ -119,6 +119,8 @@ class Blackout:
 
     t: float
     decided: float
+    asked_for: bool = False
+    """It was a pause that the players asked for, and casts no doubt on the count."""
 
 
 @dataclass(frozen=True)

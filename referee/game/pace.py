@@ -24,6 +24,11 @@ class Pace:
         self._usual_s = 0.0
 
     @property
+    def usual_s(self) -> float:
+        """The usual gap, or a child's until one has been seen."""
+        return self._usual_s if self._gaps_s else _FIRST_ALARM_S / _STALL_IN_GAPS
+
+    @property
     def stall_s(self) -> float:
         """The stillness that is too long to be thinking, by the gaps so far."""
         return max(SOONEST_ALARM_S, _STALL_IN_GAPS * self._usual_s) if self._gaps_s else _FIRST_ALARM_S

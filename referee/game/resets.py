@@ -70,6 +70,10 @@ class HiddenResets:
         """The table was out of sight until `t`, or a move then is in doubt."""
         self._doubt_t, self._misleading = t, True
 
+    def is_prompt(self, t: float) -> bool:
+        """Whether no pause can lie before a card that landed by `t`, nor just before the latest card."""
+        return t - self._sure_t < SHORTEST_PAUSE_S and not self._awaited
+
     def interrupt(self, t: float) -> None:
         """A takeback, which is never part of a reset."""
         self._sure_t, self._awaited = max(self._sure_t, t), set()

@@ -7,7 +7,7 @@ from typing import Literal
 from referee.game.cards import Card
 from referee.messages import _
 
-HouseRule = Literal["take-back", "stand", "penalty"]
+HouseRule = Literal["take-back", "stand", "penalty", "at-end"]
 DECK_SIZE = 60
 HAND_SIZE = 3
 SEATS = ("bottom", "bottom-left", "left", "top-left", "top", "top-right", "right", "bottom-right")
@@ -18,7 +18,8 @@ SEATS = ("bottom", "bottom-left", "left", "top-left", "top", "top-right", "right
 class Rules:
     """`players` is None to go by the number of piles, and `deal` is None for an even deal.
 
-    With the `penalty` house rule, the offender takes `penalty_cards` from the next player's draw pile.
+    With the `penalty` house rule, the offender takes `penalty_cards` from the next player's draw pile. With `at-end`,
+    fouls stand and are told only after the game.
     """
 
     players: int | None = None

@@ -1,7 +1,7 @@
 """Which player sits where. Players are listed as a deal is: clockwise from the bottom of the picture."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from referee.game.events import CardEvent, Event
@@ -15,8 +15,20 @@ _LEAN = 0.25
 def seats(events: Iterable[Event], players: int) -> list[str]:
     """One seat a player. Until a player has played, theirs is a guess."""
     cards = Counter(event.seat for event in events if isinstance(event, CardEvent) and event.seat)
-    seen = clockwise(seat for seat, _ in cards.most_common(players))
-    usual = _USUAL[players]
+    return arranged([seat for seat, _ in cards.most_common(players)], players)
+
+
+def nearest(seat: str, seats: Sequence[str]) -> int:
+    """The player in that seat. One that was named before its player had laid a card may be a little off."""
+    if seat in seats:
+        return seats.index(seat)
+    steps = [(SEATS.index(seat) - SEATS.index(other)) % len(SEATS) for other in seats]
+    return min(range(len(seats)), key=lambda player: min(steps[player], len(SEATS) - steps[player]))
+
+
+def arranged(known: Iterable[str], players: int) -> list[str]:
+    """One seat a player. Those beyond the `known` ones are a guess."""
+    seen, usual = clockwise(known), _USUAL[players]
 
     def distance(seat: str, player: int) -> float:
         steps = (SEATS.index(seat) - SEATS.index(usual[player]) - _LEAN) % len(SEATS)

@@ -1,0 +1,182 @@
+"""The count of cards: what each player has left if every move was as it seemed, and the result if it may not be."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal
+
+from referee.game import counting, seating
+from referee.game.counting import Counts, Line, Outcome, Stillness, Way, one
+from referee.game.moves import Placement
+from referee.game.rules import HAND_SIZE, Rules
+from referee.game.statements import Result
+from referee.game.steps import Key
+
+_UNNOTICED, _INVENTED, _MISPLACED = 0.004, 0.003, 0.003
+"""How often a card is missed, reported though it was not played, or given to another player, with no sign of it."""
+_RACING_S = 1.0
+"""A card this soon after the winner's was on its way already."""
+_RACED, _LAID_AFTERWARDS = 0.3, 0.02
+"""How often a card follows the winner's, in that time and later."""
+_STALLED_S = 3.0
+_STUCK, _GIVEN_UP, _CUT_OFF = 0.03, 0.002, 0.01
+"""How often, after any one card, play stalls, the cards are gathered, or the recording ends."""
+
+Stop = Literal["quiet", "gathered", "recording-ended"]
+
+
+@dataclass
+class Shed:
+    """A card that was laid. One that was `confirmed`, by people or in the pile, is surely there."""
+
+    key: Key
+    move: Placement
+    timed: bool = True
+    confirmed: bool = False
+    illegal: bool = False
+    lifted: bool = False
+
+
+@dataclass(frozen=True)
+class _Transfer:
+    t: float
+    shed: dict[str, int]
+
+
+@dataclass(frozen=True)
+class _Blind:
+    t: float
+    cards: int
+
+
+@dataclass(frozen=True)
+class Tally:
+    """`outcome.ways` has a row for each of `about`: a card itself, or one that may lie unseen beneath it."""
+
+    result: Result
+    winner: str | None
+    chance: float
+    outcome: Outcome
+    about: tuple[tuple[Key, Literal["card", "unseen"]] | None, ...]
+
+
+@dataclass
+class Ledger:
+    rules: Rules
+    players: int
+    entries: list[Shed | _Transfer | _Blind] = field(default_factory=list)
+
+    @property
+    def cards(self) -> list[Shed]:
+        return [entry for entry in self.entries if isinstance(entry, Shed)]
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        """One for each player, in the order of the deal."""
+        played = Counter(card.move.seat for card in self.cards if card.move.seat)
+        return _seating(tuple(sorted(seat for seat, _ in played.most_common(self.players))), self.players)
+
+    @property
+    def left(self) -> Counts:
+        seats, left = self.seats, [cards - 1 for cards in self.rules.dealt(self.players)]
+        for entry in self.entries:
+            if isinstance(entry, Shed) and entry.move.seat and not entry.lifted:
+                left[seating.nearest(entry.move.seat, seats)] -= 1
+            elif isinstance(entry, _Transfer):
+                for seat, cards in entry.shed.items():
+                    left[seating.nearest(seat, seats)] -= cards
+        return tuple(left)
+
+    @property
+    def out(self) -> str | None:
+        """Who has no card left by the plain count, unless their last was a foul."""
+        seats, left = self.seats, self.left
+        last = {seating.nearest(c.move.seat, seats): c for c in self.cards if c.move.seat and not c.lifted}
+        gone = [player for player, card in last.items() if left[player] <= 0 and not card.illegal]
+        return seats[min(gone, key=lambda player: last[player].move.t)] if gone else None
+
+    def blind(self, t: float, for_s: float) -> None:
+        """The table was out of sight until `t`."""
+        self.entries.append(_Blind(t, min(12, max(1, round(3 * for_s)))))
+
+    def penalise(self, t: float, seat: str | None) -> None:
+        """For a foul, if that is the house rule."""
+        if seat and self.rules.foul == "penalty":
+            seats = self.seats
+            giver = (seating.nearest(seat, seats) + 1) % self.players
+            cards = max(0, min(self.rules.penalty_cards, self.left[giver] - 1))
+            self.entries.append(_Transfer(t, {seats[giver]: cards, seat: -cards}))
+
+    def after_a_stall(self) -> Literal["draw-pile", "hand", "tie"]:
+        left = self.left
+        if all(cards == 1 for cards in left):
+            return "tie"
+        return "hand" if any(cards <= HAND_SIZE for cards in left) else "draw-pile"
+
+    def tally(self, quiet_s: float, usual_gap_s: float, stop: Stop, left: Counts | None = None) -> Tally:
+        """The likeliest result, once no card has come for `quiet_s`."""
+        thinking = max(_STUCK, math.exp(-max(quiet_s, 0.0) / max(usual_gap_s, 0.5)))
+        going_on = {"quiet": thinking, "gathered": _GIVEN_UP, "recording-ended": _GIVEN_UP + _CUT_OFF * thinking}[stop]
+        stalled = stop != "quiet" and quiet_s >= _STALLED_S
+        still = Stillness(going_on, _UNNOTICED * (0.25 if quiet_s >= _STALLED_S else 2), stalled)
+        about, lines = zip(*self._lines(), strict=True) if self.entries else ((), ())
+        outcome = _outcome(tuple(cards - 1 for cards in self.rules.dealt(self.players)), lines, still, left)
+        chances, seats = dict(outcome.chances), self.seats
+        last = max((c for c in self.cards if c.move.seat and not c.lifted), key=lambda c: c.move.t, default=None)
+        guess: counting.Label = ("unfinished", None)
+        if self.out and last and last.move.seat and not last.illegal:  # Play stops with the winner's card.
+            guess = ("win", seating.nearest(last.move.seat, seats))
+        unexplained = 1 - sum(chances.values())
+        result, winner = max({guess, *chances}, key=lambda k: (chances.get(k, 0.0) + unexplained * (k == guess), k[0]))
+        chance = chances.get((result, winner), 0.0) + unexplained * (result == "unfinished")
+        return Tally(result, None if winner is None else seats[winner], chance, outcome, about)
+
+    def was_over(self, gap_s: float, usual_gap_s: float) -> float:
+        """The chance that the game had ended, given that another card shows after this gap."""
+        won = self.tally(gap_s, usual_gap_s, "quiet").outcome.won
+        over = won * _RACED
+        return over / (over + 1 - won)
+
+    def _lines(self) -> list[tuple[tuple[Key, Literal["card", "unseen"]] | None, Line]]:
+        lines: list[tuple[tuple[Key, Literal["card", "unseen"]] | None, Line]] = []
+        seats, before_t = self.seats, -math.inf
+        for entry in sorted(self.entries, key=lambda entry: entry.move.t if isinstance(entry, Shed) else entry.t):
+            if isinstance(entry, _Blind):
+                lines += [(None, self._unseen(0.5, may_win=1.0))] * entry.cards
+            elif isinstance(entry, _Transfer):
+                moved = {seating.nearest(seat, seats): cards for seat, cards in entry.shed.items()}
+                lines.append((None, Line((Way(tuple(moved.get(p, 0) for p in range(self.players)), 1.0),))))
+            else:
+                unseen = entry.move.unseen + _UNNOTICED * (not entry.confirmed)
+                lines.append(((entry.key, "unseen"), self._unseen(min(unseen, 0.99), may_win=1.0)))
+                if not entry.lifted:
+                    lines.append(((entry.key, "card"), self._card(entry, seats, entry.move.t - before_t)))
+                before_t = entry.move.t
+        return lines
+
+    def _unseen(self, chance: float, may_win: float) -> Line:
+        ways = (Way(one(self.players, player), chance / self.players) for player in range(self.players))
+        return Line((*ways, Way(one(self.players, None), 1 - chance)), may_win)
+
+    def _card(self, card: Shed, seats: Sequence[str], gap_s: float) -> Line:
+        """Its ways are that each player laid it, and last that nobody did."""
+        move, players = card.move, self.players
+        played = 1.0 if card.confirmed else max(0.0, (move.played or 0.0) - _INVENTED)
+        shares = [1 / players] * players
+        if move.seat:
+            right = move.seat_chance - _MISPLACED * (move.seat_chance < 1 or not card.confirmed)
+            shares = [(1 - right) / (players - 1)] * players
+            shares[seating.nearest(move.seat, seats)] = right
+        ways = [Way(one(players, player), played * share) for player, share in enumerate(shares)]
+        late = _RACED if gap_s < _RACING_S or not card.timed else _LAID_AFTERWARDS
+        return Line((*ways, Way(one(players, None), 1 - played)), float(not card.illegal), max(late, 1 - played))
+
+
+_outcome = lru_cache(maxsize=16)(counting.outcome)
+
+
+@lru_cache
+def _seating(seen: tuple[str, ...], players: int) -> tuple[str, ...]:
+    return tuple(seating.arranged(seen, players))

@@ -1,0 +1,396 @@
+"""Goes through a game's steps and rules on each: plays, resets, stalls, questions, and when to call the result."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from referee.game import verdicts
+from referee.game.counting import CERTAIN_ABOVE
+from referee.game.decision import CLEAR_ABOVE, SEAT_ABOVE
+from referee.game.events import Alert, End, Event, Pile, Play, PutBack, Reset, Ruling, Stall, Start, Takeback
+from referee.game.facts import Fact
+from referee.game.ledger import Ledger, Shed, Tally
+from referee.game.ledger import Stop as Stopping
+from referee.game.moves import Blackout, Gathering, Notice, Opening, Placement, Removal
+from referee.game.pace import SHORTEST_PAUSE_S, Pace
+from referee.game.piles import Layer, Piles
+from referee.game.questions import Question
+from referee.game.record import Tick, Whistle
+from referee.game.resets import PARTNER_S, UNCOVERING_S, HiddenResets, Restart
+from referee.game.rules import Rules
+from referee.game.statements import SaidVerdict, SetResult, Stuck
+from referee.game.steps import Key, Step
+from referee.game.stops import Stop
+from referee.messages import _
+
+_LAST_WORDS_S = (1.0, 2.5, 4.5)
+"""Stillness after a last card at which the game is called, if the result is certain by then. The last always is."""
+_LOOKING_S = 10.0
+"""The same while the last card is questioned, since the answer may undo the win."""
+_PLAYING_ON_S = 1.0
+"""A card this soon after the last is still play, unless the game was all but surely over. Nobody gathers so quickly."""
+_MAYBE_OVER, _SURELY_OVER = 0.03, 0.9
+_NEAR_THE_END = 4
+"""With more cards than this in every hand, the game is not over."""
+_LOOKING_AFRESH_S = 0.5
+"""A card first seen this soon after a blackout landed during it."""
+_LIFTED = Fact(how=_("The card was lifted, and the one beneath it was read."))
+
+
+class Judge:
+    """One game. With `to_the_end` it calls no result until it is told to `close`, and so follows every card.
+
+    `binding` are an earlier release's calls, by the move's number.
+    """
+
+    def __init__(
+        self, rules: Rules, opening: Step, binding: Mapping[int, dict[str, Any]], to_the_end: bool = False
+    ) -> None:
+        move = opening.move
+        assert isinstance(move, Opening)
+        self.rules, self._binding, self._to_the_end = rules, binding, to_the_end
+        self.piles, self.ledger, self.pace = Piles(opening), Ledger(rules, len(move.piles)), Pace()
+        self.calls: list[Event] = [_start(move)]
+        self.end: End | None = None
+        self.stop: Stop | None = None
+        self.alarmed = self.said_stuck = False
+        self.blackouts_t: list[float] = []
+        self.questions: dict[int, Question] = {}
+        """By pile, for as long as the card is on top or in the hand."""
+        self.stopping: Stopping = "quiet"
+        self.t = self._last_card_t = self._quiet_since = move.t
+        self._fresh, self._interrupted, self._last_words = move.fresh, False, 0
+        self._hidden = HiddenResets(move.t, len(move.piles))
+        self._restart: Restart | None = None
+        self._said: dict[int, SaidVerdict] = {}
+        self._layers: dict[int, Layer] = {}
+        self._shed: dict[Key, Shed] = {}
+        self._due_t: float | None = None
+
+    @property
+    def playing(self) -> bool:
+        return self.end is None and self.stopping == "quiet"
+
+    @property
+    def due_t(self) -> float:
+        """When it will next have something to say, if no move comes first."""
+        if self._due_t is None:
+            self._due_t = min(self._partner_due_t(), self._word_due_t()) if self.playing else math.inf
+        return self._due_t
+
+    def feed(self, step: Step) -> list[Event]:
+        move, before, self._due_t = step.move, len(self.calls), None
+        self.t = max(self.t, move.t) if self.stopping == "quiet" and not isinstance(move, SetResult) else self.t
+        match move:
+            case Notice():
+                self.calls.append(Alert(move.t, move.decided, move.code, move.message))
+            case Gathering() if self.stopping == "quiet":
+                self._release(move.decided, in_doubt=True, ask=False)
+                self.stopping = "recording-ended" if move.recording_ended else "gathered"
+                if not self._to_the_end:
+                    self.close(move.decided)
+            case SetResult():
+                self._release(move.t, in_doubt=True, ask=False)
+                self.stopping = "gathered"
+            case _ if not self.playing:
+                pass
+            case Tick():
+                self._wait(move.t)
+            case Placement():
+                self._place(step)
+            case Removal():
+                self._release(move.decided)
+                self._remove(step, move)
+            case Whistle() if (foul := self._layers.get(move.move)) and _is_foul(foul):
+                self.stop = Stop(foul, move.t)
+            case Stuck():
+                self._stuck(move.t)
+            case Blackout():
+                self._blackout(move)
+        self._due_t = None
+        return self.calls[before:]
+
+    def tally(self, left: tuple[int, ...] | None = None) -> Tally:
+        return self.ledger.tally(self.t - self._last_card_t, self.pace.usual_s, self.stopping, left)
+
+    def close(self, decided: float, tally: Tally | None = None) -> None:
+        """Calls the result."""
+        if self.end:
+            return
+        self._release(decided, in_doubt=True, ask=False)
+        tally = tally or self.tally()
+        certain = tally.chance > CERTAIN_ABOVE and not self._is_questioned(tally.winner)
+        certain &= self._fresh or tally.result != "unfinished"
+        t = self._last_card_t if tally.result == "win" else self.t
+        self._call_end(End(t, max(t, decided), tally.result, tally.winner, certain))
+
+    def _call_end(self, end: End) -> None:
+        self.end, self.stop = end, None
+        self.calls.append(end)
+
+    # Time passing
+
+    def _partner_due_t(self) -> float:
+        restart = self._restart
+        return restart.moves[0].t + PARTNER_S + UNCOVERING_S if restart and not restart.patient else math.inf
+
+    def _word_due_t(self) -> float:
+        """When to call the result, or else to ask "Stuck?"."""
+        if (winner := self.ledger.out) is None:
+            alarm_s = (self.rules.stall_s or self.pace.alarm_s) if self.rules.stall_alarm else math.inf
+            waiting = self.alarmed or not self._is_blink() or (self.stop and self.stop.to_lift(self.piles))
+            return math.inf if waiting else self._quiet_since + alarm_s
+        if self._to_the_end:
+            return math.inf
+        last_s = max(_LAST_WORDS_S[-1], self.pace.stall_s)  # A doubtful count waits for longer than the table thinks.
+        wait_s = (*_LAST_WORDS_S[:-1], last_s)[self._last_words]
+        return self._quiet_since + max(wait_s, _LOOKING_S * self._is_questioned(winner))
+
+    def _wait(self, until_t: float) -> None:
+        while self.playing and (t := self.due_t) <= until_t:
+            self._due_t = None
+            if t == self._partner_due_t():
+                self._release(until_t)
+            elif self.ledger.out is None:
+                self.alarmed = True
+                self.calls.append(Stall(t, until_t, self.ledger.after_a_stall()))
+            else:
+                tally, self._last_words = self.tally(), self._last_words + 1
+                if self._last_words == len(_LAST_WORDS_S):
+                    self.close(until_t, self.ledger.tally(until_t - self._last_card_t, self.pace.usual_s, "gathered"))
+                elif tally.chance > CERTAIN_ABOVE and tally.result == "win":
+                    self.close(until_t, tally)
+
+    def _is_blink(self) -> bool:
+        """Something that merely looks like two cards must not be asked whether it is stuck."""
+        return sum(layer.belief.confidence > CLEAR_ABOVE for layer in self.piles.layers) >= 2
+
+    def _is_questioned(self, winner: str | None) -> bool:
+        return any(q.is_open and q.play.seat == winner for q in self.questions.values())
+
+    def _wind(self, t: float) -> None:
+        self._last_card_t = self._quiet_since = max(t, self._quiet_since)
+        self.alarmed = self.said_stuck = self._interrupted = False
+        self._last_words = 0
+
+    def _stuck(self, t: float) -> None:
+        self.alarmed = self.said_stuck = self._interrupted = True
+        if self._restart:
+            self._restart.patient, self._restart.ordinary = True, False
+        if self.ledger.after_a_stall() == "tie":
+            self._release(t, in_doubt=True)
+            self._call_end(End(t, t, "tie", None, True))
+
+    def _blackout(self, move: Blackout) -> None:
+        if not move.asked_for:
+            self.ledger.blind(move.t, move.t - self._last_card_t)
+        self._quiet_since, self._interrupted = move.t, True
+        self.blackouts_t.append(move.t)
+        self._hidden.doubt(move.t)
+        self._release(move.decided, in_doubt=True)
+
+    # Cards
+
+    def _place(self, step: Step) -> None:
+        layer = self.piles.prepare(step)
+        assert layer.placement
+        move = layer.placement
+        move = layer.placement = replace(move, after_gap=move.unseen > 0.2, seat_sure=move.seat_chance > SEAT_ABOVE)
+        if (question := self.questions.get(move.pile)) and question.is_put_back_by(move):
+            self._release(move.decided, in_doubt=True)
+            return self._put_back(question, layer)
+        if self.stop and (gone := self.stop.lifted_by(layer, self.piles)):
+            self._remove(Step(move, step.number, lifted=gone), Removal(move.t, move.decided, move.pile, None))
+            return self.piles.same_card(layer.key, self.piles.top(move.pile))
+        self._layers[step.number] = layer
+        if step.verdict:
+            self._said[step.number] = step.verdict
+        if not layer.timed:  # It says nothing of pauses, but it may be the partner of a card that waits.
+            self._release(move.decided, in_doubt=not self.alarmed)
+            play = self._rule(layer)
+            self._lay(layer)
+            return self._count(play if self._hidden.is_prompt(move.t) else self._as_possible_reset(play))
+        hidden_reset = self._hidden.note(move)
+        if (restart := self._restart) and not restart.admits(move):
+            if mistaken := self._may_be_the_partner(layer, restart):
+                move = layer.placement = replace(move, far=0.0)
+            hidden_reset |= mistaken
+            self._release(move.decided, move.after_gap or mistaken or restart.may_go_on_with(move))
+            if move.after_gap and restart.waiting:  # After a card that was not seen, this may be the reset's first.
+                self._restart = Restart(restart.patient, restart.ordinary)
+        self._follow_pause(move)
+        play = self._rule(layer)
+        play = self._as_possible_reset(play) if hidden_reset else play
+        self._lay(layer)
+        if not (restart := self._restart):
+            return self._count(play)
+        restart.moves.append(move)
+        if play.verdict == "legal" and not restart.waiting:
+            self._count(play)
+        else:
+            restart.waiting.append(play)
+        if len(restart.moves) == self.ledger.players:
+            self._complete(restart, move)
+
+    def _follow_pause(self, move: Placement) -> None:
+        """A card after a pause may begin a reset. Any other tells of the table's pace."""
+        pause_s = move.t - self._last_card_t
+        gap_s = None if self._interrupted else pause_s
+        if not self._restart and (self.alarmed or pause_s >= SHORTEST_PAUSE_S):
+            after_a_foul = self.stop is not None and not self.alarmed
+            ordinary = (self.pace.is_ordinary(pause_s) or after_a_foul) and not self.said_stuck
+            unannounced_stall = not (self.rules.stall_s or after_a_foul) and pause_s >= self.pace.stall_s
+            self._restart = Restart(self.alarmed or unannounced_stall, ordinary)
+            if not ordinary:
+                self._restart.gap_s, gap_s = gap_s, None
+        if gap_s is not None:
+            self.pace.note(gap_s)
+
+    def _lay(self, layer: Layer) -> None:
+        t, pile = layer.t, layer.key.pile
+        self.piles.lay(layer)
+        self.questions = {at: q for at, q in self.questions.items() if at != pile and not q.is_taken_back_by(t)}
+        for question in self.questions.values():
+            question.note_card_elsewhere(t)
+        if self.stop and self.stop.is_over_at(t):
+            self.stop = None
+        if layer.timed:
+            self._wind(t)
+        else:
+            self._interrupted, self._last_words = True, 0
+
+    def _may_be_the_partner(self, layer: Layer, restart: Restart) -> bool:
+        """Neighbours can be taken for one player, until each has been seen to play from a side of their own."""
+        assert layer.placement
+        but_for_the_seat = bool(restart.waiting) and restart.admits(replace(layer.placement, seat_sure=False))
+        told_apart = {card.move.seat for card in self.ledger.cards if card.move.seat_sure} >= set(self.ledger.seats)
+        return but_for_the_seat and not told_apart and self._rule(layer).verdict != "legal"
+
+    def _complete(self, restart: Restart, last: Placement) -> None:
+        """Every pile has had its card."""
+        if restart.ordinary:
+            return self._release(last.decided, in_doubt=True)
+        self._restart = None
+        if restart.gap_s is not None and not restart.waiting and not restart.is_prompt(last.t):
+            self.pace.note(restart.gap_s)
+        for play in restart.waiting:
+            # New cards on every pile after a blackout have the look of a reset, but nobody saw how they got there.
+            move = self._layers[play.move].placement
+            unseen = move and move.after_gap and any(move.t - t < _LOOKING_AFRESH_S for t in self.blackouts_t[-1:])
+            is_play = play.verdict == "legal" or unseen or play.move in self._said
+            self._count(replace(play, decided=max(last.decided, play.decided)), reset=not is_play)
+
+    def _release(self, decided: float, in_doubt: bool = False, ask: bool = True) -> None:
+        """No reset was seen, so the cards that waited were plays. With the piles gone, nobody can be asked to look."""
+        restart, self._restart = self._restart, None
+        if restart and restart.gap_s is not None:
+            self.pace.note(restart.gap_s)
+        for play in restart.waiting if restart else ():
+            play = replace(self._as_possible_reset(play) if in_doubt else play, decided=max(decided, play.decided))
+            self._count(play if ask or self._to_the_end else replace(play, check=None))
+
+    def _as_possible_reset(self, play: Play) -> Play:
+        if play.move in self._said or not (play.verdict == "illegal" or play.check):
+            return play
+        check: Any = self.rules.ask or None
+        return replace(play, verdict="unverified", reason=None, late=None, doubt="maybe-reset", check=check)
+
+    def _rule(self, layer: Layer) -> Play:
+        over = self._chance_of_being_over(layer)
+        stopped = self.stop is not None and self.stop.excuses(layer, self.piles)
+        doubted = over > (_SURELY_OVER if layer.t - self._last_card_t < _PLAYING_ON_S else _MAYBE_OVER)
+        play = verdicts.ruled(layer, self.rules, "stopped" if stopped else "maybe-over" if doubted else None)
+        play = replace(play, check=None) if stopped or over > _SURELY_OVER else play
+        return verdicts.as_people_say(play, self._said.get(play.move))
+
+    def _chance_of_being_over(self, layer: Layer) -> float:
+        """Gathering turns up cards that nobody played. Hindsight knows better, and marks those itself."""
+        if self._to_the_end or not layer.timed or min(self.ledger.left) > _NEAR_THE_END:
+            return 0.0
+        return self.ledger.was_over(layer.t - self._last_card_t, self.pace.usual_s)
+
+    def _count(self, play: Play, reset: bool = False) -> None:
+        layer, said = self._layers[play.move], self._said.get(play.move)
+        assert layer.placement
+        if not said and (once := self._binding.get(play.move)):
+            play, reset = verdicts.as_once_called(play, once), once["event"] == "reset"
+        if play.check or said:
+            self.questions[play.pile] = Question(play, layer.placement)
+        if reset or said == "reset":
+            about = play.pile, play.seat, play.card, play.move, play.quad, play.seen_at
+            layer.event = Reset(play.t, play.decided, *about, source=play.source)
+        else:
+            layer.event = verdicts.blamed(play, layer)
+        self.calls.append(layer.event)
+        confirmed = (
+            "dealt" in (layer.facts.card.source, layer.facts.link.source) or layer.facts.landing.source == "said"
+        )
+        self._shed[layer.key] = Shed(layer.key, layer.placement, layer.timed, confirmed, _is_foul(layer))
+        self.ledger.entries.append(self._shed[layer.key])
+        if _is_foul(layer):
+            self.ledger.penalise(play.t, layer.event.seat)
+        self._interrupted |= _is_foul(layer) or bool(play.check)  # The players stop to listen.
+
+    def _remove(self, step: Step, move: Removal) -> None:
+        if not (gone := list(self.piles.lift(move.pile, step.lifted, move.t))):
+            return
+        question = self.questions.pop(move.pile, None)
+        for layer in gone:
+            self._shed[layer.key].lifted, seen = True, layer.sighting
+            seat = layer.event.seat if layer.event and _is_foul(layer) else self._shed[layer.key].move.seat or move.seat
+            card = layer.belief.card
+            self.calls.append(
+                Takeback(move.t, move.decided, move.pile, seat, card, step.number, seen.quad, seen.seen_at)
+            )
+        top = self.piles.top(move.pile)
+        uncovered = move.uncovered if self.piles.shows(move.pile, step.beneath) else None
+        self._hidden.interrupt(move.t)
+        self._wind(move.t)
+        if question and question.lifted_t is None and len(gone) == 1:
+            self.questions[move.pile] = question
+            question.lifted_t, self._interrupted = move.t, True
+            if uncovered and question.play.check:
+                self._look_under(question, gone[0], replace(move, uncovered=uncovered))
+        self.piles.reread(top, uncovered)
+
+    def _look_under(self, question: Question, layer: Layer, lift: Removal) -> None:
+        """Nothing can lie unseen between a card and the one that shows when it is lifted."""
+        assert lift.uncovered
+        asked = question.play
+        compared = lift.uncovered.card == asked.on  # Only then were their pixels compared.
+        move = replace(question.move, direct=1.0, unseen=0.0, distinct=question.move.distinct if compared else None)
+        caution = asked.doubt if asked.doubt in ("maybe-reset", "maybe-over") else None
+        play = verdicts.ruled(replace(layer, placement=move, on=lift.uncovered), self.rules, caution)
+        if play.verdict == "unverified":
+            return
+        layer.on, layer.facts = lift.uncovered, replace(layer.facts, link=_LIFTED)
+        layer.event = question.play = play = replace(verdicts.blamed(play, layer), decided=asked.decided)
+        outcome: Any = play.verdict
+        self.calls.append(Ruling(lift.t, lift.decided, play.pile, play.seat, play.card, play.on, play.move, outcome))
+        if _is_foul(layer):
+            self._shed[layer.key].illegal = True
+            self.ledger.penalise(lift.t, play.seat)
+
+    def _put_back(self, question: Question, again: Layer) -> None:
+        assert again.placement
+        play, question.lifted_t = question.play, None
+        layer = self._layers[play.move]
+        self.piles.put_back(layer, again)
+        self._shed[layer.key].lifted = False
+        self._hidden.interrupt(again.t)
+        self._wind(again.t)
+        self._interrupted = True
+        self.calls.append(PutBack(again.t, again.placement.decided, play.pile, play.card, play.move))
+
+
+def _is_foul(layer: Layer) -> bool:
+    return isinstance(layer.event, Play) and layer.event.verdict == "illegal"
+
+
+def _start(move: Opening) -> Start:
+    piles = []
+    for top in move.piles:
+        x, y = (round(sum(corner[axis] for corner in top.quad) / 4) for axis in (0, 1))
+        piles.append(Pile(x, y, top.belief.card, top.quad, top.seen_at))
+    return Start(move.t, move.decided, tuple(piles))
