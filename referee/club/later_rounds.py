@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from referee.club import merge, order_of_play, words
-from referee.club.questions import NeedsConfirming
+from referee.club.questions import NeedsConfirmation
 from referee.club.standings import displaced, load, set_aside_stranded
 from referee.club.store import Store
 from referee.messages import _
 
 
-class ChangesLaterRounds(NeedsConfirming):
+class ChangesLaterRounds(NeedsConfirmation):
     def __init__(self, changes: list[str]) -> None:
         super().__init__(_("This changes later rounds."), changes)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from referee.club import history, merge, names, order_of_play, renames
 from referee.club.later_rounds import changing
-from referee.club.questions import NeedsConfirming
+from referee.club.questions import NeedsConfirmation
 from referee.club.records import Contest, Kind, Rename, new_id, now, usual_match_title
 from referee.club.standings import Standing, load
 from referee.club.store import Store
@@ -92,7 +92,7 @@ def add_latecomer(store: Store, standing: Standing, name: str) -> None:
 
 def remove(store: Store, contest: Contest, confirmed: bool) -> None:
     if not confirmed:
-        raise NeedsConfirming(
+        raise NeedsConfirmation(
             _("Remove “{title}”?", title=contest.title),
             [
                 _("Results that were typed into it leave the players' histories. Refereed games stay there."),
@@ -115,7 +115,7 @@ def rename(store: Store, old: str, new: str, confirmed: bool) -> str:
         new = other
         _refuse_if_they_met(store, old, new)
         if not confirmed:
-            raise NeedsConfirming(
+            raise NeedsConfirmation(
                 _("Merge {old} into {new}?", old=old, new=new),
                 [_("They become one player, {player}, with the games of both. This cannot be undone.", player=new)],
             )

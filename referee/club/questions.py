@@ -4,7 +4,7 @@ from referee.errors import RefereeError
 from referee.messages import joined
 
 
-class NeedsConfirming(RefereeError):
+class NeedsConfirmation(RefereeError):
     """Nothing was changed. Show `question` and `changes`, and if people agree, ask again with `confirmed`."""
 
     def __init__(self, question: str, changes: list[str]) -> None:

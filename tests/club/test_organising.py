@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from referee.club import organising, results
-from referee.club.questions import NeedsConfirming
+from referee.club.questions import NeedsConfirmation
 from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 from tests.club.helpers import FIVE
@@ -51,7 +51,7 @@ def test_a_merge_asks_first_and_is_refused_for_two_who_met(club):
     for players in (["Ann", "Bo"], ["Anne", "Bo"]):
         club.create(players, "match")
         club.games(players[0])
-    with pytest.raises(NeedsConfirming, match="Merge Anne into Ann"):
+    with pytest.raises(NeedsConfirmation, match="Merge Anne into Ann"):
         club.change(organising.rename, "Anne", "ann", False)
     club.change(organising.rename, "Anne", "ann", True)
     assert (club.wins, club.standing.contest.title) == ({"Ann": 2}, "Ann v Bo")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from referee.club.database import Database
-from referee.club.questions import NeedsConfirming
+from referee.club.questions import NeedsConfirmation
 from referee.club.store import Store
 from referee.errors import RefereeError
 
@@ -31,7 +31,7 @@ def write(database: Database, change: Callable[[Store, bool], T], confirmed: boo
     try:
         with database.writing() as store:
             return change(store, confirmed)
-    except NeedsConfirming as doubt:
+    except NeedsConfirmation as doubt:
         if not can_ask():
             raise RefereeError(f"{doubt} Add --yes to go ahead.") from None
         require_yes(doubt.question, *(f"  {line}" for line in doubt.changes), "Go ahead?")

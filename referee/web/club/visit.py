@@ -12,7 +12,7 @@ from aiohttp.typedefs import Handler
 
 from referee.club import answered_forms, words
 from referee.club.database import Database
-from referee.club.questions import NeedsConfirming
+from referee.club.questions import NeedsConfirmation
 from referee.club.records import new_id
 from referee.club.scorebook import Scorebook
 from referee.club.store import Store
@@ -87,7 +87,7 @@ def handler(database: Database, table: Scorebook | None, page: Page, otherwise: 
 def _answer(visit: Visit, page: Page, otherwise: Page | None = None) -> web.Response:
     try:
         return page(visit)
-    except NeedsConfirming as doubt:
+    except NeedsConfirmation as doubt:
         return visit.render("confirm.html", 409, doubt=doubt)
     except RefereeError as error:
         refused = replace(visit, error=str(error))
