@@ -16,12 +16,14 @@ from referee.game.steps import Key
 
 _UNNOTICED, _INVENTED, _MISPLACED = 0.004, 0.003, 0.003
 """How often a card is missed, reported though it was not played, or given to another player, with no sign of it."""
-_RACING_S = 1.0
-"""A card this soon after the winner's was on its way already."""
-_RACED, _LAID_AFTERWARDS = 0.3, 0.02
-"""How often a card follows the winner's, in that time and later."""
+_RACED, _REACTION_S, _LAID_AFTERWARDS = 0.4, 0.25, 0.01
+"""How often a card follows the winner's at once, how quickly that falls off, and what is left of it later."""
+_GATHERING_SHOWS = 0.3
+"""How often the gathering of the cards looks like one more play."""
+_WITHIN_REACH, _LAST_PLAYER_WON = 4, 0.85
+"""Where no miscount explains the end, the last player has mostly won, if the count leaves them this few cards."""
 _STALLED_S = 3.0
-_STUCK, _GIVEN_UP, _CUT_OFF = 0.03, 0.002, 0.01
+_STUCK, _GIVEN_UP, _CUT_OFF = 0.03, 0.0005, 0.005
 """How often, after any one card, play stalls, the cards are gathered, or the recording ends."""
 
 Stop = Literal["quiet", "gathered", "recording-ended"]
@@ -53,13 +55,14 @@ class _Blind:
 
 @dataclass(frozen=True)
 class Tally:
-    """`outcome.ways` has a row for each of `about`: a card itself, or one that may lie unseen beneath it."""
+    """`outcome.ways` has a row for each of `about`: a `card` itself, or one that may lie `unseen` beneath it."""
 
     result: Result
     winner: str | None
     chance: float
     outcome: Outcome
-    about: tuple[tuple[Key, Literal["card", "unseen"]] | None, ...]
+    lines: tuple[Line, ...]
+    about: tuple[tuple[Key, str] | None, ...]
 
 
 @dataclass
@@ -126,22 +129,25 @@ class Ledger:
         chances, seats = dict(outcome.chances), self.seats
         last = max((c for c in self.cards if c.move.seat and not c.lifted), key=lambda c: c.move.t, default=None)
         guess: counting.Label = ("unfinished", None)
-        if self.out and last and last.move.seat and not last.illegal:  # Play stops with the winner's card.
-            guess = ("win", seating.nearest(last.move.seat, seats))
+        if last and last.move.seat and not last.illegal and stop != "quiet":  # Play stops with the winner's card.
+            player = seating.nearest(last.move.seat, seats)
+            guess = ("win", player) if self.out or self.left[player] <= min(_WITHIN_REACH, len(lines) // 8) else guess
         unexplained = 1 - sum(chances.values())
         result, winner = max({guess, *chances}, key=lambda k: (chances.get(k, 0.0) + unexplained * (k == guess), k[0]))
-        chance = chances.get((result, winner), 0.0) + unexplained * (result == "unfinished")
-        return Tally(result, None if winner is None else seats[winner], chance, outcome, about)
+        chance = chances.get((result, winner), 0.0) + unexplained * ((result, winner) == guess) * (
+            _LAST_PLAYER_WON if result == "win" else 1.0
+        )
+        return Tally(result, None if winner is None else seats[winner], chance, outcome, lines, about)
 
     def was_over(self, gap_s: float, usual_gap_s: float) -> float:
         """The chance that the game had ended, given that another card shows after this gap."""
         won = self.tally(gap_s, usual_gap_s, "quiet").outcome.won
-        over = won * _RACED
+        over = won * _GATHERING_SHOWS
         return over / (over + 1 - won)
 
-    def _lines(self) -> list[tuple[tuple[Key, Literal["card", "unseen"]] | None, Line]]:
-        lines: list[tuple[tuple[Key, Literal["card", "unseen"]] | None, Line]] = []
-        seats, before_t = self.seats, -math.inf
+    def _lines(self) -> list[tuple[tuple[Key, str] | None, Line]]:
+        lines: list[tuple[tuple[Key, str] | None, Line]] = []
+        seats, before_t = self.seats, -1e9
         for entry in sorted(self.entries, key=lambda entry: entry.move.t if isinstance(entry, Shed) else entry.t):
             if isinstance(entry, _Blind):
                 lines += [(None, self._unseen(0.5, may_win=1.0))] * entry.cards
@@ -170,7 +176,7 @@ class Ledger:
             shares = [(1 - right) / (players - 1)] * players
             shares[seating.nearest(move.seat, seats)] = right
         ways = [Way(one(players, player), played * share) for player, share in enumerate(shares)]
-        late = _RACED if gap_s < _RACING_S or not card.timed else _LAID_AFTERWARDS
+        late = _LAID_AFTERWARDS + _RACED * math.exp(-gap_s * card.timed / _REACTION_S)
         return Line((*ways, Way(one(players, None), 1 - played)), float(not card.illegal), max(late, 1 - played))
 
 

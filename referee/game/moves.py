@@ -85,6 +85,9 @@ class Reading:
     pile: int
     seen_at: float
     belief: Belief
+    seat: str | None = None
+    seat_chance: float = 0.0
+    """Whose card it was, now that it is known where everybody sits."""
 
 
 @dataclass(frozen=True)

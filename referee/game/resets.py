@@ -23,6 +23,11 @@ def mistimed_by_s(move: Placement) -> float:
     return max(0.0, move.decided - move.t - UNCOVERING_S) + UNCOVERING_S * move.after_gap
 
 
+def _same_player(move: Placement, other: Placement) -> bool:
+    """Nobody resets two piles."""
+    return move.seat is not None and move.seat == other.seat and move.seat_sure and other.seat_sure
+
+
 @dataclass
 class Restart:
     """The cards that followed a pause. They are a reset if every pile gets one."""
@@ -37,11 +42,8 @@ class Restart:
     waiting: list[Play] = field(default_factory=list)
 
     def admits(self, move: Placement, leeway_s: float = 0.0) -> bool:
-        def clashes(other: Placement) -> bool:
-            same_player = move.seat is not None and move.seat == other.seat and move.seat_sure and other.seat_sure
-            return same_player or move.pile == other.pile
-
-        return (self.patient or self.is_prompt(move.t - leeway_s)) and not any(map(clashes, self.moves))
+        clashes = any(_same_player(move, other) or move.pile == other.pile for other in self.moves)
+        return (self.patient or self.is_prompt(move.t - leeway_s)) and not clashes
 
     def is_prompt(self, t: float) -> bool:
         return t - self.moves[0].t <= PARTNER_S + TIMING_S
@@ -63,6 +65,8 @@ class HiddenResets:
         self._sure_t, self._doubt_t = t, -math.inf
         self._awaited: set[int] = set()
         """The piles that have had no card since the latest pause."""
+        self._first: Placement | None = None
+        """The card that ended that pause."""
         self._misleading = False
         """The moves may have hidden that pause, or part of what followed it."""
 
@@ -86,7 +90,8 @@ class HiddenResets:
             hidden = move.t - self._doubt_t < PAUSE_S or move.t - self._sure_t < SHORTEST_PAUSE_S
             hidden |= move.pile in self._awaited and move.t - off_s - self._sure_t <= PARTNER_S + TIMING_S
             self._awaited, self._misleading = set(range(self._piles)), hidden
-        elif move.pile in self._awaited:
+            self._first = move
+        elif move.pile in self._awaited and not (self._first and _same_player(move, self._first)):
             hidden = self._misleading or off_s > 0
         if not may_be_no_card(move):
             self._awaited = self._awaited - {move.pile} if move.pile in self._awaited else set()

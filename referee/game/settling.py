@@ -1,28 +1,210 @@
 """Hindsight: what the whole game shows of each card, as revisions for the judge.
 
-It only changes chances. The judge then rules at the same standard of proof as at the table.
+It only changes readings and chances. The judge then rules on them at the same standard of proof as at the table.
 """
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from referee.game.facts import Fact
+from referee.game.cards import Belief
+from referee.game.facts import SEEN, Fact
 from referee.game.ledger import Tally
-from referee.game.state import State
-from referee.game.steps import Change, Revision
+from referee.game.moves import Placement, Reading, Removal, Reread
+from referee.game.state import Laid, State
+from referee.game.steps import Change, Deletion, Key, Revision
 from referee.messages import _
 
-_MAYBE_OVER = 0.03
+SURE_ABOVE = 0.95
+_MOST_RULED_OUT = 0.65
+"""If a reading was mostly for a card that it cannot be, the picture misled, and its runner-up is no better."""
+_NAMES_ALONE = 0.99
+"""How often two cards whose names surely differ do differ, if their pixels were never compared."""
+_SECOND_GUESS = 0.9
+"""The same if one name overturns another, or was found by elimination. That may raise a question, but never accuse."""
+_LIFTED_TOGETHER = 0.02
+"""How often a card that nobody saw is lifted off with the one on top of it."""
+_MAYBE_OVER, _NO_CARD, _MENDED_ABOVE = 0.03, 0.1, 0.8
+
+_READ_LATER = Fact("inferred", how=_("It was read plainly later in the game."))
+_UNCOVERED = Fact("inferred", how=_("When it was taken back, the card beneath it showed."))
+_PLAYED_ON = Fact("inferred", how=_("The next card was played on it, so it was not just held there."))
+_COUNTED = Fact("inferred", how=_("It follows from the number of cards that each player laid."))
+
+
+@dataclass(frozen=True)
+class _Odds:
+    """Factors on the odds of each way in which a card may not have been played straight on the one beneath."""
+
+    unplayed: float = 1.0
+    unseen: float = 1.0
+    beneath_unplayed: float = 1.0
+    otherwise: float = 1.0
 
 
 def from_the_pictures(state: State) -> list[Change]:
-    return []
+    """Later readings, the deck's having no card twice, takebacks, and the cards that were played on top."""
+    readings = {laid.key: _best_reading(state, laid) for laid in state.cards}
+    lying = {key: belief for key, (belief, _fact) in readings.items()}
+    eliminated = {laid.key: found for laid in state.cards if (found := _by_elimination(state, laid, lying))}
+    readings |= eliminated
+    changes: list[Change] = [Revision(key, fact, belief) for key, (belief, fact) in readings.items()]
+    covered_by = {laid.beneath.key: laid for laid in state.cards if laid.beneath}
+    for laid in state.cards:
+        if not ((move := laid.placement) and laid.beneath and laid.facts.landing.source == "seen"):
+            continue
+        if (again := _reread(state, laid)) and again.seat and laid.facts.seat.source == "seen":
+            changes.append(Revision(laid.key, seat=again.seat, seat_chance=again.seat_chance))
+        odds, fact = _Odds(), laid.facts.link
+        if (above := covered_by.get(laid.key)) and above.placement and above.placement.decided > move.decided:
+            odds, fact = _Odds(unplayed=max(0.05, 1 - (above.placement.direct or 0.0))), _PLAYED_ON
+        under = readings[laid.beneath.key][0]
+        if shown := _uncovered_by(state, laid):
+            if shown.card != under.card:
+                continue
+            odds, fact = replace(odds, unseen=_LIFTED_TOGETHER, otherwise=_LIFTED_TOGETHER), _UNCOVERED
+            move = replace(move, direct=move.direct or (move.played or 0.0) / 2)
+        guessed = bool({laid.key, laid.beneath.key} & eliminated.keys())
+        distinct = _distinct(state, laid, readings[laid.key][0], under, guessed)
+        changes.append(replace(_reweighed(laid, move, odds, fact), distinct=distinct))
+    return changes
 
 
 def from_the_count(state: State, tally: Tally) -> list[Change]:
-    return list(_after_the_end(tally))
+    """Whoever went out laid exactly their deal, which tells of seats, of phantoms and of cards that nobody saw."""
+    ways = {about: chances for about, chances in zip(tally.about, tally.outcome.ways, strict=True) if about}
+    before = {about: line for about, line in zip(tally.about, tally.lines, strict=True) if about}
+
+    def factor(key: Key, kind: str) -> float:
+        """On the odds of the line's last way, which is that there was no card."""
+        if (key, kind) not in ways:
+            return 1.0
+        now, then = ways[key, kind], before[key, kind].ways[-1].chance
+        return _odds(now[-1] / (sum(now) or 1)) / _odds(then)
+
+    changes: list[Change] = []
+    gone: dict[Key, float] = {}
+    for laid in state.cards:
+        if not ((move := laid.placement) and laid.beneath):
+            continue
+        if chances := ways.get((laid.key, "card")):
+            played, over = sum(chances[:-1]), 1 - sum(chances)
+            if played < _NO_CARD * (1 - over) and laid.facts.landing.source == "seen" and not _was_said(laid):
+                gone[laid.key] = played
+                changes.append(Deletion(laid.move))
+                continue
+            changes += _seat(state, laid, chances[:-1])
+            if over > _MAYBE_OVER and laid.facts.landing.source != "said":
+                changes.append(Revision(laid.key, caution="maybe-over"))
+        if laid.beneath.key in gone and laid.beneath.beneath:
+            direct = min(_SECOND_GUESS, (move.played or 0.0) * (1 - gone[laid.beneath.key]) * (1 - move.unseen))
+            changes.append(Revision(laid.key, _COUNTED, beneath=laid.beneath.beneath.key, direct=direct))
+        elif laid.facts.link.source != "said":
+            odds = _Odds(factor(laid.key, "card"), 1 / factor(laid.key, "unseen"), factor(laid.beneath.key, "card"))
+            fact = _COUNTED if laid.facts.link == SEEN else laid.facts.link
+            changes.append(replace(_reweighed(laid, move, odds, fact), distinct=move.distinct))
+    return changes
 
 
-def _after_the_end(tally: Tally) -> Iterator[Revision]:
-    for about, ways in zip(tally.about, tally.outcome.ways, strict=True):
-        if about and about[1] == "card" and 1 - sum(ways) > _MAYBE_OVER:
-            yield Revision(about[0], Fact("inferred", how=_("The game may have been over.")), caution="maybe-over")
+def _was_said(laid: Laid) -> bool:
+    return any(fact.source == "said" for fact in vars(laid.facts).values())
+
+
+def _odds(chance: float) -> float:
+    return max(chance, 1e-9) / max(1 - chance, 1e-9)
+
+
+def _seat(state: State, laid: Laid, chances: tuple[float, ...]) -> Iterator[Revision]:
+    if laid.facts.seat.source == "said" or not (laid.placement and sum(chances)):
+        return
+    chance, seat = max((chance / sum(chances), seat) for chance, seat in zip(chances, state.seats, strict=True))
+    if seat == laid.placement.seat:
+        yield Revision(laid.key, seat_chance=chance)
+    elif chance > _MENDED_ABOVE or (laid.placement.seat is None and chance > 0.5):
+        yield Revision(laid.key, _COUNTED, seat=seat, seat_chance=chance)
+    elif laid.placement.seat:
+        yield Revision(laid.key, seat_chance=1 - chance)
+
+
+def _reweighed(laid: Laid, move: Placement, odds: _Odds, fact: Fact) -> Revision:
+    """`fact` is noted only where the play was in doubt."""
+    assert laid.beneath
+    direct, under = move.direct or 0.0, laid.beneath.placement
+    unplayed = min(1 - (move.played or 0.0), 1 - direct)
+    unseen = min(move.unseen, 1 - direct - unplayed)
+    found_together = under is not None and under.decided == move.decided
+    no_card = min(1 - (under.played or 0.0), 1 - direct - unplayed - unseen) if under and found_together else 0.0
+    otherwise = 1 - direct - unplayed - unseen - no_card
+    unplayed, unseen = unplayed * odds.unplayed, unseen * odds.unseen
+    total = direct + unplayed + unseen + no_card * odds.beneath_unplayed + otherwise * odds.otherwise or 1.0
+    return Revision(
+        laid.key, fact if laid.play and laid.play.doubt else laid.facts.link, beneath=laid.beneath.key,
+        direct=direct / total, played=1 - unplayed / total, unseen=unseen / total,
+    )  # fmt: skip
+
+
+def _best_reading(state: State, laid: Laid) -> tuple[Belief, Fact]:
+    """Of those as it landed, after all its time on top, and with all that the reader has since learnt of the deck.
+
+    A later look that contradicts a plain one was more probably at another card.
+    """
+    if laid.facts.card.source != "seen":
+        return laid.belief, laid.facts.card
+    first = laid.placement.sighting if laid.placement else state.record.opening.piles[laid.pile]
+    again = _reread(state, laid)
+    landed = again.belief if again and again.belief.card else first.belief
+    agrees = laid.belief.card == landed.card or (landed.confidence <= SURE_ABOVE and landed is first.belief)
+    best = max(landed, laid.belief, key=lambda belief: belief.confidence) if agrees else landed
+    return best, _READ_LATER if best.card != first.belief.card else SEEN
+
+
+def _reread(state: State, laid: Laid) -> Reading | None:
+    again = (each for move in reversed(state.record.moves) if isinstance(move, Reread) for each in move.cards)
+    found = (each for each in again if (each.pile, each.seen_at) == (laid.pile, laid.sighting.seen_at))
+    return next(found, None) if laid.sighting.quad else None
+
+
+def _by_elimination(state: State, laid: Laid, readings: dict[Key, Belief]) -> tuple[Belief, Fact] | None:
+    """No card occurs twice, so this is none of those that lay on the table with it.
+
+    A neighbour is no proof: the doubtful reading may be a glimpse of that very card.
+    """
+    belief = readings[laid.key]
+    if not belief.candidates or belief.confidence > SURE_ABOVE:
+        return None
+    elsewhere = {
+        readings[other.key].card
+        for other in state.cards
+        if readings[other.key].confidence > SURE_ABOVE and other is not laid.beneath and other.beneath is not laid
+        if max(other.t, laid.t) < min(other.lifted_t, laid.lifted_t)
+    }
+    ruled_out = [(card, chance) for card, chance in belief.candidates if card in elsewhere]
+    if not ruled_out or (lost := sum(chance for _card, chance in ruled_out)) > _MOST_RULED_OUT:
+        return None
+    belief = Belief(tuple((card, p / (1 - lost)) for card, p in belief.candidates if card not in elsewhere))
+    how = _("It cannot be {card}, the other likely reading, which lay elsewhere.", card=ruled_out[0][0].words())
+    return (belief, Fact("inferred", how=how)) if belief.confidence > SURE_ABOVE else None
+
+
+def _uncovered_by(state: State, laid: Laid) -> Belief | None:
+    """What showed when this card, and no other, was lifted."""
+    if laid.lifted_t == math.inf or sum(other.lifted_t == laid.lifted_t for other in state.cards) > 1:
+        return None
+    lifts = (move for move in state.record.moves if isinstance(move, Removal))
+    shown = next((move.uncovered for move in lifts if (move.t, move.pile) == (laid.lifted_t, laid.pile)), None)
+    return shown if shown and shown.card else None
+
+
+def _distinct(state: State, laid: Laid, card: Belief, under: Belief, guessed: bool) -> float | None:
+    """What the pixels added to the names holds for as long as the names do."""
+    assert laid.placement and laid.beneath
+    if "said" in (laid.facts.card.source, laid.beneath.facts.card.source):
+        return None
+    first, by_pixels = state.record.moves[laid.move], laid.placement.distinct
+    assert isinstance(first, Placement)
+    then, on = first.sighting.belief, laid.on
+    now = card.chances(under, state.rules.matches)[1]
+    if by_pixels is not None and then.card and on.card and (then.card, on.card) == (card.card, under.card):
+        return min(1.0, by_pixels / max(then.chances(on, state.rules.matches)[1], 1e-3)) * now
+    overturned = any(old.card not in (None, new.card) for old, new in ((then, card), (on, under)))
+    return now * (_SECOND_GUESS if guessed or overturned else _NAMES_ALONE)

@@ -175,7 +175,8 @@ def _revised(step: Step, new: Revision) -> Step:
     if not isinstance(move, Placement):
         return step
     if new.belief is not None:
-        move, facts = replace(move, sighting=replace(move.sighting, belief=new.belief)), replace(facts, card=new.fact)
+        move = replace(move, sighting=replace(move.sighting, belief=new.belief))
+        facts = replace(facts, card=new.fact)
     if new.seat is not None:
         move = replace(move, seat=new.seat, far=move.far * (new.seat == move.seat))
         facts = replace(facts, seat=new.fact)
