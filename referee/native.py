@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from referee.errors import RefereeError
 
 _DUPLICATE_CLASS = re.compile(rb"objc\[\d+\]: Class AVF\w+Receiver is implemented in both .*\n?")
+_OPENCV_THREADS = "OPENCV_FOR_THREADS_NUM"
+_POLICY_VIOLATION = 4551
 
 
 def configure() -> None:
@@ -16,6 +18,25 @@ def configure() -> None:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports to its maker unless told not to.
     # Without this, Windows takes 20 s to open a camera (opencv#17687).
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+
+
+def use_one_thread() -> None:
+    """For a whole process, before NumPy loads. Matrices and crops here are tiny: pools of threads would only spin."""
+    for pool in ("OPENBLAS_NUM_THREADS", _OPENCV_THREADS):
+        os.environ.setdefault(pool, "1")
+
+
+def opencv_threads() -> int | None:
+    """OpenCV reads this setting only on Linux. Elsewhere it must be told."""
+    wanted = os.environ.get(_OPENCV_THREADS, "")
+    return int(wanted) if wanted.isdecimal() else None
+
+
+def _blocked_by_policy() -> str:
+    """Windows' own words for it, which are in the language of the system."""
+    import ctypes
+
+    return str(ctypes.FormatError(_POLICY_VIOLATION)).strip(" .")  # type: ignore[attr-defined]
 
 
 @contextmanager
@@ -26,6 +47,12 @@ def missing_dlls_explained() -> Iterator[None]:
     except ImportError as error:
         if "DLL load failed" not in str(error):
             raise
+        if _blocked_by_policy() in str(error):
+            raise RefereeError(
+                "Windows has blocked a library, because Smart App Control or your organisation's policy does not know "
+                "its maker. See Windows Security > App & browser control, or use another computer. "
+                f"({error})"
+            ) from error
         if "cv2" in str(error):
             raise RefereeError(
                 "OpenCV cannot start. On an N edition of Windows, add the Media Feature Pack under "

@@ -3,7 +3,6 @@
 import argparse
 import importlib
 import io
-import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ from referee.cli import commands
 from referee.cli.hints import Parser
 from referee.cli.streams import guarded_streams
 from referee.errors import RefereeError
-from referee.native import missing_dlls_explained
+from referee.native import missing_dlls_explained, use_one_thread
 from referee.version import __version__
 
 _HOME_FLAGS = ("--no-browser", "--share", "--address", "--port")
@@ -38,9 +37,7 @@ def _with_command(words: Sequence[str]) -> list[str]:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # The matrices and crops here are tiny: pools of threads would only spin beside the decoder.
-    for pool in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
-        os.environ.setdefault(pool, "1")
+    use_one_thread()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -1,16 +1,21 @@
-"""Keeps a command's work safe when its output is piped to a program that stops reading, or to a full disk."""
+"""Keeps a command's work safe from its output: a terminal that is held, a reader that left, or a full disk."""
 
 import errno
 import os
+import queue
 import sys
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stderr, suppress
+from functools import partial
 from typing import Any, TextIO
 
 from referee.errors import RefereeError
 
 _NO_READER = (errno.EPIPE, errno.EINVAL)
 """Windows gives the second for a closed pipe."""
+
+Later = Callable[[Callable[[], object]], None]
 
 
 class _Unheard(Exception):
@@ -23,7 +28,8 @@ class _Stream:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self.failure: OSError | None = None
-        self.files_owed = False
+        self.is_terminal = stream.isatty()
+        self.has_files = False
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
@@ -62,17 +68,64 @@ def guarded_streams() -> Iterator[None]:
         finally:
             output.flush()
             _output, (sys.stdout, sys.stderr) = None, real
-            if output.failure and output.failure.errno not in _NO_READER:
+            if output.failure and output.failure.errno not in _NO_READER and not output.is_terminal:
                 raise RefereeError(f"Cannot write the output: {output.failure.strerror}. Send it to another place.")
 
 
 def owe_files() -> None:
     """The command has files to write, so it goes on even if nobody reads what it says."""
     if _output:
-        _output.files_owed = True
+        _output.has_files = True
 
 
 def stop_if_unheard() -> None:
     """For a command that may speak for a long time."""
-    if _output and _output.failure and not _output.files_owed:
+    if _output and _output.failure and not _output.has_files:
         raise _Unheard
+
+
+class _Postponed:
+    """A text stream that never keeps its writer waiting."""
+
+    def __init__(self, stream: TextIO, later: Later) -> None:
+        self._stream, self._later = stream, later
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        self._later(partial(self._stream.write, text))
+        return len(text)
+
+    def flush(self) -> None:
+        self._later(self._stream.flush)
+
+
+@contextmanager
+def printing_in_background(stop: threading.Event) -> Iterator[Later]:
+    """Yields a function that takes a piece of printing, to be done in its turn on a thread of its own.
+
+    Standard error goes that way by itself. A click in the classic Windows console holds up every write to it
+    (terminal#34), as do Ctrl+S and a full pipe. Printing that raises sets `stop`, and is raised again at the end.
+    """
+    waiting: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+    failures: list[Exception] = []
+
+    def work() -> None:
+        while printing := waiting.get():
+            try:
+                printing()
+            except Exception as error:
+                failures.append(error)
+                stop.set()
+
+    printer = threading.Thread(target=work, name="printing", daemon=True)
+    printer.start()
+    try:
+        with redirect_stderr(_Postponed(sys.stderr, waiting.put)):
+            yield waiting.put
+    finally:
+        waiting.put(None)
+        printer.join()
+    if failures:
+        raise failures[0]

@@ -1,21 +1,21 @@
 """Sets up a live table from the command line's options, runs it, and speaks for it in the terminal."""
 
 import argparse
-import os
-import signal
 import sys
 import threading
-import webbrowser
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import segno
 
 from calibration.readiness_watch import ReadinessWatch
+from referee.cli.browser import ON_ANOTHER_DEVICE, open_page
+from referee.cli.instance import Instance
 from referee.cli.options import reader_from, rules_from
 from referee.cli.speech import Speaker, print_json
+from referee.cli.stopping import stopped_by_signal
+from referee.cli.streams import Later, printing_in_background
 from referee.club import names as naming
 from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
@@ -36,13 +36,9 @@ from referee.web.site import Addresses, serving
 _RUNG: tuple[words.Kind, ...] = ("foul", "race", "stall", "end", "warning")
 _NOT_COUNTED = "A video counts for the match only if you say so: on the page, or with `referee match video`."
 _VIDEO_ENDED = "The video has ended. The page stays open for corrections until you press Ctrl+C."
-_PHONE_STEPS = """\
-Join the phone to this computer's Wi-Fi, and scan the code or open {address}
-Its browser will warn that the connection is not private. That is because this computer made its own certificate,
-which no authority has signed. Choose Advanced (or Show Details), go on to the page, and allow the camera."""
 
 
-def watch(options: argparse.Namespace, at_home: bool = False) -> None:
+def watch(options: argparse.Namespace, at_home: Instance | None = None) -> None:
     """`at_home`, it starts at the home page, with no camera open."""
     if options.no_page and (options.phone or options.share):
         raise RefereeError("--phone and --share need the page. Leave out --no-page.")
@@ -57,22 +53,28 @@ def watch(options: argparse.Namespace, at_home: bool = False) -> None:
     choice = None if at_home else phone_choice(phone) if phone else choice_of(options.source, chosen.camera)
     deck, club = reader_from(options).deck, Scorebook()
     pictures, checker = (None, None) if options.no_page else (Pictures(), ReadinessWatch)
-    with ExitStack() as stack:
+    stop = threading.Event()
+    with printing_in_background(stop) as later, stopped_by_signal(stop), ExitStack() as stack:
+        instance = at_home or stack.enter_context(closing(Instance()))
         table = stack.enter_context(closing(LiveTable(rules, chosen, club, pictures, bool(options.names))))
-        station = Station(table, partial(_printer, options), _note, options.deck, options.profile, checker)
-        stack.enter_context(_stopped_by_signal(station.stop))
+        printer = partial(_printer, options, later)
+        station = Station(table, printer, _note, options.deck, options.profile, checker, stop)
         addresses = None
         if not options.no_page:
             where = {"share": options.share, "address": options.address, "port": options.port}
             addresses = stack.enter_context(serving(table, deck, club, station=station, phone=phone, **where))
-        if choice:
-            _connect(station, choice, options)
-        _welcome(choice, addresses, options, chosen)
         stays_open = addresses is not None and not options.json
-        if stays_open:
+        if addresses and stays_open:
             station.on_file_end = partial(_note, _VIDEO_ENDED)
+            instance.claim()
+            instance.publish(addresses.home)
+            stack.callback(instance.withdraw)
+        if choice:
+            _connect(station, choice, options, tried_again=stays_open)
+        _welcome(choice, addresses, options, chosen, watching=not station.problem)
         station.run(until_file_ends=not stays_open)
-    station.print()
+        stack.close()
+        station.print()
 
 
 def _settings(options: argparse.Namespace, rules: Rules) -> Settings:
@@ -112,10 +114,15 @@ def _ask_to_record() -> bool | None:
     return record
 
 
-def _connect(station: Station, choice: Choice, options: argparse.Namespace) -> None:
+def _connect(station: Station, choice: Choice, options: argparse.Namespace, tried_again: bool) -> None:
     if choice.kind == "camera":
         _note(f"Opening {choice.label}…")
-    station.open(choice)
+    try:
+        station.open(choice)
+    except RefereeError as error:
+        if not (tried_again and choice.kind == "camera"):
+            raise
+        _note(f"{error} It is tried again for as long as the page is open.")
     if choice.kind == "camera" and options.source is not None:
         try:
             settings.remember(camera=choice.label)
@@ -125,8 +132,10 @@ def _connect(station: Station, choice: Choice, options: argparse.Namespace) -> N
         _note(_NOT_COUNTED)
 
 
-def _welcome(choice: Choice | None, addresses: Addresses | None, options: argparse.Namespace, chosen: Settings) -> None:
-    if choice:
+def _welcome(
+    choice: Choice | None, addresses: Addresses | None, options: argparse.Namespace, chosen: Settings, watching: bool
+) -> None:
+    if choice and watching:
         _note(f"Watching {choice.label}. Ctrl+C stops." + (" Games are recorded." if chosen.record else ""))
     else:
         _note("The referee is running. Leave this window open, and stop it on its home page or with Ctrl+C.")
@@ -137,21 +146,22 @@ def _welcome(choice: Choice | None, addresses: Addresses | None, options: argpar
     if addresses.shared:
         _note(f"Other devices on this network can open {addresses.shared}")
     if addresses.phone:
-        _note(_PHONE_STEPS.format(address=addresses.phone))
+        _note(f"Join the phone to this computer's Wi-Fi, and scan the code or open {addresses.phone}")
         if sys.stderr.isatty():
             segno.make(addresses.phone).terminal(out=sys.stderr, compact=True)
-    # With no screen, `webbrowser` would start a text browser in this terminal.
-    has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if has_screen and not options.json and not options.no_browser:
-        threading.Thread(target=webbrowser.open, args=(first_page,), daemon=True).start()
+    if addresses.shared or addresses.phone:
+        _note(ON_ANOTHER_DEVICE)
+    if not options.json and not options.no_browser:
+        open_page(first_page)
 
 
-def _printer(options: argparse.Namespace, deck: Deck) -> Printer:
+def _printer(options: argparse.Namespace, later: Later, deck: Deck) -> Printer:
     if options.json:
-        return lambda event, _: print_json(event)
-    speaker = Speaker(deck)
+        return lambda event, _: later(partial(print_json, event))
+    make_speaker = cache(partial(Speaker, deck))  # Even making one asks the console.
 
     def say(event: Event, names: dict[str, str]) -> None:
+        speaker = make_speaker()
         if isinstance(event, Corrected):
             speaker.line(f"{words.clock(event.t):>7} {'Players':<10} {event.message}", "cyan")
             return
@@ -161,28 +171,8 @@ def _printer(options: argparse.Namespace, deck: Deck) -> Printer:
         speaker.names = names
         speaker.say(event)
 
-    return say
+    return lambda event, names: later(partial(say, event, dict(names)))
 
 
 def _note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
-
-
-@contextmanager
-def _stopped_by_signal(stop: threading.Event) -> Iterator[None]:
-    """The first signal lets the game be closed and saved. A second one acts as it usually does."""
-    kinds = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-
-    def restore() -> None:
-        for kind, handler in usual.items():
-            signal.signal(kind, handler)
-
-    def on_signal(*_: object) -> None:
-        stop.set()
-        restore()
-
-    usual = {kind: signal.signal(kind, on_signal) for kind in kinds if signal.getsignal(kind) != signal.SIG_IGN}
-    try:
-        yield
-    finally:
-        restore()

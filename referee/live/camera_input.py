@@ -23,15 +23,19 @@ class Choice:
     make_feed: Callable[[], Feed]
     file: Path | None = None
 
+    def connect(self) -> Feed:
+        """Raises RefereeError if the source cannot be opened."""
+        feed = self.make_feed()
+        feed.connect()
+        return feed
+
 
 class CameraInput:
     """`items` can be read in stretches, by one reader after another, while the source stays open."""
 
-    def __init__(self, choice: Choice, start_s: float) -> None:
-        """Raises RefereeError if the source cannot be opened."""
-        self.choice, self.feed = choice, choice.make_feed()
+    def __init__(self, choice: Choice, connected: Feed, start_s: float) -> None:
+        self.choice, self.feed = choice, connected
         self.t, self.ended = start_s, False
-        self.feed.connect()
         self.items = self._shifted(start_s)
 
     def close(self) -> None:

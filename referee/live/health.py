@@ -1,5 +1,6 @@
 """How well the referee can see."""
 
+import time
 from collections import deque
 from dataclasses import dataclass, field
 from typing import Literal
@@ -7,14 +8,18 @@ from typing import Literal
 from referee.game.moves import Quad
 from referee.pipeline import Obstacle
 
+_HELD_UP_S = 4.0
+"""A feed yields ten times a second even when it has no picture."""
+
 
 @dataclass
 class Health:
     """`quads` are the face-up piles in view, `advice` is on aiming the camera, and `obstacles` keep fouls from
-    being called.
+    being called. `problem` is why the camera could not be opened.
     """
 
     source: str = ""
+    problem: str = ""
     camera: Literal["waiting", "on", "lost", "ended"] = "waiting"
     size_px: tuple[int, int] = (1280, 720)
     frames: int = 0
@@ -23,6 +28,8 @@ class Health:
     card_px: float = 0.0
     advice: list[str] = field(default_factory=list)
     obstacles: list[Obstacle] = field(default_factory=list)
+    looked_at: float | None = None
+    """By `time.monotonic()`: when the frame loop last came round, for as long as it runs."""
     _times: deque[float] = field(default_factory=lambda: deque(maxlen=60))
 
     def count(self, t: float) -> None:
@@ -31,6 +38,12 @@ class Health:
         self.camera = "on"
         self.frames += 1
         self._times.append(t)
+
+    @property
+    def held_up(self) -> bool:
+        """Whether something keeps the frame loop from running, so that no card is judged. It needs no lock."""
+        looked_at = self.looked_at
+        return looked_at is not None and time.monotonic() - looked_at > _HELD_UP_S
 
     @property
     def fps(self) -> float:

@@ -1,6 +1,7 @@
 """The frame loop: each picture goes through the frame step, and what that saw goes to the table."""
 
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing
 
@@ -34,6 +35,7 @@ class Loop:
         try:
             with closing(feed.items()) as items:
                 for item in items:
+                    table.health.looked_at = time.monotonic()
                     if isinstance(item, Frame):
                         table.health.dropped = feed.dropped + table.recorder.dropped
                         self._see(item)
@@ -44,6 +46,7 @@ class Loop:
                         break
                 self._finish()
         finally:
+            table.health.looked_at = None
             self.print()
 
     def print(self) -> None:

@@ -19,7 +19,7 @@ from referee.live.loop import Loop, Printer
 from referee.live.table import LiveTable
 from referee.messages import _
 from referee.video import camera
-from referee.video.feed import LOST, FileFeed, LiveFeed
+from referee.video.feed import LOST, Feed, FileFeed, LiveFeed
 from referee.video.frame import Frame
 from referee.video.hotplug import notice_cameras
 from referee.video.phone import Phone
@@ -46,8 +46,8 @@ class Checker(Protocol):
     def close(self) -> None: ...
 
 
-def camera_choice(name: str) -> Choice:
-    return Choice("camera", name, lambda: LiveFeed(camera.Camera(name)))
+def camera_choice(name: str, patient: bool = False) -> Choice:
+    return Choice("camera", name, lambda: LiveFeed(camera.Camera(name, patient)))
 
 
 def phone_choice(phone: Phone) -> Choice:
@@ -58,7 +58,7 @@ def choice_of(source: str | None, remembered_camera: str | None = None) -> Choic
     """From what the user typed, as `open_feed` takes it."""
     feed = open_feed(source, remembered_camera)
     if source is None or is_camera(source):
-        return camera_choice(feed.label)
+        return camera_choice(feed.label, patient=True)
     if isinstance(feed, FileFeed):
         return Choice("file", feed.label, partial(open_feed, source), Path(source))
     return Choice("stream", feed.label, partial(open_feed, source))
@@ -79,12 +79,11 @@ class Station:
         deck: str | None = None,
         profile: Path | None = None,
         checker: Callable[[LiveTable, Reader], Checker] | None = None,
+        stop: threading.Event | None = None,
     ) -> None:
-        self.table, self.stop = table, threading.Event()
+        self.table, self.stop = table, stop or threading.Event()
         self.choice: Choice | None = None
         """The camera in use, or the one to go back to after the example."""
-        self.problem = ""
-        """Why it could not be opened."""
         self.on_deck: Callable[[Deck], None] = lambda deck: None
         self.on_file_end: Callable[[], None] = lambda: None
         self._printer, self._note, self._checker = printer, note, checker
@@ -96,6 +95,12 @@ class Station:
         self._example = ExitStack()
         self._t = self._rest_until = 0.0
         self._awake = self._stale = False
+        self._choosing = threading.RLock()
+
+    @property
+    def problem(self) -> str:
+        """Why `choice` could not be opened."""
+        return self.table.health.problem
 
     @property
     def showing_example(self) -> bool:
@@ -116,21 +121,39 @@ class Station:
         note(f"Using the lighting profile of {self.choice.label}.")
         return path
 
-    def open(self, choice: Choice) -> None:
+    def open(self, choice: Choice, connected: Feed | None = None) -> None:
         """Only for the thread that runs the station. Raises RefereeError, and then there is no picture."""
         self._close()
-        self.choice, self.problem, self._awake = choice, "", True
+        self.choice, self._awake = choice, True
+        try:
+            self._connect(choice, connected)
+        except RefereeError as error:
+            self.table.health.problem, self._awake = str(error), False
+            raise
+        self.table.health.problem = ""
         if not self._profile:
             self._saved_profile(self._note)
-        try:
-            self._connect(choice)
-        except RefereeError as error:
-            self.problem, self._awake = str(error), False
-            raise
 
-    def use(self, choice: Choice) -> Future[None]:
-        self.choice, self.problem, self._awake = choice, "", True
-        return self._order(partial(self.open, choice))
+    def use(self, choice: Choice, connected: Feed | None = None) -> Future[None]:
+        with self._choosing:
+            if not self.choice or self.choice.label != choice.label:
+                self.table.health.problem = ""
+            self.choice, self._awake = choice, True
+            return self._order(partial(self.open, choice, connected))
+
+    def change_to(self, choice: Choice) -> None:
+        """Waits until it is in use. Raises RefereeError if it cannot be opened, and the camera and the game go on."""
+        if choice.kind != "camera" or self.game_under_way:
+            self.wait_for(self.use(choice, choice.connect()))
+            return
+        # One USB port may not carry two webcams, so with no game at stake the old one is closed first.
+        working = None if self.problem else self.choice
+        try:
+            self.wait_for(self.use(choice))
+        except RefereeError:
+            if working and not working.file:
+                self.use(working)
+            raise
 
     def wait_for(self, order: Future[None]) -> None:
         """Raises what the order raised. An order is never carried out once the station has stopped."""
@@ -140,20 +163,23 @@ class Station:
             order.result()
 
     def wake(self) -> None:
-        """Opens the last camera, or the first there is, if none is open. Until a page needs it, it stays off."""
-        if self._awake or self.showing_example:
-            return
-        try:
-            if self.choice and self.choice.kind != "camera":
-                self.use(self.choice)
-            elif camera.cameras():
-                wanted = self.choice.label if self.choice else settings.recall().camera
-                self.use(camera_choice(camera.choose(None, wanted).name))
-        except RefereeError as error:
-            self.problem = str(error)
+        """Opens the last camera, or the first there is, if none is open. One that failed is tried again."""
+        with self._choosing:
+            if self._awake or self.showing_example:
+                return
+            try:
+                if self.choice and self.choice.kind != "camera":
+                    self.use(self.choice)
+                elif camera.cameras():
+                    wanted = self.choice.label if self.choice else settings.recall().camera
+                    self.use(camera_choice(camera.choose(None, wanted).name))
+                else:
+                    self.choice, self.table.health.problem = None, ""
+            except RefereeError as error:
+                self.table.health.problem = str(error)
 
     def switch_off(self) -> Future[None]:
-        self.choice, self.problem, self._awake = None, "", False
+        self.choice, self.table.health.problem, self._awake = None, "", False
         return self._order(self._close)
 
     def play_example(self) -> Future[None]:
@@ -221,18 +247,17 @@ class Station:
                 try:
                     work()
                 except RefereeError as error:
-                    self._note(str(error))
                     if waited_for:
                         done.set_exception(error)
                 else:
                     if waited_for:
                         done.set_result(None)
 
-    def _connect(self, choice: Choice) -> None:
+    def _connect(self, choice: Choice, connected: Feed | None = None) -> None:
         health = self.table.health
         health.source = choice.label
         try:
-            self._input = CameraInput(choice, self._t)
+            self._input = CameraInput(choice, connected or choice.connect(), self._t)
             self.table.t = self._t
             self.table.watch_file(choice.file)
         except RefereeError:
@@ -241,7 +266,7 @@ class Station:
 
     def _open_example(self) -> None:
         self._close()
-        self._awake = False
+        self._awake, self.table.health.problem = False, ""
         self._example.enter_context(self.table.example(EXAMPLE_RULES))
         self._connect(Choice("example", _("the example"), partial(FileFeed, EXAMPLE_VIDEO)))
 
@@ -284,6 +309,11 @@ class Station:
             outdated = self._stale and not (self.game_under_way or source.choice.kind in _RECORDINGS)
             return outdated or self._resting or not self._orders.empty()
 
+        def after(frame: Frame) -> None:
+            self.on_deck(reader.deck)  # The reader may learn a colour or a shape during a game.
+            if checker:
+                checker.see(frame)
+
         self._stale = False
         open_reader = Reader.built_in if self.showing_example else self.open_reader
         reader = open_reader()
@@ -292,7 +322,7 @@ class Station:
         self._loop = Loop(self.table, reader, printer)
         with ExitStack() as stack:
             checker = self._checker and stack.enter_context(closing(self._checker(self.table, open_reader())))
-            self._loop.run(Stretch(source, over, checker.see if checker else lambda frame: None), self.stop)
+            self._loop.run(Stretch(source, over, after), self.stop)
         if not source.ended:
             self._look_away()
         elif source.choice.file and not self.stop.is_set():

@@ -28,7 +28,9 @@ class Listing:
     name: str
     path: str
     index: int
-    """What OpenCV opens it by."""
+    """What OpenCV opens it by. This includes the back end, since each numbers the cameras in its own way."""
+    is_phone: bool = False
+    """A Mac lists its owner's iPhone, wherever that lies. It is opened only if it is chosen, or the only camera."""
 
 
 def cameras() -> list[Listing]:
@@ -40,7 +42,7 @@ def cameras() -> list[Listing]:
 
     notice_cameras()
     usual = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
-    devices = [(camera.index, camera.index, camera) for camera in enumerate_cameras(usual)]
+    devices = [(camera.index, usual + camera.index, camera) for camera in enumerate_cameras(usual)]
     devices.sort(key=lambda device: device[0])
     if sys.platform == "win32":
         listed = {device[2].name for device in devices}
@@ -51,8 +53,17 @@ def cameras() -> list[Listing]:
     for number, index, camera in devices:
         seen[camera.name] += 1
         name = camera.name if seen[camera.name] == 1 else f"{camera.name} ({seen[camera.name]})"
-        found.append(Listing(number, name, camera.path or "", index))
+        found.append(Listing(number, name, camera.path or "", index, _is_phone(camera.path)))
     return found
+
+
+def _is_phone(unique_id: str) -> bool:
+    if sys.platform != "darwin":
+        return False
+    from AVFoundation import AVCaptureDevice
+
+    device = AVCaptureDevice.deviceWithUniqueID_(unique_id)
+    return bool(device and device.isContinuityCamera())
 
 
 def choose(wanted: str | None, remembered: str | None = None) -> Listing:
@@ -62,7 +73,7 @@ def choose(wanted: str | None, remembered: str | None = None) -> Listing:
         unknown = "" if wanted is None else _("There is no file or camera called {name}.", name=repr(wanted))
         raise RefereeError(joined([unknown, NO_CAMERA]))
     if wanted is None:
-        return next((camera for camera in present if camera.name == remembered), present[0])
+        return min(present, key=lambda camera: (camera.name != remembered, camera.is_phone))
     if wanted.isdecimal():
         fitting = [camera for camera in present if camera.number == int(wanted)]
     else:
@@ -79,22 +90,22 @@ def choose(wanted: str | None, remembered: str | None = None) -> Listing:
 
 
 class Camera:
-    """Found again by name at each connection, because numbers shift on replugging (opencv#4269)."""
+    """Found again by name at each connection, because numbers shift on replugging (opencv#4269).
+
+    A `patient` one waits for the answer to macOS's question, for a caller that will not try again.
+    """
 
     frozen_s = 2.0
 
-    def __init__(self, name: str) -> None:
-        self.label = name
-        self._asked = False
+    def __init__(self, name: str, patient: bool = False) -> None:
+        self.label, self._patient = name, patient
 
     def connect(self) -> Shots:
         listing = next((camera for camera in cameras() if camera.name == self.label), None)
         if listing is None:
-            raise RefereeError(
-                _("The camera {name} is not plugged in. `referee cameras` lists those that are.", name=self.label)
-            )
-        patience_s = _PERMISSION_S if sys.platform == "darwin" and not self._asked else 0.0
-        self._asked, until = True, time.monotonic() + patience_s
+            raise RefereeError(_("The camera {name} is not plugged in.", name=self.label))
+        patience_s = _PERMISSION_S if sys.platform == "darwin" and self._patient else 0.0
+        self._patient, until = False, time.monotonic() + patience_s
         logs: Any = getattr(cv2.utils, "logging", cv2)  # OpenCV 4.12 keeps this at its top level.
         logs.setLogLevel(0)
         while (capture := _open(listing.index)) is None:

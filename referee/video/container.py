@@ -12,6 +12,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
+from referee.causes import cause_of
 from referee.errors import RefereeError
 from referee.messages import _
 from referee.video.address import SCHEMES
@@ -118,7 +119,7 @@ def _head(path: Path) -> bytes:
             _(
                 "Cannot open {path}: {reason}. Check the name, and that you may read it.",
                 path=path,
-                reason=error.strerror,
+                reason=cause_of(error),
             )
         ) from error
     if not head:

@@ -1,6 +1,7 @@
 """The one way that a still picture is opened."""
 
 import math
+import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageOps
 
+from referee.causes import cause_of
 from referee.errors import RefereeError
 from referee.messages import _
 
@@ -39,32 +41,36 @@ def load_image(path: Path) -> np.ndarray:
 def load_photograph(path: Path) -> Photograph:
     """The picture as a viewer shows it: turned by its EXIF tag, and on white where it is transparent."""
     try:
-        size_bytes = path.stat().st_size
-        file = path.open("rb")
+        with path.open("rb") as file:
+            return read_photograph(file, str(path))
     except OSError as error:
         raise RefereeError(
-            _("Cannot open {path}: {cause}. Check the name.", path=str(path), cause=error.strerror)
+            _("Cannot open {path}: {cause}. Check the name.", path=str(path), cause=cause_of(error))
         ) from error
+
+
+def read_photograph(file: BinaryIO, name: str) -> Photograph:
+    """The same from an open file. `name` is for messages."""
     try:
-        with file, warnings.catch_warnings():
-            if size_bytes > LARGEST_BYTES:
-                limit = LARGEST_BYTES // 10**6
-                message = _("{path} is larger than {limit} MB. Use a smaller picture.", path=str(path), limit=limit)
-                raise RefereeError(message)
-            if not file.peek(1):
-                raise RefereeError(_("{path} is empty. Copy the picture again.", path=str(path)))
+        size_bytes = file.seek(0, os.SEEK_END) if file.seekable() else None
+        if size_bytes == 0:
+            raise RefereeError(_("{path} is empty. Copy the picture again.", path=name))
+        if size_bytes and size_bytes > LARGEST_BYTES:
+            limit = LARGEST_BYTES // 10**6
+            raise RefereeError(_("{path} is larger than {limit} MB. Use a smaller picture.", path=name, limit=limit))
+        with warnings.catch_warnings():
             warnings.simplefilter("error", Image.DecompressionBombWarning)
             return _decoded(file)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise RefereeError(
-            _("{path} has more than {limit} megapixels. Use a smaller copy.", path=str(path), limit=LARGEST_MEGAPIXELS)
+            _("{path} has more than {limit} megapixels. Use a smaller copy.", path=name, limit=LARGEST_MEGAPIXELS)
         ) from error
     except Image.UnidentifiedImageError as error:
         raise RefereeError(
-            _("{path} is not a picture that can be read. Use JPEG, PNG, WebP or HEIC.", path=str(path))
+            _("{path} is not a picture that can be read. Use JPEG, PNG, WebP or HEIC.", path=name)
         ) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise RefereeError(_("The picture {path} is damaged or cut short. Copy it again.", path=str(path))) from error
+        raise RefereeError(_("The picture {path} is damaged or cut short. Copy it again.", path=name)) from error
 
 
 def _decoded(file: BinaryIO) -> Photograph:

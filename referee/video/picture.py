@@ -107,7 +107,10 @@ def _yuv_to_bgr(colorspace: int, full_range: bool) -> np.ndarray:
 
 def _orientation(frame: VideoFrame) -> tuple[bool, int]:
     """Whether to mirror, then how many quarter turns anticlockwise. PyAV applies neither (opencv#26795)."""
-    tag = frame.side_data.get("DISPLAYMATRIX")
+    try:
+        tag = frame.side_data.get("DISPLAYMATRIX")
+    except ValueError:  # PyAV lists nothing if one kind is newer than itself, as a spatial video's is to 15.
+        return False, round(frame.rotation / 90) % 4
     if tag is None:
         return False, 0
     (a, b, _), (c, d, _), _ = np.frombuffer(bytes(tag), np.int32)[:9].reshape(3, 3).astype(float)

@@ -25,6 +25,6 @@ def is_camera(source: str | None) -> bool:
 def open_feed(source: str | None, remembered_camera: str | None = None) -> Feed:
     """`source` is a camera's number or name, an address, a file, or None. Nothing is connected until it is read."""
     if source is None or is_camera(source):
-        return LiveFeed(Camera(choose(source, remembered_camera).name))
+        return LiveFeed(Camera(choose(source, remembered_camera).name, patient=True))
     is_stream = looks_like_address(source) and not os.path.exists(source)
     return LiveFeed(Stream(source)) if is_stream else FileFeed(Path(source))

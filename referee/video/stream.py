@@ -1,5 +1,6 @@
 """A network camera: MJPEG or single JPEGs over http, or whatever else FFmpeg reads over http or rtsp."""
 
+import errno
 import re
 import time
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from typing import Any
 import av
 from av.container import InputContainer
 
+from referee.causes import cause_of
 from referee.errors import RefereeError
 from referee.messages import _, joined
 from referee.video import address, mjpeg
@@ -139,7 +141,14 @@ def _cause(error: Exception) -> str:
         return _("It refused entry. Put its user and password in the address, as USER:PASSWORD@HOST.")
     if isinstance(error, av.error.InvalidDataError | av.error.HTTPNotFoundError):
         return _NO_VIDEO
-    reason = _("no answer") if isinstance(error, av.error.ExitError) else getattr(error, "strerror", None)
+    if isinstance(error, av.error.HTTPError):
+        reason = _("it answers with an error")
+    elif isinstance(error, av.error.ExitError):
+        reason = _("no answer")
+    elif getattr(error, "errno", None) == errno.EIO:  # FFmpeg's word for an unknown name, and for a failed handshake.
+        reason = _("that address cannot be reached")
+    else:
+        reason = cause_of(error)
     return _("Check the address, and that the camera is on and on this network ({reason}).", reason=reason)
 
 

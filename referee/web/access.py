@@ -21,6 +21,13 @@ _STALE = _(
     "the referee opened last. Or open the whole address that the referee printed, which changes at every start."
 )
 _ELSEWHERE = _("This can be done only on the computer that the referee runs on.")
+_ONLY_A_CAMERA = _("This device was invited only as the camera. Use the referee's own computer for everything else.")
+_FOR_A_CAMERA = ("/phone", "/phone/socket", "/alive", "/catalogue.js", "/static")
+"""Routes, as the router names them."""
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
 
 
 class Allowance:
@@ -41,10 +48,14 @@ class Allowance:
 
 @dataclass
 class Access:
-    """`shared` admits this computer's network addresses and name as the Host, and not only loopback."""
+    """`shared` admits this computer's network addresses and name as the Host, and not only loopback.
+
+    `camera_token` holds while a phone is invited, and lets it send pictures and nothing else.
+    """
 
     shared: bool = False
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    token: str = field(default_factory=new_token)
+    camera_token: str | None = None
 
     def knows_host(self, host: str | None) -> bool:
         """Any other name could be a stranger's, pointed at this computer to get round the browser's checks."""
@@ -54,8 +65,9 @@ class Access:
             own = socket.gethostname().lower().removesuffix(".local")
             return host == "localhost" or (self.shared and host in (own, f"{own}.local"))
 
-    def accepts(self, token: str | None) -> bool:
-        return secrets.compare_digest((token or "").encode(errors="replace"), self.token.encode())
+
+def _same(shown: str | None, token: str | None) -> bool:
+    return bool(shown and token and secrets.compare_digest(shown.encode(errors="replace"), token.encode()))
 
 
 def guard(access: Access) -> Middleware:
@@ -72,14 +84,20 @@ def guard(access: Access) -> Middleware:
             raise web.HTTPForbidden(text=translated(_STRANGE_NAME))
         if _from_another_site(request):
             raise web.HTTPForbidden(text=translated(_ANOTHER_SITE))
-        cookie = f"referee-{port}"  # Browsers share cookies between ports, and two tables may run on one computer.
-        in_address = access.accepts(request.query.get("token"))
-        if not in_address and not access.accepts(request.cookies.get(cookie)):
+        # Browsers share cookies between ports, and let no plain page replace one that a secure page has set.
+        suffix = f"{port}-tls" if request.secure else port
+        full, camera = f"referee-{suffix}", f"referee-camera-{suffix}"
+        tokens, in_address = {full: access.token, camera: access.camera_token}, request.query.get("token")
+        offered = next((cookie for cookie, token in tokens.items() if _same(in_address, token)), None)
+        held = {cookie for cookie, token in tokens.items() if _same(request.cookies.get(cookie), token)}
+        if not (offered or held):
             raise web.HTTPForbidden(text=translated(_STALE))
+        if full not in (offered, *held) and not _is_for_a_camera(request):
+            raise web.HTTPForbidden(text=translated(_ONLY_A_CAMERA))
         opens_socket = "Upgrade" in request.headers
-        if in_address and request.method == "GET" and not opens_socket:
+        if offered and in_address and request.method == "GET" and not opens_socket:
             onward = web.HTTPSeeOther("/" + str(request.rel_url.without_query_params("token")).lstrip("/"))
-            onward.set_cookie(cookie, access.token, httponly=True, samesite="Lax", secure=request.secure)
+            onward.set_cookie(offered, in_address, httponly=True, samesite="Lax", secure=request.secure)
             raise onward
         if (opens_socket or request.method not in _READING) and not allowances[request.remote].spend():
             raise web.HTTPTooManyRequests(text=translated(_("Too many requests. Wait a moment.")))
@@ -101,6 +119,11 @@ def local_only(handler: Handler) -> Handler:
         return await handler(request)
 
     return handle
+
+
+def _is_for_a_camera(request: web.Request) -> bool:
+    resource = request.match_info.route.resource
+    return resource is not None and resource.canonical in _FOR_A_CAMERA
 
 
 def _from_another_site(request: web.Request) -> bool:

@@ -1,4 +1,4 @@
-"""A self-signed certificate, because browsers lend a phone's camera only to a page served over HTTPS."""
+"""A self-signed certificate, for all that goes over the network. Only HTTPS pages get a camera or a wake lock."""
 
 import ipaddress
 import ssl

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 
 from aiohttp import web
 
+from referee.causes import cause_of
 from referee.errors import RefereeError
 from referee.messages import _
 
@@ -26,7 +27,7 @@ class Server:
         self._app = app
         # Windows' usual loop prints tracebacks when a page drops, and may stop listening for good (cpython#124779).
         self._loop = asyncio.SelectorEventLoop()
-        self._sites: list[tuple[str, int, web.TCPSite]] = []
+        self._sites: dict[tuple[str, int], web.TCPSite] = {}
         self._thread = threading.Thread(target=self._loop.run_forever, name="pages", daemon=True)
 
     def __enter__(self) -> Self:
@@ -39,6 +40,11 @@ class Server:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
+
+    @property
+    def port(self) -> int:
+        """The first that it listened on."""
+        return next(iter(self._sites))[1]
 
     def listen(self, host: str = LOOPBACK, port: int | None = None, tls: ssl.SSLContext | None = None) -> int:
         """Returns the port. With none given it is the usual one, or the next that is free."""
@@ -57,15 +63,13 @@ class Server:
             message = _(
                 "Cannot serve the page at {address}: {cause}. Check the address and the port.",
                 address=host,
-                cause=problem.strerror or str(problem),
+                cause=cause_of(problem),
             )
         raise RefereeError(message) from problem
 
-    def stop_listening(self, port: int, host: str | None = None) -> None:
-        """Takes no new connection there. Those that are open stay so. `listen` may share a port between hosts."""
-        for entry in [entry for entry in self._sites if entry[1] == port and host in (None, entry[0])]:
-            self._sites.remove(entry)
-            self._wait_for(entry[2].stop())
+    def stop_listening(self, host: str, port: int) -> None:
+        """Takes no new connection there. Those that are open stay so."""
+        self._wait_for(self._sites.pop((host, port)).stop())
 
     async def _set_up(self) -> web.AppRunner:
         runner = web.AppRunner(self._app, access_log=None, shutdown_timeout=0.2, handler_cancellation=True)
@@ -76,7 +80,7 @@ class Server:
         site = web.TCPSite(self._runner, host, port, ssl_context=tls)
         await site.start()
         port = int(self._runner.addresses[-1][1])
-        self._sites.append((host, port, site))
+        self._sites[host, port] = site
         return port
 
     def _wait_for(self, work: Coroutine[Any, Any, T]) -> T:

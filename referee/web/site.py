@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from referee.club.scorebook import Scorebook
 from referee.live.station import Station
@@ -48,12 +49,11 @@ def serving(
     assert table.pictures
     access, page, receiver = Access(), LivePage(table, table.pictures, deck), phone or Phone()
     server = Server(app := create_app(access))
-    invitations = Invitations(server, access, address, page)
-    app.middlewares.append(invitations.keep_track)
+    invitations = Invitations(server, access, address, partial(setattr, page, "invitations"))
     page.add_routes(app)
     club_pages.add_routes(app, club)
     review_pages.add_routes(app, club)
-    phone_page.add_routes(app, receiver)
+    phone_page.add_routes(app, receiver, access)
     if station:
         station.on_deck = lambda deck: setattr(page, "deck", deck)
         home_page.add_routes(app, station)
@@ -63,6 +63,6 @@ def serving(
         yield Addresses(
             page=f"http://{LOOPBACK}:{port}/?token={access.token}",
             home=f"http://{LOOPBACK}:{port}/home?token={access.token}",
-            shared=invitations.share(port) if share else None,
+            shared=invitations.share() if share else None,
             phone=invitations.invite_phone() if phone else None,
         )

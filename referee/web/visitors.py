@@ -15,6 +15,7 @@ _REST_S = 8.0
 def following_visitors(station: Station) -> Middleware:
     """The camera comes on with the first page that needs it, and the example ends when its page is left.
 
+    A camera that was busy, forbidden or missing is tried again whenever such a page asks for `/alive`.
     No game starts while a set-up page is in sight, unless the live page is open too.
     """
     live_pages = 0
@@ -30,11 +31,12 @@ def following_visitors(station: Station) -> Middleware:
             station.rest(0)
         elif in_set_up and not live_pages:
             station.rest(_REST_S)
-        if opens_page and is_local(request):
-            if station.showing_example and page != "/":
-                await asyncio.wrap_future(station.stop_example())
-            if page == "/" or in_set_up:
-                await asyncio.to_thread(station.wake)
+        if opens_page and is_local(request) and station.showing_example and page != "/":
+            await asyncio.wrap_future(station.stop_example())
+        if (opens_page or request.path == "/alive") and is_local(request) and (page == "/" or in_set_up):
+            await asyncio.to_thread(station.wake)
+        if request.path == "/alive" and station.table.health.held_up:
+            raise web.HTTPServiceUnavailable
         live_pages += (listens := request.path == "/socket")
         try:
             return await handler(request)

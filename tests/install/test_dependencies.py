@@ -11,7 +11,11 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-BY_SYSTEM = {"cv2": ["opencv-python", "opencv-python-headless"], "Foundation": ["pyobjc-framework-cocoa"]}
+BY_SYSTEM = {
+    "cv2": ["opencv-python", "opencv-python-headless"],
+    "AVFoundation": ["pyobjc-framework-avfoundation"],
+    "Foundation": ["pyobjc-framework-cocoa"],
+}
 
 
 def imports_of(path):

@@ -1,6 +1,7 @@
 """Windows and macOS, each on a stand-in that behaves as its documents and bug reports say."""
 
 import asyncio
+import ctypes
 import errno
 import os
 import socket
@@ -26,10 +27,23 @@ def on(platform, module, monkeypatch):
     monkeypatch.setattr(module, "sys", SimpleNamespace(platform=platform))
 
 
+@pytest.fixture
+def german_windows(monkeypatch):
+    said = {4551: "Eine Anwendungssteuerungsrichtlinie hat diese Datei blockiert."}
+    monkeypatch.setattr(ctypes, "FormatError", said.get, raising=False)
+    return said
+
+
+@pytest.mark.parametrize("module", ["onnxruntime_pybind11_state", "cv2"])
+def test_a_library_that_windows_blocks_is_not_called_missing(german_windows, module):
+    with pytest.raises(RefereeError, match="Smart App Control"), native.missing_dlls_explained():
+        raise ImportError(f"DLL load failed while importing {module}: {german_windows[4551]}")
+
+
 @pytest.mark.parametrize(
     ("module", "cure"), [("onnxruntime_pybind11_state", r"Visual C\+\+"), ("cv2", "Media Feature")]
 )
-def test_a_missing_part_of_windows_is_named(module, cure):
+def test_a_missing_part_of_windows_is_named(german_windows, module, cure):
     with pytest.raises(RefereeError, match=cure), native.missing_dlls_explained():
         raise ImportError(f"DLL load failed while importing {module}: The specified module could not be found.")
 
@@ -66,7 +80,7 @@ def test_one_port_can_be_closed_and_opened_again():
         kept, closed = pages.listen(port=0), pages.listen(port=0)
         with pytest.raises(RefereeError, match="in use"):
             pages.listen(port=closed)
-        pages.stop_listening(closed)
+        pages.stop_listening(server.LOOPBACK, closed)
         socket.create_connection((server.LOOPBACK, kept)).close()
         assert pages.listen(port=closed) == closed
 
@@ -115,7 +129,7 @@ def test_a_directshow_camera_is_listed_once_and_opened_by_directshow(monkeypatch
     assert [(one.number, one.name) for one in camera.cameras()] == [(0, "Integrated Camera"), (1, "OBS Virtual Camera")]
     for wanted in ("0", "obs"):
         camera.Camera(camera.choose(wanted).name).connect()
-    assert opened == [0, cv2.CAP_DSHOW + 1]
+    assert opened == [cv2.CAP_MSMF, cv2.CAP_DSHOW + 1]
 
 
 @pytest.fixture

@@ -31,8 +31,8 @@ def webcams(monkeypatch):
     numbers = itertools.count()
 
     class Capture:
-        def __init__(self, number):
-            self.device = next((device for device in present if device.index == number), None)
+        def __init__(self, index):
+            self.device = next((device for device in present if device.index == index % 100), None)
 
         def isOpened(self):
             return bool(self.device and not self.device.busy)
@@ -51,6 +51,7 @@ def webcams(monkeypatch):
     monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", lambda _: present)
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
     monkeypatch.setattr(camera, "_PERMISSION_S", 0)
+    monkeypatch.setattr(camera, "_is_phone", lambda unique_id: False)
     return present
 
 

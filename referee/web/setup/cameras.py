@@ -25,7 +25,7 @@ class CameraPages:
     def __init__(self, station: Station, phone: Phone, invitations: Invitations) -> None:
         self._station, self._phone, self._invitations = station, phone, invitations
         self._previews, self._choosing = Previews(), asyncio.Lock()
-        self._present: list[str] = []
+        self._previewed: list[str] = []
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -38,16 +38,18 @@ class CameraPages:
     async def close(self, app: web.Application) -> None:
         await asyncio.to_thread(self._previews.wait_for_release)
 
-    async def _page(self, request: web.Request, error: str = "") -> web.Response:
-        station = self._station
+    async def _page(self, request: web.Request, error: str = "", address: str = "") -> web.Response:
+        station, cameras = self._station, await self._cameras()
         return TEMPLATES.render(
             request,
             "setup.html",
             400 if error else 200,
             error=error or station.problem,
-            stream_failed=bool(error and (await form_of(request)).get("use") == "stream"),
+            address=address,
+            retrying=station.problem and not error,
             choice=None if station.problem else station.choice,
-            cameras=await self._cameras(),
+            cameras=cameras,
+            previewed=self._previewed,
             phone=self._invitations.issued.get("phone"),
             decks=learnt_paths(),
             under_way=station.game_under_way,
@@ -60,13 +62,14 @@ class CameraPages:
         return web.json_response(translated(status))
 
     async def _cameras(self) -> list[str]:
-        self._present = [listing.name for listing in await asyncio.to_thread(camera.cameras)]
-        return self._present
+        present, choice = await asyncio.to_thread(camera.cameras), self._station.choice
+        self._previewed = [one.name for one in present if not (one.is_phone or (choice and choice.label == one.name))]
+        return [one.name for one in present]
 
     async def _preview(self, request: web.Request) -> web.Response:
         name, choice = request.query.get("name", ""), self._station.choice
-        in_use = choice and choice.label == name and not self._station.problem
-        if in_use or name not in self._present or self._choosing.locked():
+        # The chosen one may be busy for now, and a preview would take it from under the station's next try.
+        if (choice and choice.label == name) or name not in self._previewed or self._choosing.locked():
             return web.Response(status=204)
         try:
             jpeg = self._previews.picture(name)
@@ -80,7 +83,7 @@ class CameraPages:
             async with self._choosing:
                 await asyncio.to_thread(self._switch, form)
         except RefereeError as error:
-            return await self._page(request, str(error))
+            return await self._page(request, str(error), form.get("address", ""))
         raise web.HTTPSeeOther("/setup")
 
     def _switch(self, form: Mapping[str, str]) -> None:
@@ -89,13 +92,14 @@ class CameraPages:
             self._invitations.invite_phone()
             station.use(phone_choice(self._phone))
             return
-        choice = None if use == "none" else _stream(form) if use == "stream" else _camera(form)
-        self._invitations.dismiss_phone()
-        if choice is None:
+        if use == "none":
+            self._invitations.dismiss_phone()
             station.switch_off()
             return
+        choice = _stream(form) if use == "stream" else _camera(form)
         self._previews.wait_for_release(choice.label)
-        station.wait_for(station.use(choice))
+        station.change_to(choice)
+        self._invitations.dismiss_phone()
         if choice.kind == "camera":
             settings.remember(camera=choice.label)
 

@@ -5,18 +5,18 @@ import base64
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 from aiohttp import web
 
+from referee.causes import cause_of
 from referee.errors import RefereeError
 from referee.languages import translated
 from referee.live.station import Activity, Station
 from referee.messages import _
-from referee.video.images import Photograph, load_photograph
+from referee.video.images import Photograph, read_photograph
 from referee.web.frame import Templates
 
 Json = dict[str, Any]
@@ -50,22 +50,20 @@ async def form_of(request: web.Request) -> dict[str, str]:
 async def uploaded_photograph(request: web.Request) -> Photograph:
     """The request's body is the file, and `name` in its address is for messages. Nothing stays on disk."""
     name = request.query.get("name", "")
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "photograph")
-        with path.open("wb") as file:
+    try:
+        with tempfile.TemporaryFile() as file:  # The system removes it, even after a kill.
             async for chunk in request.content.iter_any():
                 if file.tell() + len(chunk) > LARGEST_PHOTOGRAPH_MB * 10**6:
-                    message = _(
-                        "{path} is larger than {limit} MB. Use a smaller picture.",
-                        path=name,
-                        limit=LARGEST_PHOTOGRAPH_MB,
+                    limit = LARGEST_PHOTOGRAPH_MB
+                    raise RefereeError(
+                        _("{path} is larger than {limit} MB. Use a smaller picture.", path=name, limit=limit)
                     )
-                    raise refusal(RefereeError(message))
                 file.write(chunk)
-        try:
-            return await asyncio.to_thread(load_photograph, path)
-        except RefereeError as error:
-            raise web.HTTPBadRequest(text=(refusal(error).text or "").replace(str(path), name)) from error
+            return await asyncio.to_thread(read_photograph, file, name)
+    except OSError as error:
+        raise refusal(RefereeError(_("Cannot read {path}: {cause}.", path=name, cause=cause_of(error)))) from error
+    except RefereeError as error:
+        raise refusal(error) from error
 
 
 async def borrow_camera(

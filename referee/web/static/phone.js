@@ -6,7 +6,9 @@ import { _ } from "./language.js";
 const LONGEST_SIDE_PX = 1280;
 const SHORTEST_GAP_MS = 25;
 const MOST_IN_FLIGHT = 4; // Beyond this, frames are skipped rather than queued, so slow Wi-Fi adds no delay.
+const UNHEARD_MS = 10000; // After this long with nobody to send to, the camera is off until the referee is back.
 const REPLACED = 4000;
+const DISMISSED = 4001;
 const REFUSALS = {
   NotAllowedError: _("The camera is forbidden. Allow it for this page in the browser's site settings, and try again."),
   NotFoundError: _("This device has no camera."),
@@ -17,6 +19,8 @@ const video = document.querySelector("video");
 const start = document.querySelector("button");
 const canvas = document.createElement("canvas");
 let socket = null;
+let retry = null;
+let heardAt = 0;
 let inFlight = 0;
 let sentAt = 0;
 
@@ -25,24 +29,49 @@ function say(title, advice) {
   document.getElementById("advice").textContent = advice;
 }
 
-function stop(title, advice) {
+function stopFilming() {
   for (const track of video.srcObject?.getTracks() ?? []) track.stop();
+  [video.srcObject, video.hidden] = [null, true];
+}
+
+function stop(title, advice, mayStartAgain = true) {
+  stopFilming();
+  clearTimeout(retry);
   if (socket) socket.onclose = null;
   socket?.close();
-  [socket, video.srcObject, video.hidden, start.hidden] = [null, null, true, false];
+  [socket, start.hidden] = [null, !mayStartAgain];
   say(title, advice);
 }
 
+async function film() {
+  try {
+    const wanted = { facingMode: "environment", width: 1280, height: 720, frameRate: 30 };
+    video.srcObject ??= await navigator.mediaDevices.getUserMedia({ video: wanted });
+  } catch (error) {
+    stop(_("The camera did not start"), REFUSALS[error.name] ?? _("Open the https address that the referee shows, and try again."));
+    return false;
+  }
+  video.srcObject.getVideoTracks()[0].onended = () => stop(_("The camera has stopped"), _("Start it again. The game is kept."));
+  video.hidden = false;
+  return true;
+}
+
 function connect() {
-  if (!video.srcObject) return;
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/phone/socket`);
   inFlight = 0;
-  socket.onopen = () => say(_("Sending to the referee"), _("Keep this page open and the phone still. The computer makes the calls."));
-  socket.onmessage = () => inFlight--;
+  socket.onopen = async () => {
+    if (await film()) say(_("Sending to the referee"), _("Keep this page open and the phone still. The computer makes the calls."));
+  };
+  socket.onmessage = () => {
+    heardAt = performance.now();
+    inFlight--;
+  };
   socket.onclose = ({ code }) => {
     if (code === REPLACED) return stop(_("Another phone has taken over"), _("Start the camera to use this one instead."));
+    if (code === DISMISSED) return stop(_("The camera is off"), _("The referee no longer uses this phone. You can close this page."), false);
+    if (performance.now() - heardAt > UNHEARD_MS) stopFilming();
     say(_("Cannot reach the referee"), _("Trying again. If it has been restarted, scan its new code."));
-    setTimeout(connect, 1000);
+    retry = setTimeout(connect, 1000);
   };
 }
 
@@ -68,13 +97,8 @@ video.requestVideoFrameCallback?.(sendFrame);
 
 start.onclick = async () => {
   if (!video.requestVideoFrameCallback) return say(_("This browser is too old"), _("Update it, or open the address in another one."));
-  try {
-    const wanted = { facingMode: "environment", width: 1280, height: 720, frameRate: 30 };
-    video.srcObject = await navigator.mediaDevices.getUserMedia({ video: wanted });
-  } catch (error) {
-    return say(_("The camera did not start"), REFUSALS[error.name] ?? _("Open the https address that the referee shows, and try again."));
-  }
-  video.srcObject.getVideoTracks()[0].onended = () => stop(_("The camera has stopped"), _("Start it again. The game is kept."));
-  [video.hidden, start.hidden] = [false, true];
+  start.hidden = true;
+  if (!(await film())) return;
+  heardAt = performance.now();
   connect();
 };

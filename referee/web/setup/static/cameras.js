@@ -29,7 +29,8 @@ async function follow() {
   for (;;) {
     const status = document.hidden ? null : await cameraStatus().catch(() => null);
     if (status && !leaving) {
-      if (JSON.stringify(status.cameras) !== shown) return location.assign("/setup");
+      const mended = "retrying" in part("cameras").dataset && !status.problem;
+      if (mended || JSON.stringify(status.cameras) !== shown) return location.assign("/setup");
       showPicture(status.pictured);
       if (part("invitation")) part("invitation").hidden = status.pictured;
       if (status.problem && part("video")) complain(status.problem);

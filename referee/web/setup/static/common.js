@@ -24,12 +24,12 @@ export async function ask(address, request) {
 export const cameraStatus = async () => (await ask("/setup/camera")).json();
 
 // Until the camera is borrowed, only this tells whether it gives a picture.
-export async function awaitPicture() {
+export async function awaitPicture(complained = false) {
   const status = await cameraStatus().catch(() => null);
   if (!status || !part("no-picture")) return;
   showPicture(status.pictured);
-  if (status.problem) complain(status.problem);
-  else if (!status.pictured) setTimeout(awaitPicture, 500);
+  if (status.problem || complained) complain(status.problem);
+  if (!status.pictured) setTimeout(() => awaitPicture(Boolean(status.problem)), 500);
 }
 
 // The camera is this page's until `close`. `onLost` is for when it is taken away before the work is done.
