@@ -13,7 +13,7 @@ from typing import NamedTuple
 from referee.game.statements import Result
 
 CERTAIN_ABOVE = 0.98
-_NEGLIGIBLE = 1e-6
+_NEGLIGIBLE = 3e-6
 _OTHER_DEAL = 1e-3
 """How often play stops where no miscount explains it, because the deal was not the one given."""
 _TIE = 0.3
@@ -23,6 +23,8 @@ Counts = tuple[int, ...]
 """One number for each player, in the order of the deal."""
 Label = tuple[Result, int | None]
 """A result and its winner."""
+_Edge = tuple[Counts, Counts, int, float, float, float]
+"""From which counts to which, by which way, the chance of getting there, and the weights of going on and of ending."""
 
 
 class Way(NamedTuple):
@@ -65,50 +67,40 @@ def one(players: int, player: int | None, cards: int = 1) -> Counts:
 
 
 def outcome(to_shed: Counts, lines: Sequence[Line], still: Stillness, left: Counts | None = None) -> Outcome:
-    """`left` is what the players say that they held at the end."""
+    """By the forward-backward algorithm. `left` is what the players say that they held at the end."""
     trailing = [1.0] * (len(lines) + 1)
     for i in reversed(range(len(lines))):
         trailing[i] = trailing[i + 1] * lines[i].after_the_end
     weights: dict[Label, float] = defaultdict(float)
-    forward = [{to_shed: 1.0}]
-    for i, line in enumerate(lines):
-        reached: dict[Counts, float] = defaultdict(float)
-        for counts, before in forward[-1].items():
-            for way in line.ways:
-                after = tuple(map(sub, counts, way.shed))
-                if (chance := before * way.chance) > _NEGLIGIBLE:
-                    goes_on, wins = _branches(after, line, left)
-                    reached[after] += chance * goes_on
-                    if wins:
-                        weights["win", after.index(min(after))] += chance * wins * trailing[i + 1]
-        forward.append(reached)
-    backward = {}
-    for counts, chance in forward[-1].items():
-        endings = list(_endings(counts, still, left))
-        backward[counts] = sum(weight for _, weight in endings)
-        for label, weight in endings:
+    reached, edges = {to_shed: 1.0}, list[list[_Edge]]()
+    for line, afterwards in zip(lines, trailing[1:], strict=True):
+        earlier, reached = reached, defaultdict(float)
+        edges.append([])
+        for n, (shed, chance) in enumerate(line.ways):
+            for counts, before in earlier.items():
+                if before * chance < _NEGLIGIBLE:
+                    continue
+                after, goes_on, ends = tuple(map(sub, counts, shed)), chance, 0.0
+                if min(after) <= 0:
+                    goes_on = chance * (1 - line.may_win)
+                    ends = chance * line.may_win * afterwards * (left in (None, after))
+                    weights["win", after.index(min(after))] += before * ends
+                reached[after] += before * goes_on
+                edges[-1].append((counts, after, n, before, goes_on, ends))
+    onward: dict[Counts, float] = defaultdict(float)
+    for counts, chance in reached.items():
+        for label, weight in _endings(counts, still, left):
+            onward[counts] += weight
             weights[label] += chance * weight
-    total = sum(weights.values()) + _OTHER_DEAL
-    ways = []
-    for i in reversed(range(len(lines))):
-        line, shares, earlier = lines[i], [0.0] * len(lines[i].ways), defaultdict[Counts, float](float)
-        for counts, before in forward[i].items():
-            for n, way in enumerate(line.ways):
-                after = tuple(map(sub, counts, way.shed))
-                goes_on, wins = _branches(after, line, left)
-                onward = way.chance * (goes_on * backward.get(after, 0.0) + wins * trailing[i + 1])
-                earlier[counts] += onward
-                shares[n] += before * onward
-        backward = earlier
-        ways.append(tuple((s + _OTHER_DEAL * way.chance) / total for s, way in zip(shares, line.ways, strict=True)))
+    total, ways = sum(weights.values()) + _OTHER_DEAL, []
+    for line, taken in zip(reversed(lines), reversed(edges), strict=True):
+        later, onward, shares = onward, defaultdict(float), [_OTHER_DEAL * way.chance for way in line.ways]
+        for counts, after, n, before, goes_on, ends in taken:
+            weight = goes_on * later[after] + ends
+            onward[counts] += weight
+            shares[n] += before * weight
+        ways.append(tuple(share / total for share in shares))
     return Outcome({label: weight / total for label, weight in weights.items()}, tuple(reversed(ways)))
-
-
-def _branches(counts: Counts, line: Line, left: Counts | None) -> tuple[float, float]:
-    """The weights of play going on from these counts, and of its ending here."""
-    if min(counts) > 0:
-        return 1.0, 0.0
-    return 1 - line.may_win, line.may_win * (left is None or counts == left)
 
 
 def _endings(counts: Counts, still: Stillness, left: Counts | None) -> Iterator[tuple[Label, float]]:

@@ -8,7 +8,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from referee.game import settling
+from referee.game import alignment, settling
 from referee.game.events import End, Event, Play, PutBack, Reset, Ruling, Start, Takeback
 from referee.game.facts import SEEN, Fact
 from referee.game.moves import Gathering, Placement, Removal
@@ -25,7 +25,8 @@ def resolve(record: Record, hindsight: bool = True) -> State:
     live = judged(record, steps)
     if live.playing or not hindsight:
         return state_of(record, live)
-    if live.end and not _went_on(record, steps, live.end):
+    dealing = record.latest(DealtOut)
+    if live.end and not dealing and not _went_on(record, steps, live.end):  # The piles tell plays from gathering.
         steps = _until(steps, live.end.decided)
     checked = False
 
@@ -36,7 +37,7 @@ def resolve(record: Record, hindsight: bool = True) -> State:
 
     judge = judged(record, steps, to_the_end=True)
     judge = again(settling.from_the_pictures(state_of(record, judge)))
-    if (dealing := record.latest(DealtOut)) and (found := _from_the_piles(state_of(record, judge), dealing)):
+    if dealing and (found := _from_the_piles(state_of(record, judge), dealing)):
         judge, checked = again(found), True
     left = counted.left if (counted := record.latest(CardsLeft)) else None
     judge.stopping = "gathered" if judge.stopping == "quiet" else judge.stopping
@@ -48,7 +49,10 @@ def resolve(record: Record, hindsight: bool = True) -> State:
 
 
 def _from_the_piles(state: State, dealing: DealtOut) -> list[Change]:
-    return []
+    try:
+        return alignment.check(state, dealing.dealing).changes
+    except alignment.PilesRefused:
+        return []
 
 
 def judged(record: Record, steps: list[Step], to_the_end: bool = False) -> Judge:

@@ -339,10 +339,9 @@ class Judge:
         for layer in gone:
             self._shed[layer.key].lifted, seen = True, layer.sighting
             seat = layer.event.seat if layer.event and _is_foul(layer) else self._shed[layer.key].move.seat or move.seat
-            card = layer.belief.card
-            self.calls.append(
-                Takeback(move.t, move.decided, move.pile, seat, card, step.number, seen.quad, seen.seen_at)
-            )
+            about = move.pile, seat, layer.belief.card, step.number, seen.quad, seen.seen_at
+            source: Any = None if step.facts.landing.source == "seen" else step.facts.landing.source
+            self.calls.append(Takeback(move.t, move.decided, *about, source=source))
         top = self.piles.top(move.pile)
         uncovered = move.uncovered if self.piles.shows(move.pile, step.beneath) else None
         self._hidden.interrupt(move.t)

@@ -91,6 +91,11 @@ class DealtOut(_Said):
 
 
 @dataclass(frozen=True)
+class Reviewed(_Said):
+    """Somebody has been through every card, so the game as it stands is the truth. It changes no ruling."""
+
+
+@dataclass(frozen=True)
 class Undo(_Said):
     """Withdraws the statement with this index in the record."""
 
@@ -102,5 +107,5 @@ class Redo(_Said):
     of: int
 
 
-Action = Edit | Strike | AddCard | SetResult | CardsLeft | SetUp | Stuck | DealtOut
+Action = Edit | Strike | AddCard | SetResult | CardsLeft | SetUp | Stuck | DealtOut | Reviewed
 Statement = Action | Undo | Redo

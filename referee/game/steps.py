@@ -76,7 +76,16 @@ class Deletion:
     number: int
 
 
-Change = Revision | Insertion | Deletion
+@dataclass(frozen=True)
+class Lift:
+    """A takeback that nobody saw. `t` gives its place in the order of play."""
+
+    key: Key
+    t: float
+    fact: Fact
+
+
+Change = Revision | Insertion | Deletion | Lift
 
 
 def unseen_number(above: Key, nth: int) -> int:
@@ -152,6 +161,9 @@ def changed(steps: list[Step], changes: Iterable[Change]) -> list[Step]:
             revisions.setdefault(change.key.move, []).append(change)
         elif isinstance(change, Deletion):
             steps = [s for s in steps if s.number != change.number or not isinstance(s.move, Placement | Removal)]
+        elif isinstance(change, Lift):
+            lift, number = Removal(change.t, change.t, change.key.pile, None), unseen_number(change.key, 99)
+            steps.insert(_place_among(steps, lift), Step(lift, number, None, (change.key,), Facts(change.fact)))
         else:
             facts = Facts(change.fact, change.fact, change.fact, change.fact)
             step = Step(change.placement, change.number, change.beneath, facts=facts)
@@ -206,7 +218,7 @@ def _known_at(step: Step) -> float:
     return getattr(step.move, "decided", step.move.t)
 
 
-def _place_among(steps: list[Step], card: Placement) -> int:
+def _place_among(steps: list[Step], card: Placement | Removal) -> int:
     """After the opening and the pile's earlier cards, before its later ones, and before the game is put away."""
     earliest = 1
     for i, step in enumerate(steps):
