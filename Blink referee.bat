@@ -15,7 +15,8 @@ set "PYTHON=python"
 %PYTHON% -c "" 2>nul && goto found
 
 echo The referee needs Python, which is free, and this computer does not have it.
-echo Install Python 3.14 from https://www.python.org/downloads/ and then start the referee again.
+echo Get the Windows installer at the foot of https://www.python.org/downloads/release/python-3140/
+echo Run it, and then start the referee again.
 goto failed
 
 :found

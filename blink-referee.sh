@@ -27,7 +27,7 @@ done
 
 {
     echo "The referee needs Python, which is free, and this computer does not have it."
-    echo "  On a Mac:  install Python 3.13 from https://www.python.org/downloads/"
+    echo "  On a Mac:  run the installer at the foot of https://www.python.org/downloads/release/python-3139/"
     echo "  On Linux:  install the packages python3 and python3-venv with your software manager."
     echo "Then start the referee again."
 } >&2

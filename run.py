@@ -12,26 +12,49 @@ python run.py train      rebuild the networks; further arguments go to `python -
 from __future__ import annotations
 
 import hashlib
+import itertools
 import os
 import platform
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-# For each task: the extras that it needs, and the programs that it runs.
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LINT_IMPORTS = "from importlinter.cli import lint_imports_command; lint_imports_command()"
+# For each task: the extras that it needs, and what it has Python run. The programs that pip writes are never used:
+# they stop working when the folder is moved, and Windows' Smart App Control blocks them.
 TASKS = {
-    "test": ("test", [["pytest"]]),
-    "check": ("test,lint", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
-    "benchmark": ("test", [["python", "-m", "benchmark"]]),
-    "train": ("train,film", [["python", "-m", "training"]]),
+    "test": ("test", [["-m", "pytest"]]),
+    "check": (
+        "test,lint",
+        [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"], ["-c", LINT_IMPORTS]],
+    ),
+    "benchmark": ("test", [["-m", "benchmark"]]),
+    "train": ("train,film", [["-m", "training"]]),
 }
+# For the environment's Python, since this one may be too old to read TOML.
+LIST_PACKAGES = """
+import sys, tomllib
+with open("pyproject.toml", "rb") as file:
+    project = tomllib.load(file)["project"]
+extras = [line for extra in sys.argv[1:] for line in project["optional-dependencies"][extra]]
+print(*project["dependencies"], *extras, sep="\\n")
+"""
 OLDEST_MINOR, NEWEST_MINOR = 11, 14
+# python.org's own button gives the newest Python, and a version's last releases come with no installer.
+DOWNLOADS = {
+    13: "https://www.python.org/downloads/release/python-3139/",
+    14: "https://www.python.org/downloads/release/python-3140/",
+}
+INSTALL_ON_WINDOWS = ["py", "install", f"3.{NEWEST_MINOR}-64"]
 # What pip or venv said, and what that means. The first that fits is given: with no connection, pip finds no versions.
 CAUSES = [
     (r"No space left|not enough space|Disk quota", "The disk is full. Free about 1 GB, and try again."),
@@ -47,6 +70,10 @@ CAUSES = [
         r"NewConnectionError|NameResolutionError|ProxyError|ConnectTimeout|ReadTimeout|Connection (broken|reset)",
         "The package server could not be reached. Check the connection, and try again.",
     ),
+    (
+        r"Application Control|WinError 4551",
+        "Windows blocked a program. See Windows Security > App & browser control, or use another computer.",
+    ),
     (r"Long Path|WinError 206", "This folder's path is too long for Windows. Move it nearer the top of the drive."),
     (
         r"Permission denied|Access is denied|Read-only file|WinError (5|32)\b",
@@ -59,6 +86,21 @@ CAUSES = [
 ]
 
 
+def has_install_manager() -> bool:
+    """What python.org offers for Windows. It does not fetch a version that is merely asked for (pymanager#227)."""
+    return sys.platform == "win32" and shutil.which("pymanager") is not None
+
+
+def how_to_get(minor: int) -> str:
+    if has_install_manager():
+        step = f"Type `{' '.join(INSTALL_ON_WINDOWS)}` in a terminal"
+    elif sys.platform in ("win32", "darwin"):
+        step = f"Get the installer for Python 3.{minor} at the foot of {DOWNLOADS[minor]} and run it"
+    else:
+        step = f"Install Python 3.{minor} with your software manager"
+    return f"{step}, then start the referee again. Your other Python can stay."
+
+
 def objection() -> str | None:
     """Why the packages cannot be had for this Python on this computer, and what to do."""
     newest, mac = NEWEST_MINOR, platform.mac_ver()[0]
@@ -69,7 +111,7 @@ def objection() -> str | None:
             return "The referee needs macOS 13 or later. Update macOS, or use another computer."
         if kernel == 22 or platform.machine() == "x86_64":
             newest = 13  # ONNX Runtime left these Macs behind before Python 3.14.
-    get = f"Install Python 3.{newest} from python.org, and try again."
+    get = how_to_get(newest)
     if not (3, OLDEST_MINOR) <= sys.version_info[:2] <= (3, newest):
         this = platform.python_version()
         return f"On this computer the referee needs Python 3.{OLDEST_MINOR} to 3.{newest}, and this is {this}. {get}"
@@ -91,54 +133,93 @@ def suits(*python: str | Path) -> bool:
     return succeeds(*python, "-B", "-c", "import run; raise SystemExit(run.objection())")
 
 
+def other_python() -> list[str] | None:
+    for minor in range(NEWEST_MINOR, OLDEST_MINOR - 1, -1):
+        python = ["py", f"-3.{minor}-64"] if sys.platform == "win32" else [f"python3.{minor}"]
+        if suits(*python):
+            return python
+    return None
+
+
 def suitable_python() -> list[str]:
-    """This one, or else another that is installed."""
+    """This one, or else another that is installed, or that the user agrees to have installed."""
     problem = objection()
     if problem is None:
         return [sys.executable]
-    for minor in range(NEWEST_MINOR, OLDEST_MINOR - 1, -1):
-        python = ["py", f"-3.{minor}"] if os.name == "nt" else [f"python3.{minor}"]
-        if suits(*python):
-            return python
-    sys.exit(problem)
+    python = other_python()
+    if python is None and has_install_manager() and sys.stdin and sys.stdin.isatty():
+        print(f"The referee needs Python 3.{NEWEST_MINOR}. Install it beside yours? [Y/n]", file=sys.stderr)
+        with suppress(EOFError):
+            if input().strip().lower() in ("", "y", "yes"):
+                exit_code_of(*INSTALL_ON_WINDOWS)
+                python = other_python()
+    return python or sys.exit(problem)
 
 
-def set_up_with(*command: str | Path) -> None:
-    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+def give_up(said: str) -> None:
+    cause = next((cause for pattern, cause in CAUSES if re.search(pattern, said)), "The lines above say why.")
+    sys.exit("\n".join([*said.splitlines()[-12:], "", f"The referee could not be set up. {cause}"]))
+
+
+def set_up_with(*command: str | Path) -> str:
+    done = subprocess.run(command, cwd=ROOT, capture_output=True)
     if done.returncode:
-        said = done.stdout.decode(errors="replace").strip()
-        causes = (cause for pattern, cause in CAUSES if re.search(pattern, said))
-        cause = next(causes, "The lines above say why.")
-        sys.exit("\n".join([*said.splitlines()[-12:], "", f"The referee could not be set up. {cause}"]))
+        give_up((done.stdout + done.stderr).decode(errors="replace").strip())
+    return done.stdout.decode(errors="replace")
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """A second double click must not clear what the first is installing. SQLite has Python's one portable lock."""
+    path = ROOT / ".venv.lock"
+    path.touch()
+    with closing(sqlite3.connect(path, timeout=0.5)) as lock:
+        for attempt in itertools.count():
+            try:
+                lock.execute("BEGIN IMMEDIATE")
+                break
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error):
+                    raise OSError(str(error)) from error
+                if attempt == 0:
+                    print("Waiting for another window, which is setting up.", file=sys.stderr)
+        yield
 
 
 def install(extras: str) -> None:
+    """Only the packages that the referee needs. `exit_code_of` lets Python find the referee itself."""
     recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    stem = "installed-" + hashlib.sha256(recipe + os.fsencode(ROOT)).hexdigest()[:12]
+    stem = "installed-" + hashlib.sha256(recipe).hexdigest()[:12]
     receipt = ENVIRONMENT / f"{stem}-{extras or 'referee'}"
-    if receipt.exists() and any(python.exists() for python in SCRIPTS.glob("python*")):
+    if receipt.exists() and suits(PYTHON):
         return
-    # One that was moved, half made, or made by a Python that is unsupported or gone, is of no use.
-    maker = None if suits(SCRIPTS / "python") and succeeds(SCRIPTS / "pip", "--version") else suitable_python()
-    print("Setting up. This takes a minute or two, once.", file=sys.stderr)
-    try:
-        if maker:
-            set_up_with(*maker, "-m", "venv", "--clear", ENVIRONMENT)
-        for other in ENVIRONMENT.glob("installed-*"):
-            if not other.name.startswith(stem):
-                other.unlink()
-        # The simulator's OpenGL bindings may have to be compiled. Nothing that a player needs does.
-        wheels = "--prefer-binary" if "film" in extras else "--only-binary=:all:"
-        project = f".[{extras}]" if extras else "."
-        set_up_with(SCRIPTS / "python", "-m", "pip", "install", "-q", wheels, "-c", "constraints.txt", "-e", project)
-        receipt.touch()
-    finally:
-        if maker and not receipt.exists():
-            shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+    with one_at_a_time():
+        # One that was half made, or made by a Python that is unsupported or gone, is of no use.
+        maker = None if suits(PYTHON) and succeeds(PYTHON, "-m", "pip", "--version") else suitable_python()
+        if receipt.exists() and not maker:
+            return
+        print("Setting up. This takes a minute or two, once.", file=sys.stderr)
+        try:
+            if maker:
+                set_up_with(*maker, "-m", "venv", "--clear", ENVIRONMENT)
+            for other in ENVIRONMENT.glob("installed-*"):
+                if not other.name.startswith(stem):
+                    other.unlink()
+            packages = set_up_with(PYTHON, "-c", LIST_PACKAGES, *filter(None, extras.split(","))).splitlines()
+            # The simulator's OpenGL bindings may have to be compiled. Nothing that a player needs does.
+            wheels = "--prefer-binary" if "film" in extras else "--only-binary=:all:"
+            set_up_with(PYTHON, "-m", "pip", "install", "-q", wheels, "-c", "constraints.txt", *packages)
+            receipt.touch()
+        finally:
+            if maker and not receipt.exists():
+                shutil.rmtree(ENVIRONMENT, ignore_errors=True)
 
 
 def exit_code_of(*command: str | Path, cwd: Path | None = None) -> int:
-    with subprocess.Popen(command, cwd=cwd) as program:
+    # An editable install would rest on a .pth file. Python skips one that iCloud has hidden, and 3.11 on Windows
+    # misreads one with an accent in its path. The referee's own child processes inherit this.
+    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    with subprocess.Popen(command, cwd=cwd, env={**os.environ, "PYTHONPATH": path}) as program:
         while True:
             try:
                 return program.wait()
@@ -152,9 +233,11 @@ def main(arguments: list[str]) -> int:
         install(extras)
     except KeyboardInterrupt:
         return 130
+    except OSError as error:
+        give_up(str(error))
     if not commands:
-        return exit_code_of(SCRIPTS / "referee", *arguments)
-    codes = [exit_code_of(SCRIPTS / name, *rest, *arguments[1:], cwd=ROOT) for name, *rest in commands]
+        return exit_code_of(PYTHON, "-P", "-m", "referee", *arguments)
+    codes = [exit_code_of(PYTHON, *command, *arguments[1:], cwd=ROOT) for command in commands]
     return int(any(codes))
 
 

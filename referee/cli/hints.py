@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -16,14 +17,21 @@ _FLAG = re.compile(r"[-–—]+([a-z][\w-]*)(=.*)?", re.I)
 class Parser(argparse.ArgumentParser):
     """A mistake gets a sentence or two and exit code 2. The parsers of its commands are of this class too."""
 
+    _commands: Iterable[str] = ()
+
+    def add_subparsers(self, **settings: Any) -> Any:
+        commands = super().add_subparsers(**settings)
+        self._commands = commands.choices
+        return commands
+
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        if args is not None and "--deal" in self._option_string_actions:
-            args = _with_deal_joined(args)
-        options, left = super().parse_known_args(args, namespace)
+        words = _with_deal_joined(sys.argv[1:] if args is None else args)
+        if self._commands and words and not words[0].startswith("-") and words[0] not in self._commands:
+            self.error(self._no_such_command(words[0]))
+        options, left = super().parse_known_args(words, namespace)
         if left:
             self.error(self._unexpected(left[0], options))
-        flag = self._option_string_actions.get("--names")
-        if flag and flag.nargs == "+" and options.names:  # A tournament's is a file, and it reads its own lists.
+        if isinstance(getattr(options, "names", None), list) and "--names" in self._flags():
             _sort_out_names(options)
         return options, left
 
@@ -31,22 +39,19 @@ class Parser(argparse.ArgumentParser):
         ending = "" if message.endswith((".", "?")) else f". `{self.prog} --help` shows what it takes."
         self.exit(2, f"{self.prog}: {message}{ending}\n")
 
-    def _check_value(self, action: argparse.Action, value: Any) -> None:
-        if action.choices is None or value in action.choices:
-            return
-        choices = [str(choice) for choice in action.choices]
-        if not isinstance(action, argparse._SubParsersAction):
-            name = action.option_strings[0] if action.option_strings else "it"
-            self.error(f"{value!r} will not do: {name} takes one of {', '.join(choices)}.")
-        if "://" in value:  # It may hold a password.
-            self.error("an address is not a command. Did you mean `referee watch ADDRESS`?")
-        if meant := _command_for(value, choices):
-            self.error(f"{value!r} is not a command. Did you mean `{self.prog} {meant}`?")
-        self.error(f"{value!r} is not a command. Choose from: {', '.join(choices)}.")
+    def _flags(self) -> list[str]:
+        return ["--help", *re.findall(r"--[\w-]+", self.format_usage())]
+
+    def _no_such_command(self, word: str) -> str:
+        if "://" in word:  # It may hold a password.
+            return "an address is not a command. Did you mean `referee watch ADDRESS`?"
+        if meant := _command_for(word, list(self._commands)):
+            return f"{word!r} is not a command. Did you mean `{self.prog} {meant}`?"
+        return f"{word!r} is not a command. Choose from: {', '.join(self._commands)}."
 
     def _unexpected(self, word: str, options: argparse.Namespace) -> str:
         if flag := _FLAG.fullmatch(word):
-            meant = _nearest(f"--{flag[1]}", self._option_string_actions)
+            meant = _nearest(f"--{flag[1]}", self._flags())
             return f"there is no flag {word.partition('=')[0]}" + (f". Did you mean {meant}?" if meant else "")
         if word.isdecimal() and getattr(options, "deal", None):
             return f"{word} was not expected. Write a deal with commas and no spaces, such as --deal 34,26."

@@ -55,7 +55,7 @@ def test_a_line_is_read_as_it_was_meant(line, meant):
         ("replay game.mp4 –deal 10,10", "Did you mean --deal?"),
         ("replay game.mp4 --deal 5 5 5", "such as --deal 34,26"),
         ("replay my game.mp4", "in quotes"),
-        ("watch --foul takeback", "take-back, stand, penalty"),
+        ("watch --foul takeback", "take-back"),
         ("watch 0 rtsp://ann:secret@camera/live", "an address was not expected"),
         ("rtsp://ann:secret@camera/live", "Did you mean `referee watch ADDRESS`?"),
         ("deck show", "DECK. `referee deck show --help`"),

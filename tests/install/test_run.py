@@ -1,15 +1,20 @@
 """run.py, in a folder of its own and with stand-ins for venv and pip."""
 
 import importlib.util
+import os
 import subprocess
 import sys
+import threading
 import tomllib
+import venv
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+
+from tests.live.scripted import eventually
 
 ROOT = Path(__file__).parents[2]
 
@@ -27,29 +32,32 @@ def run(tmp_path):
 @pytest.fixture
 def tools(run):
     """pip fails, saying `complaint`, if there is one. `pythons` are the others on this computer that would suit."""
-    state = SimpleNamespace(complaint="", pythons=[], makers=[], installs=[])
+    state = SimpleNamespace(complaint="", pythons=[], makers=[], installs=[], meanwhile=lambda: None)
 
-    def call(command, **_):
+    def call(command, **options):
         words = [str(word) for word in command]
         failure = ""
         if "venv" in words:
             state.makers.append(" ".join(words[: words.index("-m")]))
-            run.SCRIPTS.mkdir(parents=True, exist_ok=True)
-            for name in ("python", "pip"):
-                (run.SCRIPTS / name).touch()
+            run.PYTHON.parent.mkdir(parents=True, exist_ok=True)
+            run.PYTHON.touch()
+        elif run.LIST_PACKAGES in words:
+            return subprocess.run([sys.executable, *words[1:]], **options)
         elif "install" in words:
             state.installs.append(words)
+            state.meanwhile()
             failure = state.complaint
         elif not (Path(words[0]).is_file() or any(version in " ".join(words[:2]) for version in state.pythons)):
             raise FileNotFoundError
-        return SimpleNamespace(returncode=int(bool(failure)), stdout=failure.encode())
+        return SimpleNamespace(returncode=int(bool(failure)), stdout=b"", stderr=failure.encode())
 
     run.subprocess = SimpleNamespace(**vars(subprocess) | {"run": call})
     return state
 
 
-def pretend(run, python, macos="", kernel="6.1.0", machine="arm64"):
-    run.sys = SimpleNamespace(**vars(sys) | {"version_info": tuple(map(int, python.split(".")))})
+def pretend(run, python, macos="", kernel="6.1.0", machine="arm64", system="linux"):
+    this = {"version_info": tuple(map(int, python.split("."))), "platform": "darwin" if macos else system}
+    run.sys = SimpleNamespace(**vars(sys) | this)
     answers = {"mac_ver": (macos,), "release": kernel, "machine": machine, "python_version": python}
     answers["python_implementation"] = "CPython"
     run.platform = SimpleNamespace(**{name: lambda answer=answer: answer for name, answer in answers.items()})
@@ -60,8 +68,10 @@ def pretend(run, python, macos="", kernel="6.1.0", machine="arm64"):
     [
         (("3.9.6",), "3.11 to 3.14, and this is 3.9.6. Install Python 3.14"),
         (("3.15.0",), "3.11 to 3.14, and this is 3.15.0. Install Python 3.14"),
-        (("3.14.1", "15.2", "24.2.0", "x86_64"), "3.11 to 3.13, and this is 3.14.1. Install Python 3.13"),
-        (("3.14.1", "13.7", "22.6.0"), "3.11 to 3.13, and this is 3.14.1. Install Python 3.13"),
+        (("3.14.1", "15.2", "24.2.0", "x86_64"), "3.11 to 3.13, and this is 3.14.1. Get .* 3.13 .*/python-313"),
+        (("3.14.1", "13.7", "22.6.0"), "3.11 to 3.13, and this is 3.14.1. Get .* 3.13 .*/python-313"),
+        (("3.15.0", "15.2", "24.2.0"), "Get the installer for Python 3.14 .*/release/python-314"),
+        (("3.15.0", "", "11", "AMD64", "win32"), "Get the installer for Python 3.14 .*/release/python-314"),
         (("3.12.1", "12.7", "21.6.0"), "macOS 13 or later"),
     ],
 )
@@ -70,6 +80,47 @@ def test_an_unsupported_python_is_told_why_and_makes_nothing(run, tools, compute
     with pytest.raises(SystemExit, match=said):
         run.install("")
     assert not run.ENVIRONMENT.exists()
+
+
+@pytest.mark.parametrize("answer", ["", "n"])
+def test_windows_install_manager_is_asked_for_the_right_python_if_the_user_agrees(run, tools, answer):
+    pretend(run, "3.15.0", system="win32")
+    run.sys.stdin, run.input = SimpleNamespace(isatty=lambda: True), lambda: answer
+    run.shutil = SimpleNamespace(which={"pymanager": "pymanager.exe"}.get)
+    run.exit_code_of = lambda *command: tools.pythons.append(command[-1])
+    if answer == "n":
+        with pytest.raises(SystemExit, match="Type `py install 3.14"):
+            run.install("")
+    else:
+        run.install("")
+    assert tools.makers == ([] if answer == "n" else ["py -3.14-64"])
+
+
+def test_a_second_start_waits_for_the_first_to_install(run, tools, capsys):
+    second = threading.Thread(target=run.install, args=("",))
+
+    def start_again():
+        second.start()
+        eventually(lambda: "another window" in capsys.readouterr().err)
+
+    tools.meanwhile = start_again
+    run.install("")
+    second.join()
+    assert (len(tools.makers), len(tools.installs)) == (1, 1)
+
+
+def test_the_referee_and_its_workers_are_found_with_nothing_installed(run, tmp_path, capfd, monkeypatch):
+    """In a folder with an accent, by an environment that knows nothing of it, from somewhere else."""
+    run.ROOT = tmp_path / "José"
+    (package := run.ROOT / "referee").mkdir(parents=True)
+    (package / "__init__.py").touch()
+    (package / "worker.py").write_text("print('worked')")
+    start_worker = "subprocess.run([sys.executable, '-P', '-m', 'referee.worker'], check=True)"
+    (package / "__main__.py").write_text(f"import subprocess, sys; {start_worker}")
+    venv.create(run.ENVIRONMENT, symlinks=os.name != "nt")
+    run.install = lambda extras: None
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    assert run.main([]) == 0 and capfd.readouterr().out.strip() == "worked"
 
 
 def test_another_python_is_used_if_this_one_will_not_do(run, tools):
@@ -87,6 +138,7 @@ def test_another_python_is_used_if_this_one_will_not_do(run, tools):
         ("OSError: [Errno 28] No space left on device", "disk is full"),
         ("Connection broken by SSLError(CERTIFICATE_VERIFY_FAILED)", "certificate was not trusted"),
         ("OSError: [WinError 5] Access is denied", "could not be written"),
+        ("OSError: [WinError 4551] Eine Anwendungssteuerungsrichtlinie hat diese Datei blockiert", "Windows blocked"),
         ("Something new", "Something new\n\n.*lines above"),
     ],
 )
@@ -122,8 +174,8 @@ def test_training_gets_its_extras_and_its_arguments(run, tools):
     commands = []
     run.exit_code_of = lambda *command, cwd: commands.append(command) or 3
     assert run.main(["train", "--only", "finder"]) == 1
-    assert tools.installs[0][-1] == ".[train,film]"
-    assert commands == [(run.SCRIPTS / "python", "-m", "training", "--only", "finder")]
+    assert {"onnx", "moderngl"} <= set(tools.installs[0]) and not {"pytest", "-e"} & set(tools.installs[0])
+    assert commands == [(run.PYTHON, "-m", "training", "--only", "finder")]
 
 
 @pytest.mark.parametrize("python", ["3.11", "3.14"])
