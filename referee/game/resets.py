@@ -74,17 +74,13 @@ class HiddenResets:
         """The table was out of sight until `t`, or a move then is in doubt."""
         self._doubt_t, self._misleading = t, True
 
-    def is_prompt(self, t: float) -> bool:
-        """Whether no pause can lie before a card that landed by `t`, nor just before the latest card."""
-        return t - self._sure_t < SHORTEST_PAUSE_S and not self._awaited
-
     def interrupt(self, t: float) -> None:
         """A takeback, which is never part of a reset."""
         self._sure_t, self._awaited = max(self._sure_t, t), set()
 
-    def note(self, move: Placement) -> bool:
+    def note(self, move: Placement, leeway_s: float = 0.0) -> bool:
         """Says whether this card may be part of a reset that the moves do not show."""
-        off_s = mistimed_by_s(move)
+        off_s = mistimed_by_s(move) + leeway_s
         hidden = False
         if move.t + off_s - self._sure_t >= SHORTEST_PAUSE_S:
             hidden = move.t - self._doubt_t < PAUSE_S or move.t - self._sure_t < SHORTEST_PAUSE_S

@@ -35,6 +35,8 @@ _NEAR_THE_END = 4
 """With more cards than this in every hand, the game is not over."""
 _LOOKING_AFRESH_S = 0.5
 """A card first seen this soon after a blackout landed during it."""
+_GUESSED_WITHIN_S = 0.5
+"""How far off the time may be that is given to a card which nobody saw land."""
 _LIFTED = Fact(how=_("The card was lifted, and the one beneath it was read."))
 
 
@@ -64,6 +66,7 @@ class Judge:
         self._hidden = HiddenResets(move.t, len(move.piles))
         self._restart: Restart | None = None
         self._said: dict[int, SaidVerdict] = {}
+        self._plays: set[int] = set()
         self._layers: dict[int, Layer] = {}
         self._shed: dict[Key, Shed] = {}
         self._due_t: float | None = None
@@ -111,8 +114,10 @@ class Judge:
         self._due_t = None
         return self.calls[before:]
 
-    def tally(self, left: tuple[int, ...] | None = None) -> Tally:
-        return self.ledger.tally(self.t - self._last_card_t, self.pace.usual_s, self.stopping, left)
+    def tally(self, left: tuple[int, ...] | None = None, over: bool = False) -> Tally:
+        """With `over`, play is taken to have stopped for good, though the cards still lie there."""
+        stopping = "gathered" if over and self.stopping == "quiet" else self.stopping
+        return self.ledger.tally(self.t - self._last_card_t, self.pace.usual_s, stopping, left)
 
     def close(self, decided: float, tally: Tally | None = None) -> None:
         """Calls the result."""
@@ -156,10 +161,9 @@ class Judge:
                 self.alarmed = True
                 self.calls.append(Stall(t, until_t, self.ledger.after_a_stall()))
             else:
-                tally, self._last_words = self.tally(), self._last_words + 1
-                if self._last_words == len(_LAST_WORDS_S):
-                    self.close(until_t, self.ledger.tally(until_t - self._last_card_t, self.pace.usual_s, "gathered"))
-                elif tally.chance > CERTAIN_ABOVE and tally.result == "win":
+                self._last_words += 1
+                tally = self.tally(over=(last := self._last_words == len(_LAST_WORDS_S)))
+                if last or (tally.chance > CERTAIN_ABOVE and tally.result == "win"):
                     self.close(until_t, tally)
 
     def _is_blink(self) -> bool:
@@ -204,15 +208,13 @@ class Judge:
             self._remove(Step(move, step.number, lifted=gone), Removal(move.t, move.decided, move.pile, None))
             return self.piles.same_card(layer.key, self.piles.top(move.pile))
         self._layers[step.number] = layer
+        if step.no_reset:
+            self._plays.add(step.number)
         if step.verdict:
             self._said[step.number] = step.verdict
-        if not layer.timed:  # It says nothing of pauses, but it may be the partner of a card that waits.
-            self._release(move.decided, in_doubt=not self.alarmed)
-            play = self._rule(layer)
-            self._lay(layer)
-            return self._count(play if self._hidden.is_prompt(move.t) else self._as_possible_reset(play))
-        hidden_reset = self._hidden.note(move)
-        if (restart := self._restart) and not restart.admits(move):
+        leeway_s = 0.0 if layer.timed else _GUESSED_WITHIN_S
+        hidden_reset = self._hidden.note(move, leeway_s)
+        if (restart := self._restart) and not restart.admits(move, leeway_s):
             if mistaken := self._may_be_the_partner(layer, restart):
                 move = layer.placement = replace(move, far=0.0)
             hidden_reset |= mistaken
@@ -255,10 +257,8 @@ class Judge:
             question.note_card_elsewhere(t)
         if self.stop and self.stop.is_over_at(t):
             self.stop = None
-        if layer.timed:
-            self._wind(t)
-        else:
-            self._interrupted, self._last_words = True, 0
+        self._wind(t)
+        self._interrupted = not layer.timed
 
     def _may_be_the_partner(self, layer: Layer, restart: Restart) -> bool:
         """Neighbours can be taken for one player, until each has been seen to play from a side of their own."""
@@ -278,7 +278,7 @@ class Judge:
             # New cards on every pile after a blackout have the look of a reset, but nobody saw how they got there.
             move = self._layers[play.move].placement
             unseen = move and move.after_gap and any(move.t - t < _LOOKING_AFRESH_S for t in self.blackouts_t[-1:])
-            is_play = play.verdict == "legal" or unseen or play.move in self._said
+            is_play = play.verdict == "legal" or unseen or self._is_no_reset(play)
             self._count(replace(play, decided=max(last.decided, play.decided)), reset=not is_play)
 
     def _release(self, decided: float, in_doubt: bool = False, ask: bool = True) -> None:
@@ -290,8 +290,11 @@ class Judge:
             play = replace(self._as_possible_reset(play) if in_doubt else play, decided=max(decided, play.decided))
             self._count(play if ask or self._to_the_end else replace(play, check=None))
 
+    def _is_no_reset(self, play: Play) -> bool:
+        return play.move in self._said or play.move in self._plays
+
     def _as_possible_reset(self, play: Play) -> Play:
-        if play.move in self._said or not (play.verdict == "illegal" or play.check):
+        if self._is_no_reset(play) or not (play.verdict == "illegal" or play.check):
             return play
         check: Any = self.rules.ask or None
         return replace(play, verdict="unverified", reason=None, late=None, doubt="maybe-reset", check=check)
@@ -313,15 +316,18 @@ class Judge:
     def _count(self, play: Play, reset: bool = False) -> None:
         layer, said = self._layers[play.move], self._said.get(play.move)
         assert layer.placement
-        if not said and (once := self._binding.get(play.move)):
-            play, reset = verdicts.as_once_called(play, once), once["event"] == "reset"
+        once = None if said else self._binding.get(play.move)
+        if once:
+            reset = once["event"] == "reset"
+        kept = verdicts.as_once_called(play, once) if once else None
+        play = kept or play
         if play.check or said:
             self.questions[play.pile] = Question(play, layer.placement)
         if reset or said == "reset":
             about = play.pile, play.seat, play.card, play.move, play.quad, play.seen_at
             layer.event = Reset(play.t, play.decided, *about, source=play.source)
         else:
-            layer.event = verdicts.blamed(play, layer)
+            layer.event = kept or verdicts.blamed(play, layer)
         self.calls.append(layer.event)
         confirmed = (
             "dealt" in (layer.facts.card.source, layer.facts.link.source) or layer.facts.landing.source == "said"

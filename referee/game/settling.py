@@ -55,6 +55,8 @@ def from_the_pictures(state: State) -> list[Change]:
             continue
         if (again := _reread(state, laid)) and again.seat and laid.facts.seat.source == "seen":
             changes.append(Revision(laid.key, seat=again.seat, seat_chance=again.seat_chance))
+        if laid.play and _lifted_alone(state, laid):  # Nobody takes a reset back.
+            changes.append(Revision(laid.key, no_reset=True))
         odds, fact = _Odds(), laid.facts.link
         if (above := covered_by.get(laid.key)) and above.placement and above.placement.decided > move.decided:
             odds, fact = _Odds(unplayed=max(0.05, 1 - (above.placement.direct or 0.0))), _PLAYED_ON
@@ -186,9 +188,13 @@ def _by_elimination(state: State, laid: Laid, readings: dict[Key, Belief]) -> tu
     return (belief, Fact("inferred", how=how)) if belief.confidence > SURE_ABOVE else None
 
 
+def _lifted_alone(state: State, laid: Laid) -> bool:
+    return laid.lifted_t < math.inf and sum(other.lifted_t == laid.lifted_t for other in state.cards) == 1
+
+
 def _uncovered_by(state: State, laid: Laid) -> Belief | None:
     """What showed when this card, and no other, was lifted."""
-    if laid.lifted_t == math.inf or sum(other.lifted_t == laid.lifted_t for other in state.cards) > 1:
+    if not _lifted_alone(state, laid):
         return None
     lifts = (move for move in state.record.moves if isinstance(move, Removal))
     shown = next((move.uncovered for move in lifts if (move.t, move.pile) == (laid.lifted_t, laid.pile)), None)

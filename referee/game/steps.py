@@ -32,6 +32,7 @@ class Step:
     lifted: tuple[Key, ...] = ()
     facts: Facts = field(default_factory=Facts)
     verdict: SaidVerdict | None = None
+    no_reset: bool = False
     tops: tuple[Fact, ...] = ()
     """Of an opening's cards."""
     names_beneath: Belief | None = None
@@ -56,6 +57,8 @@ class Revision:
     """With `beneath` but without this, the two cards are compared by their names alone."""
     caution: str | None = None
     """An empty one lifts the caution."""
+    no_reset: bool = False
+    """It was a play, whatever pause came before it."""
 
 
 @dataclass(frozen=True)
@@ -192,6 +195,8 @@ def _revised(step: Step, new: Revision) -> Step:
     if new.seat is not None:
         move = replace(move, seat=new.seat, far=move.far * (new.seat == move.seat))
         facts = replace(facts, seat=new.fact)
+    if new.no_reset:
+        step = replace(step, no_reset=True)
     if new.caution is not None:
         move = replace(move, caution=new.caution or None)
     if new.beneath is not None:

@@ -52,11 +52,11 @@ def as_people_say(play: Play, verdict: SaidVerdict | None) -> Play:
     )  # fmt: skip
 
 
-def as_once_called(play: Play, said: dict[str, Any]) -> Play:
+def as_once_called(play: Play, said: dict[str, Any]) -> Play | None:
     """An earlier release's call, if it was about these two cards."""
     card, on = (Card(**said[name]) if said.get(name) else None for name in ("card", "on"))
     if said["event"] != "play" or (card, on, said["seat"]) != (play.card, play.on, play.seat):
-        return play
+        return None
     names = ("verdict", "reason", "late", "doubt", "check", "foul_chance", "forgiven")
     kept: Any = {name: said.get(name) for name in names}
     return replace(play, **kept, matched=tuple(said["matched"]))

@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 
-from referee.game.moves import Placement
 from referee.game.record import Call, Record
 from referee.game.rules import Rules
 from referee.game.statements import Place, SetUp, Undo
@@ -84,13 +83,6 @@ class _Migration:
 
     def _call(self, said: Row) -> None:
         said = {**said, "move": self.numbers[said["move"]]} if "move" in said else said
-        if said.get("verdict") == "illegal" and said["move"] >= 0:  # It named its player, and goes on doing so.
-            foul = self.record.moves[said["move"]]
-            named = (
-                replace(o, seat_chance=1.0) if o is foul and isinstance(o, Placement) else o
-                for o in self.record.observations
-            )
-            self.record = replace(self.record, observations=tuple(named))
         self.record = self.record.plus(Call(said, binding=True, after=len(self.record.statements)))
 
     def _set_up(self, row: Row) -> None:
