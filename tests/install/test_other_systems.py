@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import errno
+import importlib
 import os
 import socket
 import sys
@@ -16,9 +17,9 @@ import numpy as np
 import pytest
 from aiohttp import web
 
-from referee import native
+from referee import native, video
 from referee.errors import RefereeError
-from referee.video import camera, hotplug
+from referee.video import camera, hotplug, picture
 from referee.web import server
 from referee.web.network import own_address
 
@@ -155,6 +156,41 @@ def test_a_mac_sees_a_camera_that_was_plugged_in_later(mac):
     assert camera.cameras() == []
     mac.plugged.append("USB Camera")
     assert camera.choose(None).name == "USB Camera"
+
+
+def test_a_mac_starts_with_its_owners_iphone_only_if_that_was_chosen(mac, monkeypatch):
+    def device(unique_id):
+        return SimpleNamespace(isContinuityCamera=lambda: unique_id == "1A")
+
+    devices = SimpleNamespace(deviceWithUniqueID_=device)
+    monkeypatch.setitem(sys.modules, "AVFoundation", SimpleNamespace(AVCaptureDevice=devices))
+    on("darwin", camera, monkeypatch)
+    listed = [SimpleNamespace(index=0, name="Ann", path="1A"), SimpleNamespace(index=1, name="FaceTime", path="FD")]
+    monkeypatch.setattr(cv2_enumerate_cameras, "enumerate_cameras", lambda backend: listed)
+    assert (camera.choose(None).name, camera.choose(None, remembered="Ann").name) == ("FaceTime", "Ann")
+    assert [one.is_phone for one in camera.cameras()] == [True, False]
+
+
+def test_opencv_is_told_its_threads_where_it_does_not_read_them_itself(monkeypatch):
+    told = []
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr(cv2, "setNumThreads", told.append)
+    importlib.reload(video)
+    native.use_one_thread()
+    importlib.reload(video)
+    assert told == [1]
+
+
+@pytest.mark.parametrize("degrees", [0, 90, -90, 180])
+def test_a_video_stands_upright_though_pyav_cannot_list_its_side_data(degrees):
+    class Spatial(SimpleNamespace):
+        @property
+        def side_data(self):
+            raise ValueError("30 is not a valid Type")
+
+    spatial = Spatial(width=160, height=96, rotation=degrees)
+    expected = np.rot90(bgr := np.arange(18, dtype=np.uint8).reshape(2, 3, 3), degrees // 90)
+    assert np.array_equal(picture.Developer(spatial, None)._upright(bgr), expected)
 
 
 def test_only_the_warning_about_duplicate_classes_is_hushed(capfd):
