@@ -1,10 +1,12 @@
-"""What was measured of one card, from all the looks at it. It holds no picture of the table and belongs to no deck."""
+"""What was measured of one card, and how strongly that says that two cards share an ink or a shape."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from referee.vision import inks, silhouette
 from referee.vision.symbols import Look
 
 MOST_HIDDEN = 0.2
@@ -14,27 +16,95 @@ _SURELY_A_CARD = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Appearance:
-    """`counts` are the chances of 1 to 5. They add up to less than one if it may be no card, or none of those."""
+    """It holds no picture and belongs to no deck. The fields are those of `Look`, over all the looks at the card.
+
+    `counts` add up to less than one if it may be no card. `form` and `askew` are from `silhouette.of_look`.
+    """
 
     counts: np.ndarray
     ink_lab: np.ndarray
-    shape: np.ndarray
+    ink_bgr: np.ndarray
     paper_bgr: np.ndarray
+    clipped: np.ndarray
+    shape: np.ndarray
+    sameness: float
+    form: np.ndarray
+    askew: float
+    legible: float
 
     @classmethod
     def of(cls, looks: Sequence[Look]) -> "Appearance":
-        """There must be a look. If none shows the card whole, every count has no chance."""
+        """The best look comes first. If none shows the card whole, no count has a chance."""
         whole = [look for look in looks if look.card.hidden < MOST_HIDDEN]
         looks = whole or looks
         # One frame with a hand or a shadow in it should not outvote the rest.
         every = np.array([look.counts for look in looks])
         counts = np.exp(np.log(every + 1e-4).mean(axis=0))
         counts *= every.sum(axis=1).max() / counts.sum()
-        counts *= bool(whole) * min(1.0, max(look.card.is_card for look in looks) / _SURELY_A_CARD) ** 2
-        return cls(counts, mean_ink(looks), mean_shape(looks), looks[-1].card.paper_bgr)
+        is_card = min(1.0, max(look.card.is_card for look in looks) / _SURELY_A_CARD) ** 2
+        ink_bgr, clipped = np.mean([(look.ink_bgr, look.clipped) for look in looks], axis=0)
+        plainest = max(looks, key=lambda look: look.sameness)
+        return cls(
+            counts * bool(whole) * is_card, mean_ink(looks), ink_bgr, looks[-1].card.paper_bgr, clipped,
+            mean_shape(looks), plainest.sameness, *silhouette.of_look(plainest),
+            is_card * max(look.legible for look in looks),
+        )  # fmt: skip
+
+    @property
+    def count(self) -> int:
+        return int(self.counts.argmax()) + 1
+
+    @cached_property
+    def spectrum(self) -> np.ndarray:
+        return silhouette.spectrum(self.form)
 
     def shape_likeness(self, other: "Appearance") -> float:
-        return float(self.shape @ other.shape)
+        """As the dot product of two `shape`s, but lower for a square and a diamond."""
+        standing, turned = silhouette.apart(self.spectrum, other.spectrum)
+        return float(self.shape @ other.shape - min(0.4, 10 * (standing - turned)) * (self.askew + other.askew < 0.02))
+
+
+class Seen:
+    """Some cards, to compare another with. Evidence is a likelihood ratio for "the same", as a logarithm.
+
+    The coefficients are logistic fits to pairs of cards in rendered games, from `benchmark.looks`.
+    """
+
+    def __init__(self, cards: Sequence[Appearance]) -> None:
+        self.cards = cards
+        self._labs, self._shapes, self._spectra, self._sameness, self._legible, self._burnt = (
+            np.array([measure(card) for card in cards])
+            for measure in (
+                lambda card: card.ink_lab, lambda card: card.shape, lambda card: card.spectrum,
+                lambda card: card.sameness, lambda card: card.legible, _burnt,
+            )
+        )  # fmt: skip
+        # An edition that turns its symbols at random has no use for both a square and a diamond.
+        self._turned = sum(card.askew > 0.03 for card in cards) > len(cards) / 8
+
+    def same_ink(self, card: Appearance) -> np.ndarray:
+        if not self.cards:
+            return np.zeros(0)
+        apart, burnt = np.log1p(inks.distance(card.ink_lab, self._labs) ** 2), np.maximum(self._burnt, _burnt(card))
+        return self._if_legible(card, (1 - burnt) * (7.7 - 2.85 * apart) + burnt * (5.5 - 2.2 * apart))
+
+    def same_shape(self, card: Appearance) -> np.ndarray:
+        if not self.cards:
+            return np.zeros(0)
+        standing, turned = silhouette.apart(card.spectrum, self._spectra)
+        apart = np.log(0.004 + (turned if self._turned or card.askew > 0.03 else standing))
+        muddle = np.log(1.05 - np.minimum(self._sameness, card.sameness))
+        return self._if_legible(
+            card, np.maximum(-7, 10.8 * (self._shapes @ card.shape) - 1.7 * apart + 1.3 * muddle - 9)
+        )
+
+    def _if_legible(self, card: Appearance, evidence: np.ndarray) -> np.ndarray:
+        """A spoilt look says little either way."""
+        return evidence * self._legible * card.legible
+
+
+def _burnt(card: Appearance) -> float:
+    return float(card.clipped.max())
 
 
 def mean_ink(looks: Sequence[Look]) -> np.ndarray:

@@ -2,17 +2,22 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
 from referee import files
 from referee.errors import RefereeError
-from referee.vision import inks
+from referee.vision import inks, silhouette
+from referee.vision.symbols import shapes_of
 
 FORMAT_VERSION = 1
 BUILT_IN = ("classic", "recent")
+USUAL_KINDS = 6
+"""Every known edition has six colours and six shapes."""
 _MOST_SAMPLES = 500
 
 
@@ -35,6 +40,12 @@ class Deck:
     @property
     def shapes(self) -> list[str]:
         return list(self.outlines)
+
+    @cached_property
+    def drawings(self) -> tuple[np.ndarray, np.ndarray]:
+        """For every outline in turn, its `Look.shape` and the spectrum of its silhouette."""
+        every = [outline for some in self.outlines.values() for outline in some]
+        return shapes_of(every), silhouette.spectrum(silhouette.of_outlines(every))
 
     def swatch(self, color: str) -> str:
         return inks.to_hex(self.inks[color][0])
@@ -92,8 +103,18 @@ def built_in_path(name: str) -> Path:
     return Path(__file__).parents[1] / "data" / f"{name}.deck.json"
 
 
+@cache
+def _shipped(name: str) -> Deck:
+    return Deck.load(built_in_path(name))
+
+
 def built_in_editions() -> list[Deck]:
-    return [Deck.load(built_in_path(name)) for name in BUILT_IN]
+    return [_shipped(name) for name in BUILT_IN]
+
+
+def common() -> Deck:
+    """No edition, but every colour and shape that has a word."""
+    return _shipped("common")
 
 
 def find_deck(name_or_path: str | Path) -> Path:
@@ -121,3 +142,16 @@ def merge(decks: Sequence[Deck]) -> Deck:
         {name: np.concatenate([deck.inks[name] for deck in decks if name in deck.inks]) for name in colors},
         {name: [outline for deck in decks for outline in deck.outlines.get(name, ())] for name in shapes},
     )
+
+
+def with_six_colors(deck: Deck) -> Deck:
+    """Joins close inks while there are too many, since one ink under two names would have honest plays called fouls."""
+    while len(deck.inks) > USUAL_KINDS + len(set(deck.unconfirmed) & set(deck.inks)):
+        labs = {color: inks.to_lab(samples[0])[0] for color, samples in deck.inks.items()}
+        apart, *pair = min((inks.distance(labs[a], labs[b]), a, b) for a, b in combinations(labs, 2))
+        if apart > inks.MAYBE_ONE:
+            break
+        kept, joined = sorted(pair, key=lambda color: -len(deck.inks[color]))
+        colors = deck.inks | {kept: np.concatenate([deck.inks[kept], deck.inks[joined]])}
+        deck = replace(deck, inks={color: samples for color, samples in colors.items() if color != joined})
+    return deck

@@ -3,6 +3,8 @@
 import os
 import re
 from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from referee import files
@@ -36,6 +38,21 @@ def path_for(name: str) -> Path:
         )
     same = (path for kept, path in learnt_paths().items() if kept.casefold() == name.casefold())
     return next(same, decks_folder() / f"{name}.json")
+
+
+def remember(deck: Deck) -> Deck:
+    """Keeps a deck that a game has shown, under a name that is free. It never replaces one, and is kept only once.
+
+    Nobody asked for it, so a disk that is full or read-only is no error: the next game learns the deck again.
+    """
+    for known in learnt_decks():
+        if (set(known.colors), set(known.shapes)) == (set(deck.colors), set(deck.shapes)):
+            return known
+    names = (deck.name if number == 1 else f"{deck.name}-{number}" for number in count(1))
+    deck = replace(deck, name=next(name for name in names if not os.path.exists(path_for(name))))
+    with suppress(RefereeError):
+        deck.save(path_for(deck.name))
+    return deck
 
 
 def shelve(path: Path) -> None:

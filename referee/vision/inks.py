@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 
 PAPER_LEVEL = 236
+MAYBE_ONE = 4.5
+"""The furthest apart that glare or shade puts two cards of one ink, but for one pair in a hundred."""
 
 
 def to_lab(inks_bgr: np.ndarray) -> np.ndarray:

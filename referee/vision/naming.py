@@ -1,126 +1,229 @@
-"""Gives names to what is seen, by one deck, and learns during a game how that deck looks in this light."""
+"""Learns one game's deck from its cards: groups their inks and shapes, and gives each group a name.
 
-from collections import deque
-from collections.abc import Sequence
+The rule needs only same or different, and the groups settle that. Editions are no more than a prior: they say which
+kinds are still to come, and what to call them.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from referee.game.cards import Belief, Card
-from referee.vision import inks
-from referee.vision.appearance import Appearance
-from referee.vision.deck import Deck, merge
-from referee.vision.profile import Profile
-from referee.vision.symbols import Look, shapes_of
+from referee.vision import words
+from referee.vision.appearance import Appearance, Seen
+from referee.vision.edition import COLOR, FEATURES, SHAPE, Edition, over_lights
+from referee.vision.grouping import FOUNDS, STRAYS, Grouping
 
-_STRANGE_SHAPE = 0.52
-"""A likeness below which a shape is more probably none of the deck's."""
-_SHAPE_SHARPNESS = 18
-_MET_BEFORE = 0.85
-_STRANGE_INK = 2e-5
-_ANOTHER_INK = 5.0
-_UNCONFIRMED, _ABSENT = 0.05, 0.1
-_TEACHES_ABOVE = 0.9
-_REMEMBERED = 8
+Chances = dict[str, float]
+Fits = list[np.ndarray]
+"""One `Edition.fits` for each edition, against an ink or a shape taken at random."""
 
-
-class _Swatches:
-    """Samples of each of a deck's inks: those `printed` in its file, and those `seen` in this light."""
-
-    def __init__(self, printed: Sequence[np.ndarray], seen: Sequence[Sequence[np.ndarray]]) -> None:
-        rows = []
-        for color, (from_file, from_table) in enumerate(zip(printed, seen, strict=True)):
-            trust = 0.9 * len(from_table) / (len(from_table) + 1)
-            rows += [(color, lab, 1.0, (1 - trust) / len(from_file)) for lab in from_file]
-            rows += [(color, lab, 0.7, trust / len(from_table)) for lab in from_table]
-        self._colors, self._labs, self._spreads, shares = map(np.array, zip(*rows, strict=True))
-        self._weights = shares / self._spreads**3
-
-    def densities(self, lab: np.ndarray) -> np.ndarray:
-        """For each ink: bell-shaped near its samples and heavy-tailed far off, since light does odd things."""
-        each = (1 + (inks.distance(lab, self._labs) / self._spreads) ** 2 / 9) ** -6
-        return np.bincount(self._colors, each * self._weights)
+_TWIN_IN_PLAY, _TWIN_IN_SIGHT = 0.4, 0.05
+"""The odds of a card twice. In a game, one that was taken back is played again."""
+_TAKES_OVER, _OVERRULES = 0.8, 0.9
+"""The chance at which a learnt deck's names come into use or go out, and at which an edition corrects a name."""
+_MISREAD = 0.012
+"""The chance that a card looks nothing like its kind."""
+_MOST_NOVEL = 20.0
+_MOST_CARDS = 200
 
 
-class Namer:
-    """Names by one deck, or by several editions that share their names while it works out which is on the table.
+class Naming:
+    """The first of the `editions` is no edition, but holds the common words. The first `shared` use one set of names.
 
-    `strange` says of each recent card whether it was unlike any in the deck.
+    `fits` measures a card. Cards that lie `together` in one picture have no game in which their names must keep.
     """
 
-    def __init__(self, editions: Sequence[Deck], strange: deque[bool]) -> None:
-        self.deck, self._editions, self._strange = merge(editions), editions, strange
-        self.profile: Profile | None = None
-        self._printed = [inks.to_lab(samples) for samples in self.deck.inks.values()]
-        drawn = [shapes_of(outlines) for outlines in self.deck.outlines.values()]
-        self._drawn, self._first_drawn = np.concatenate(drawn), np.cumsum([0, *map(len, drawn[:-1])])
-        self._seen: dict[str, deque[np.ndarray]] = {name: deque(maxlen=_REMEMBERED) for name in self.deck.colors}
-        self._met: list[deque[np.ndarray]] = [deque(maxlen=4) for _ in self.deck.shapes]
-        self._swatches: _Swatches | None = None
-        self._swatches_profile: Profile | None = None
-        self._named: deque[Card] = deque(maxlen=24)
-        self._weigh_editions()
+    def __init__(
+        self, editions: Sequence[Edition], shared: int, fits: Callable[[Appearance], list[Fits]], together: bool = False
+    ) -> None:
+        self._editions, self._shared, self._measure, self._together = editions, shared, fits, together
+        self._seen, self.groupings = Seen([]), [Grouping() for _ in FEATURES]
+        self._fits: list[list[Fits]] = []
+        self.names: list[list[str]] = [[] for _ in FEATURES]
+        """For each feature, those of its `Grouping.groups`."""
+        self._spreads: list[list[Chances]] = [[] for _ in FEATURES]
+        self.learnt: int | None = None
+        """The index of the learnt edition that is on the table, if one is."""
+        self.strays: list[bool] = []
+        """For each card that was plain to see, whether it was of none of the deck's kinds."""
+        self.over = False
+        """Once the game has ended, more cards may join the groups, but no edition corrects a name."""
+        self._explain()
 
     @property
-    def _wariness(self) -> float:
-        """Each card that fits the deck makes it less likely that the next is from another."""
-        return 1.0 if sum(self._strange) > 1 else 1 / (1 + 0.5 * len(self._strange))
+    def cards(self) -> Sequence[Appearance]:
+        return self._seen.cards
 
-    def fit(self, ink_lab: np.ndarray, shape: np.ndarray) -> float:
-        """How like a card is to this deck as printed, as a logarithm. All shapes that are none of its own fit alike."""
-        apart = min(float(inks.distance(ink_lab, np.concatenate(self._printed)).min()), _ANOTHER_INK)
-        likeness = max(float((self._drawn @ shape).max()), _STRANGE_SHAPE)
-        return _SHAPE_SHARPNESS * likeness - 6 * float(np.log1p(apart**2 / 9))
+    def name(self, card: Appearance) -> Belief:
+        if not card.counts.any():
+            return Belief()
+        evidence = self._seen.same_ink(card), self._seen.same_shape(card)
+        # Most cards are plainly of groups that there are, however well they may fit a kind that is still to come.
+        shares = [grouping.chances(some, _MOST_NOVEL) for grouping, some in zip(self.groupings, evidence, strict=True)]
+        if max(some[FOUNDS] for some in shares) < 0.002:
+            return belief_of(card, *map(self._of_groups, FEATURES, shares))
+        unseen = self._unseen(self._measure(card))
+        weights, learnt = self.weights, self.learnt
+        if not self.cards:  # Later, a card must not choose its own names, or two cards could not be compared.
+            weights = weights * np.prod([[kinds.sum() for kinds in feature] for feature in unseen], axis=0)
+            learnt = self._on_the_table(weights := weights / weights.sum())
+        found = []
+        for feature, grouping in enumerate(self.groupings):
+            share = grouping.chances(evidence[feature], self._novelty(unseen[feature]))
+            chances = self._of_groups(feature, share)
+            if share[FOUNDS] > 0.002:
+                rows = [kinds / (kinds.sum() if not self.cards else 1) for kinds in unseen[feature]]
+                by_name = self._by_name(feature, rows, weights, learnt)
+                for name, chance in self._spread(self._fresh(feature, card, by_name), by_name, alone=True).items():
+                    chances[name] += share[FOUNDS] * chance
+            found.append(chances)
+        return belief_of(card, *found)
 
-    def name(self, looks: Sequence[Look]) -> Belief:
-        return self.name_again(Appearance.of(looks)) if looks else Belief()
+    def _of_groups(self, feature: int, shares: np.ndarray) -> Chances:
+        chances: Chances = defaultdict(float)
+        for share, spread in zip(shares.tolist(), self._spreads[feature], strict=False):
+            for name, chance in spread.items():
+                chances[name] += share * chance
+        return chances
 
-    def name_again(self, card: Appearance) -> Belief:
-        counts, colors, shapes = card.counts, self._colors(card), self._shapes(card)
-        chances = counts[:, None, None] * colors[None, :, None] * shapes[None, None, :]
-        found = sorted(np.argwhere(chances > 0.002).tolist(), key=lambda index: -chances[tuple(index)])[:12]
-        names, figures = self.deck.colors, self.deck.shapes
-        return Belief(tuple((Card(n + 1, names[c], figures[s]), float(chances[n, c, s])) for n, c, s in found))
+    def learn(self, card: Appearance) -> None:
+        if len(self.cards) >= _MOST_CARDS:
+            return
+        fits, before = self._measure(card), [grouping.groups for grouping in self.groupings]
+        unseen, evidence = self._unseen(fits), (self._seen.same_ink(card), self._seen.same_shape(card))
+        as_many = np.array([other.count == card.count for other in self.cards], bool)
+        twin_odds, stray = _TWIN_IN_SIGHT if self._together else _TWIN_IN_PLAY, False
+        for feature, grouping in enumerate(self.groupings):
+            novelty = self._novelty(unseen[feature])
+            stray |= grouping.chances(evidence[feature], novelty)[STRAYS] > 0.25
+            grouping.add(evidence[feature], novelty, as_many & (evidence[1 - feature] > 3), twin_odds)
+        self.strays += [stray] * (card.legible > 0.9)
+        self._seen = Seen([*self.cards, card])
+        self._fits.append(fits)
+        self._explain()
+        self.learnt = self._on_the_table(self.weights)
+        for feature in FEATURES:
+            self._name_groups(feature, before[feature])
 
-    def learn(self, looks: Sequence[Look]) -> None:
-        """Takes in a card that lay plainly on a pile. Call it once for each."""
-        card = Appearance.of(looks)
-        colors, shapes = self._colors(card), self._shapes(card)
-        self._strange.append(min(colors.sum(), shapes.sum()) < 0.5)
-        color, shape = self.deck.colors[colors.argmax()], self.deck.shapes[shapes.argmax()]
-        if colors.max() > _TEACHES_ABOVE:
-            self._seen[color].append(card.ink_lab)
-            self._swatches = None
-            if shapes.max() > _TEACHES_ABOVE:
-                self._named.append(Card(looks[0].count, color, shape))
-                self._met[shapes.argmax()].append(card.shape)
-                self._weigh_editions()
+    def typical(self, feature: int, group: int) -> list[Appearance]:
+        """The cards that are surely of a group, the most typical first."""
+        members = self.groupings[feature].groups[group]
+        cards = [card for card, share in zip(self.cards, members, strict=True) if share > 0.9 * members.max()]
+        alike = Seen(cards).same_shape if feature == SHAPE else Seen(cards).same_ink
+        return sorted(cards, key=lambda card: -alike(card).sum())
 
-    def _weigh_editions(self) -> None:
-        def prior(deck: Deck, names: Sequence[str], name: str) -> float:
-            return _ABSENT * _UNCONFIRMED if name not in names else _UNCONFIRMED if name in deck.unconfirmed else 1.0
+    def _explain(self) -> None:
+        def pooled(members: np.ndarray, feature: int, index: int) -> np.ndarray:
+            shares = members / members.sum()
+            fits = sum(shares[card] * self._fits[card][feature][index] for card in np.flatnonzero(shares > 0.02))
+            return np.logaddexp(fits, np.log(_MISREAD) * min(3, max(1, members.sum())))
 
-        fits = [
-            np.prod([prior(d, d.colors, card.color) * prior(d, d.shapes, card.shape) for card in self._named])
-            for d in self._editions
+        self._explained = [
+            [
+                edition.explain(feature, [pooled(members, feature, index) for members in grouping.groups])
+                for index, edition in enumerate(self._editions)
+            ]
+            for feature, grouping in enumerate(self.groupings)
         ]
-        weights = np.maximum(np.array(fits) / max(fits), _ABSENT)
-        pairs = list(zip(weights, self._editions, strict=True))
-        self._color_prior = np.array([max(w * prior(d, d.colors, n) for w, d in pairs) for n in self.deck.colors])
-        self._shape_prior = np.array([max(w * prior(d, d.shapes, n) for w, d in pairs) for n in self.deck.shapes])
+        scores = np.sum([[each.evidence for each in feature] for feature in self._explained], axis=0)
+        odds = np.exp(scores - scores.max()) * [edition.odds for edition in self._editions]
+        self.weights = odds / odds.sum()
+        """The chance of each edition."""
 
-    def _colors(self, card: Appearance) -> np.ndarray:
-        calibrated = self.profile.inks_under(card.paper_bgr) if self.profile else {}
-        profile = self.profile if calibrated else None
-        if self._swatches is None or profile is not self._swatches_profile:
-            seen = [[*self._seen[name], *calibrated.get(name, ())] for name in self.deck.colors]
-            self._swatches, self._swatches_profile = _Swatches(self._printed, seen), profile
-        weights = self._swatches.densities(card.ink_lab) * self._color_prior
-        return weights / (weights.sum() + _STRANGE_INK * self._wariness)
+    def _unseen(self, fits: list[Fits]) -> list[list[np.ndarray]]:
+        """For each feature and edition, the likelihood that a card is of each kind that has yet to be seen."""
+        return [
+            [
+                over_lights(each.unseen, np.logaddexp(fit, np.log(_MISREAD)))
+                for each, fit in zip(explained, some, strict=True)
+            ]
+            for explained, some in zip(self._explained, fits, strict=True)
+        ]
 
-    def _shapes(self, card: Appearance) -> np.ndarray:
-        shape = card.shape
-        likeness = np.maximum.reduceat(self._drawn @ shape, self._first_drawn)
-        weights = np.exp(_SHAPE_SHARPNESS * (likeness - _STRANGE_SHAPE)) * self._shape_prior
-        # This printing may draw a shape otherwise than the deck does, so one that was met before keeps its name.
-        weights *= [1 + 2 * sum(float(seen @ shape) > _MET_BEFORE for seen in met) for met in self._met]
-        return weights / (weights.sum() + self._wariness)
+    def _novelty(self, unseen: Iterable[np.ndarray]) -> float:
+        return float(self.weights @ [kinds.sum() for kinds in unseen])
+
+    def _on_the_table(self, weights: np.ndarray) -> int | None:
+        rivals = {None: weights[: self._shared].sum()} | {i: weights[i] for i in range(self._shared, len(weights))}
+        best = max(rivals, key=rivals.__getitem__)
+        return best if len(self.cards) < 2 or rivals[self.learnt] < (1 - _TAKES_OVER) * rivals[best] else self.learnt
+
+    def _by_name(
+        self, feature: int, rows: Sequence[np.ndarray], weights: np.ndarray, learnt: int | None
+    ) -> tuple[Chances, Chances]:
+        """From each edition's chances of its kinds: those of each name by the known editions, and by common words.
+
+        A kind with no name is under "".
+        """
+        speaking = range(self._shared) if learnt is None else (0, learnt)
+        total = sum(weights[index] * rows[index].sum() for index in speaking) + 1e-300
+        known: Chances = defaultdict(float)
+        for index in speaking[1:]:
+            for name, chance in zip(self._editions[index].names[feature], rows[index].tolist(), strict=False):
+                known[name] += weights[index] * chance / total
+        rest = (1 - sum(known.values())) * rows[0] / rows[0].sum()
+        return known, dict(zip([*self._editions[0].names[feature], ""], rest.tolist(), strict=True))
+
+    def _fresh(self, feature: int, card: Appearance, by_name: tuple[Chances, Chances]) -> str:
+        """The best name that is free."""
+        (known, common), taken = by_name, self.names[feature]
+        free = {name: known.get(name, 0) + common.get(name, 0) for name in (*known, *common) if name not in taken}
+        if (best := max(free, key=free.__getitem__)) and free[best] > 0.05:
+            return best
+        return words.numbered("shape", taken) if feature == SHAPE else words.for_ink(card.ink_lab, self._inks())
+
+    def _inks(self) -> dict[str, np.ndarray]:
+        labs, groups = np.array([card.ink_lab for card in self.cards]), self.groupings[COLOR].groups
+        return {name: group @ labs / group.sum() for name, group in zip(self.names[COLOR], groups, strict=True)}
+
+    def _name_groups(self, feature: int, before: np.ndarray) -> None:
+        """A group keeps the name that its cards had, unless a known edition is sure that it has another."""
+        groups, old = self.groupings[feature].groups, self.names[feature]
+        by_name = [
+            self._by_name(
+                feature, [each.chances[group] for each in self._explained[feature]], self.weights, self.learnt
+            )
+            for group in range(len(groups))
+        ]
+        claims: Counter[tuple[int, str]] = Counter()
+        foreign = {name for edition in self._editions[self._shared :] for name in edition.names[feature]}
+        for group, (known, common) in enumerate(by_name):
+            for name, shared in zip(old, before @ groups[group, :-1], strict=True):
+                if shared and not self._together and (name not in foreign or name in known or name in common):
+                    claims[group, name] = shared
+            for name, chance in known.items():
+                if chance > _OVERRULES and not self.over:
+                    claims[group, name] = _MOST_CARDS + chance
+        names = self.names[feature] = ["?"] * len(groups)
+        for (group, name), _ in claims.most_common():
+            if names[group] == "?" and name not in names:
+                names[group] = name
+        for group in sorted(range(len(groups)), key=lambda group: -max(by_name[group][1].values())):
+            if names[group] == "?":
+                names[group] = self._fresh(feature, self.typical(feature, group)[0], by_name[group])
+        self._spreads[feature] = [
+            self._spread(name, chances, members.sum() < 1.5) if self._together else {name: 1.0}
+            for name, chances, members in zip(names, by_name, groups, strict=True)
+        ]
+
+    def _spread(self, name: str, by_name: tuple[Chances, Chances], alone: bool) -> Chances:
+        """Any word would do for a new kind, so only a known edition's names are rivals to the one chosen."""
+        known, common = by_name
+        new = 1 - sum(known.values())
+        # In a photograph, one card that is like nothing with a name is more often misread than of a new edition.
+        nameless = self._together and alone and common.get(name, 0) < new / 2
+        return known | {name: known.get(name, 0) + new * (0.3 if nameless else 1)}
+
+
+def belief_of(card: Appearance, colors: Chances, shapes: Chances) -> Belief:
+    likely = [[(name, chance) for name, chance in some.items() if chance > 0.002] for some in (colors, shapes)]
+    found = [
+        (Card(count, color, shape), float(chance))
+        for count, counted in enumerate(card.counts.tolist(), 1)
+        for color, inked in likely[COLOR]
+        for shape, shaped in likely[SHAPE]
+        if (chance := counted * inked * shaped) > 0.002
+    ]
+    return Belief(tuple(sorted(found, key=lambda pair: -pair[1])[:12]))

@@ -1,23 +1,27 @@
-"""Reads cards by whichever deck is on the table: the built-in editions, or one that the user has taught it."""
+"""Reads the cards of whichever deck is on the table: one that is built in, one that it was taught, or a new one."""
 
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from referee.game.cards import Belief, Card
-from referee.vision import networks, search
+from referee.game.cards import Belief
+from referee.vision import deck_shelf, networks, search, table_deck
 from referee.vision.appearance import MOST_HIDDEN, Appearance, mean_ink, mean_shape
-from referee.vision.deck import Deck, built_in_editions, find_deck, merge
-from referee.vision.deck_choice import DeckChoice, bonus
-from referee.vision.deck_shelf import learnt_decks
-from referee.vision.naming import Namer
+from referee.vision.deck import USUAL_KINDS, Deck, built_in_editions, common, find_deck, merge, with_six_colors
+from referee.vision.edition import COLOR, FEATURES, Edition, over_lights
+from referee.vision.naming import Fits, Naming, belief_of
 from referee.vision.profile import Profile
 from referee.vision.symbols import Look
 
 __all__ = ["MOST_HIDDEN", "Reader", "Reading", "mean_ink", "mean_shape"]
+
+_UNKNOWN, _UNKNOWN_THOUGH_TOLD, _LEARNT, _PARTLY_LEARNT = 0.3, 1e-4, 3.0, 0.3
+"""The odds of an edition, beside 1 for each that is built in."""
+_WORDLESS = (0.3, 4.0)
+"""The odds that a new edition's ink or shape has no word, beside 1 for each word."""
+_LEGIBLE, _PLAIN = 0.5, 0.7
 
 
 @dataclass(frozen=True)
@@ -27,30 +31,41 @@ class Reading:
 
 
 class Reader:
-    """`editions` share their names and are read as one deck. Each `learnt` deck is a rival to them, with its own names.
+    """`editions` share their names. Each `learnt` deck has its own. `only` says that the cards are of the `editions`.
 
-    Names from two decks cannot be compared, and `learn` may change the deck. So name both cards of a play afresh,
-    with no `learn` between.
+    Each card that is learnt may change what the others are, so name both cards of a play with no `learn` between.
+    `keep` is given each new deck that a game has shown, and gives it back under the name that it is kept by.
     """
 
-    def __init__(self, editions: Sequence[Deck], profile: Profile | None = None, learnt: Sequence[Deck] = ()) -> None:
-        self._strange: deque[bool] = deque(maxlen=16)
-        self._namers = [Namer(decks, self._strange) for decks in (editions, *([deck] for deck in learnt))]
-        self._bonuses = np.array([0.0, *map(bonus, learnt)])
-        self._choice = DeckChoice(len(self._namers))
-        self._given: list[deque[Card | None]] = [deque(maxlen=30) for _ in self._namers]
-        """What each deck has called the recent cards."""
+    def __init__(
+        self,
+        editions: Sequence[Deck],
+        profile: Profile | None = None,
+        learnt: Sequence[Deck] = (),
+        only: bool = False,
+        keep: Callable[[Deck], Deck] = lambda deck: deck,
+    ) -> None:
+        for name in networks.NAMES:
+            networks.session(name)
+        self._own, self._only, self._keep = merge([with_six_colors(deck) for deck in editions]), only, keep
+        self._editions = [Edition(common(), _UNKNOWN_THOUGH_TOLD if only else _UNKNOWN, _WORDLESS)]
+        self._editions += [Edition(with_six_colors(deck), 1.0) for deck in editions]
+        self._shared = len(self._editions)
+        self._editions += [_learnt(deck) for deck in learnt]
+        self._at_random = [self._editions[0].explain(feature, []).unseen for feature in FEATURES]
         self.profile = profile
         self.learning = True
         """While it is false, as in a picture with no colour, cards teach nothing and the deck stays as it is."""
-        for name in networks.NAMES:
-            networks.session(name)
+        self.begin_game()
 
     @classmethod
     def open(cls, deck: str | Path | None = None, profile: Path | None = None, remember: bool = False) -> "Reader":
-        """By `deck` alone if one is given, and else by any that is built in or has been learnt."""
-        editions, learnt = ([Deck.load(find_deck(deck))], []) if deck else (built_in_editions(), learnt_decks())
-        return cls(editions, Profile.load(profile) if profile else None, learnt)
+        """By `deck` alone if one is given, and else by any deck. With `remember`, a new one is saved for next time."""
+        room = Profile.load(profile) if profile else None
+        if deck:
+            return cls([Deck.load(find_deck(deck))], room, only=True)
+        keep = deck_shelf.remember if remember else lambda deck: deck
+        return cls(built_in_editions(), room, deck_shelf.learnt_decks(), keep=keep)
 
     @classmethod
     def built_in(cls) -> "Reader":
@@ -59,10 +74,14 @@ class Reader:
 
     @property
     def deck(self) -> Deck:
-        """Every name that it can give. Where decks share a name, the one on the table says how it is drawn."""
-        leader = self._namers[self._choice.leader]
-        others = [namer.deck for namer in self._namers if namer is not leader]
-        return replace(merge([leader.deck, *others]), name=leader.deck.name)
+        """The names that it knows, those on the table first and drawn as they are there. Until that changes, it is
+        the same object."""
+        game = self._game
+        sizes = [np.log2(grouping.groups.sum(axis=1) + 1.5).astype(int).tolist() for grouping in game.groupings]
+        if (state := (game.learnt, [list(names) for names in game.names], sizes)) != self._drawn[0]:
+            known = [self._deck_of(game), self._own, *(edition.deck for edition in self._editions[self._shared :])]
+            self._drawn = state, replace(merge([self._shown(), *known]), name=known[0].name)
+        return self._drawn[1]
 
     @property
     def profile(self) -> Profile | None:
@@ -72,13 +91,14 @@ class Reader:
     def profile(self, profile: Profile | None) -> None:
         self._profile = profile
         self._last: tuple[tuple[Look, ...], Belief] = (), Belief()
-        for namer in self._namers:
-            namer.profile = profile.for_deck(namer.deck) if profile and self._namers[1:] else profile
+        own = profile if self._only else profile and profile.for_deck(self._own)
+        learnt = (profile and profile.for_deck(edition.deck) for edition in self._editions[self._shared :])
+        self._profiles = [*[own] * self._shared, *learnt]
 
     @property
     def unfamiliar(self) -> bool:
-        """Whether too many plainly seen cards have been unlike any in the deck."""
-        return sum(self._strange) >= max(3, len(self._strange) / 3)
+        """Whether too many plainly seen cards have been of no kind for them to be one deck's."""
+        return sum(self._now.strays[-12:]) >= 4
 
     def read(self, bgr: np.ndarray, reduced: int = 1) -> list[Reading]:
         """Every face-up top card in a photograph, in rows from the top left. Places are `reduced` times `bgr`'s."""
@@ -91,47 +111,81 @@ class Reader:
         ]
 
     def name_together(self, looks: Sequence[Look]) -> tuple[Deck, list[Belief]]:
-        """The deck that best fits these cards, which lie in one picture, and what each of them is in it."""
-        plain = [look for look in looks if look.card.hidden < MOST_HIDDEN]
-        namer = self._namers[int(np.argmax(sum(self._fits([look]) for look in plain)))]
-        return namer.deck, [namer.name([look]) for look in looks]
+        """The known deck that best fits these cards, which lie in one picture, and what each of them is."""
+        cards, naming = [Appearance.of([look]) for look in looks], self._naming(together=True)
+        if self._only:
+            return self._own, [self._by_the_deck(card) for card in cards]
+        for card in sorted(cards, key=lambda card: -card.counts.max()):
+            if min(card.counts.max(), card.sameness) > _PLAIN:
+                naming.learn(card)
+        return self._deck_of(naming), [naming.name(card) for card in cards]
 
     def name(self, looks: Sequence[Look]) -> Belief:
         """What one card is, from one or more looks at it."""
         key = tuple(looks)
         if self._last[0] != key:
-            self._last = key, self._name(looks)
+            self._last = key, self._now.name(Appearance.of(looks)) if looks else Belief()
         return self._last[1]
-
-    def _name(self, looks: Sequence[Look]) -> Belief:
-        leader = rival = self._choice.leader
-        if looks and self.learning and not self._choice.settled:
-            rival = self._choice.leader_after(self._fits(looks))
-        # The card that shows the deck to be another has no name that can be compared with those given so far.
-        comparable = self._choice.opening or self._given[rival] == self._given[leader]
-        return self._namers[rival].name(looks) if comparable else Belief()
 
     def name_again(self, card: Appearance) -> Belief:
         """What a card is, by all that this game has taught, or the last one if it has ended."""
-        return self._namers[self._choice.leader].name_again(card)
-
-    def begin_game(self) -> None:
-        self._strange.clear()
-
-    def end_game(self) -> None:
-        self._last = (), Belief()
+        return self._game.name(card)
 
     def learn(self, looks: Sequence[Look]) -> None:
-        """Takes in a card that lay plainly on a pile. Call it once for each."""
-        if not self.learning:
-            return
-        if self._namers[1:]:
-            self._choice.count(self._fits(looks))
-            for namer, given in zip(self._namers, self._given, strict=True):
-                given.append(namer.name(looks).card)
-        self._namers[self._choice.leader].learn(looks)
-        self._last = (), Belief()
+        """Takes in a card that lay plainly on a pile. Call it once for each, and before naming that card."""
+        if self.learning and (card := Appearance.of(looks)).legible > _LEGIBLE:
+            self._game.learn(card)
+            self._last = (), Belief()
 
-    def _fits(self, looks: Sequence[Look]) -> np.ndarray:
-        ink_lab, shape = mean_ink(looks), mean_shape(looks)
-        return self._bonuses + [namer.fit(ink_lab, shape) for namer in self._namers]
+    def begin_game(self) -> None:
+        """Each game is learnt afresh, since the deck or the light may be another."""
+        self._game = self._now = self._naming()
+        self._last, self._drawn = ((), Belief()), (None, self._own)
+
+    def end_game(self) -> None:
+        """Remembers the game's deck if it is a new one. `name` no longer assumes that deck, and `name_again` does."""
+        game = self._game
+        if self._now is game and not self._only and table_deck.is_whole(game):
+            deck = table_deck.without_strays(game, self._shown())
+            fair = np.mean([card.clipped.max() < 0.5 for card in game.cards]) > 0.5
+            if fair and game.learnt is None and not any(_covers(edition.deck, deck) for edition in self._editions[1:]):
+                self._editions = [*self._editions, _learnt(self._keep(replace(deck, name="from-play")))]
+                self.profile = self._profile
+        game.over = True
+        self._now, self._last = self._naming(), ((), Belief())
+
+    def _naming(self, together: bool = False) -> Naming:
+        editions = self._editions
+        return Naming(editions, self._shared, lambda card: self._fits(card, editions), together)
+
+    def _fits(self, card: Appearance, editions: Sequence[Edition]) -> list[Fits]:
+        calibrated = [profile.inks_under(card.paper_bgr) if profile else {} for profile in self._profiles]
+        measured = []
+        for feature in FEATURES:
+            fits = [edition.fits(feature, card, inks) for edition, inks in zip(editions, calibrated, strict=False)]
+            at_random = np.log(over_lights(self._at_random[feature], fits[0]).sum())
+            measured.append([fit - at_random for fit in fits])
+        return measured
+
+    def _by_the_deck(self, card: Appearance) -> Belief:
+        edition, found = self._editions[1], []
+        for feature, fits in enumerate(self._fits(card, self._editions)):
+            odds = over_lights(np.ones((1, 1)), fits[1])
+            odds[-1] *= 0.01 if feature == COLOR else 0.2
+            found.append(dict(zip(edition.names[feature], (odds / odds.sum()).tolist(), strict=False)))
+        return belief_of(card, *found)
+
+    def _deck_of(self, naming: Naming) -> Deck:
+        return self._own if naming.learnt is None else self._editions[naming.learnt].deck
+
+    def _shown(self) -> Deck:
+        return table_deck.shown_by(self._game, merge([self._deck_of(self._game), common()]))
+
+
+def _learnt(deck: Deck) -> Edition:
+    deck = with_six_colors(deck)
+    return Edition(deck, _LEARNT if len(deck.colors) == len(deck.shapes) == USUAL_KINDS else _PARTLY_LEARNT)
+
+
+def _covers(known: Deck, shown: Deck) -> bool:
+    return {*shown.colors, *shown.shapes} <= {*known.colors, *known.shapes} - set(known.unconfirmed)

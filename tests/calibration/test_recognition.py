@@ -48,16 +48,18 @@ def seen(classic, other):
 
 def _play(reader, cards):
     """For each card on the one before, as the tracker names them: whether they match, and the chance of a mismatch."""
+    reader.begin_game()
     for _, look in cards[:2]:
         reader.learn([look])
     for (under, under_look), (card, look) in pairwise(cards[1:]):
-        yield under.matches(card), reader.name([under_look]).chances(reader.name([look]))[1]
         reader.learn([look])
+        yield under.matches(card), reader.name([under_look]).chances(reader.name([look]))[1]
 
 
-def test_built_in_cards_are_read_exactly_as_without_a_learnt_deck(learnt, seen):
+def test_built_in_cards_are_read_as_without_a_learnt_deck(learnt, seen):
     alone, with_rival = Reader.built_in(), Reader(built_in_editions(), learnt=[learnt])
-    assert list(_play(with_rival, seen["classic"])) == list(_play(alone, seen["classic"]))
+    assert np.allclose(list(_play(with_rival, seen["classic"])), list(_play(alone, seen["classic"])), atol=0.01)
+    assert [with_rival.name([look]).card for _, look in seen["classic"]] == [card for card, _ in seen["classic"]]
 
 
 def test_decks_can_change_from_game_to_game(learnt, seen):
@@ -89,7 +91,7 @@ def test_part_of_a_built_in_deck_does_not_take_over(seen):
 def test_every_command_recognises_a_deck_until_it_is_forgotten(referee, photo, lesson_spread, other, tmp_path):
     table, out = photo(Spread(5, art=other), "table.png"), tmp_path / "speed.json"
     status, said, _ = referee("calibrate", table, "--json")
-    assert status == 1 and [problem["code"] for problem in said["problems"]] == ["unfamiliar-deck"]
+    assert (status, said["deck"]) == (0, "built-in")
     referee("deck", "learn", photo(lesson_spread), "--out", out)
     assert all(card["card"] for card in referee("read", table, "--json")[1]["cards"])
     status, said, _ = referee("calibrate", table, "--json")

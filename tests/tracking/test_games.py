@@ -139,10 +139,11 @@ def test_enlarging_a_picture_makes_no_symbol_seem_easier_to_read():
     assert sizes(2) == pytest.approx(sizes(1), rel=0.15)
 
 
-def test_an_unknown_edition_is_noticed_and_accuses_nobody():
+def test_an_unknown_edition_is_refereed_and_accuses_nobody():
     film = Film(*easy(4, edition="other"))
     said = list(referee.events(film.frames()))
-    assert "unfamiliar-deck" in [event.get("code") for event in said]
+    assert "unfamiliar-deck" not in [event.get("code") for event in said]
+    assert sum(event.get("verdict") == "legal" for event in said) > len(said) / 2
     assert score_game(film.truth(), said).counts["accused"] == 0
 
 

@@ -76,11 +76,11 @@ def test_a_card_under_a_hand_is_not_named():
     assert names(table.photograph(133, harshness=0.2).bgr) == []
 
 
-def test_a_shape_that_the_deck_lacks_is_not_named():
+def test_a_common_shape_that_no_edition_has_is_named():
     table = stage(edition="other")
     table.lay((3, "red", "flag"), pose((0, 0)))
     (reading,) = Reader.open().read(table.photograph(133, harshness=0.2).bgr)
-    assert (reading.look.count, reading.belief.card) == (3, None)
+    assert (reading.look.count, reading.belief.card) == (3, Card(3, "red", "flag"))
 
 
 def test_drawings_of_one_shape_are_alike_and_of_others_are_not():
