@@ -106,8 +106,9 @@ class Station:
     def showing_example(self) -> bool:
         return bool((source := self._input) and source.choice.kind == "example")
 
-    def open_reader(self) -> Reader:
-        return Reader.open(self._deck, self._profile or self._saved_profile())
+    def open_reader(self, remember: bool = False) -> Reader:
+        """Only the reader of real games is to `remember` what it learns of a deck."""
+        return Reader.open(self._deck, self._profile or self._saved_profile(), remember)
 
     def _saved_profile(self, note: Callable[[str], None] = lambda text: None) -> Path | None:
         """The camera's own. A damaged one must not stop the game."""
@@ -316,7 +317,7 @@ class Station:
 
         self._stale = False
         open_reader = Reader.built_in if self.showing_example else self.open_reader
-        reader = open_reader()
+        reader = open_reader() if self.showing_example else self.open_reader(remember=True)
         self.on_deck(reader.deck)
         printer: Printer = (lambda event, names: None) if self.showing_example else self._printer(reader.deck)
         self._loop = Loop(self.table, reader, printer)
