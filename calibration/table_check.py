@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from calibration.readiness_watch import COVERED, LEARNING_PAGE, LIGHT_PAGE, READ_ABOVE, check
 from referee.game.cards import Card
 from referee.game.events import Event, Play, Reset
-from referee.game.judge import Judge
+from referee.game.following import Games
 from referee.game.moves import Gathering, Move, Notice, Opening, Placement, Quad, Sighting
 from referee.game.rules import Rules, clockwise
 from referee.live.readiness import READY, Readiness
@@ -83,14 +83,13 @@ class TableCheck:
     `reader` referees, and `second_reader` takes the second looks. Any thread may read `progress`.
     """
 
-    def __init__(self, names: Sequence[str], reader: Reader, second_reader: Reader) -> None:
+    def __init__(self, names: Sequence[str], reader: Reader, second_reader: Reader, gentle: bool = False) -> None:
         self.rules = Rules(players=max(2, len(names)), stall_alarm=False)
-        self.moves: list[Move] = []
-        self.events: list[Event] = []
+        self.games = Games(self.rules)
         self.seated_names: list[str] = []
         """The names in the order of the seats, once every player has a name and a seat."""
-        self._names, self._second_reader = names, second_reader
-        self._step, self._judge = FrameStep(reader, self.rules.piles), Judge(self.rules)
+        self._names, self._second_reader, self._gentle = names, second_reader, gentle
+        self._step = FrameStep(reader, self.rules.piles)
         self._seats: list[str | None] = [None] * len(names)
         self._turns = self._misses = self._first_foul_move = self._checks_left = 0
         self._t = self._check_at = 0.0
@@ -115,11 +114,11 @@ class TableCheck:
             return self._finish(_NO_PICTURE)
         self._t, self._waiting_since = item.t, min(self._waiting_since, item.t)
         for move in self._step.feed(item):
-            self.moves.append(move)
+            events = self.games.feed(move)
             self._follow(move)
-            self._hear(self._judge.feed(move))
+            self._hear(events)
         if isinstance(item, Frame):
-            self._hear(self._judge.tick(self._step.quiet_until()))
+            self._hear(self.games.tick(self._step.quiet_until()))
             self._watch(self._step.shown(item))
 
     def _follow(self, move: Move) -> None:
@@ -147,7 +146,7 @@ class TableCheck:
     def _next_turn(self, heard: str) -> None:
         rounds, player = divmod(self._turns, len(self._names))
         if player == 0 and (rounds >= _MOST_ROUNDS or (rounds >= _LEAST_ROUNDS and self._told_apart)):
-            self._first_foul_move = len(self.moves)
+            self._first_foul_move = len(self.games.records[-1].moves)
             prompt = _("Now play a wrong card on purpose: another colour, another shape and another number.")
             return self._say("foul", heard, prompt)
         if len(self._names) == 1:
@@ -162,7 +161,6 @@ class TableCheck:
         return len(self._seats) == 1 or len(set(filter(None, self._seats))) == len(self._seats)
 
     def _hear(self, events: list[Event]) -> None:
-        self.events += events
         for event in events:
             awaited = self.progress.step == "foul" and not (self._failure or self._foul_called)
             if awaited and isinstance(event, Play | Reset) and event.move >= self._first_foul_move and event.card:
@@ -172,7 +170,8 @@ class TableCheck:
         verdict = event.verdict if isinstance(event, Play) else "unverified"
         if verdict == "illegal":
             self._foul_called = True
-            self._say("foul", _("Foul! {card}.", card=card), "", sound="foul")
+            heard = _("Oops! {card}.", card=card) if self._gentle else _("Foul! {card}.", card=card)
+            self._say("foul", heard, "", sound="oops" if self._gentle else "whistle")
         elif verdict == "legal":
             self._say("foul", card, _("That card matches. Try one with nothing in common."))
         elif (misses := self._misses + 1) < _FOUL_TRIES:

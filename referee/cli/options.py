@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, get_args
 
 from referee.errors import RefereeError
 from referee.game.rules import HouseRule, Rules
@@ -39,7 +39,7 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         "--questions", action=argparse.BooleanOptionalAction, help="ask players to look under a likely foul (default)"
     )
     parser.add_argument("--same-colors", metavar="red,green", type=_colors, help="two colours that count as one")
-    parser.add_argument("--foul", choices=("take-back", "stand", "penalty"), default=Rules.foul, help="the house rule")
+    parser.add_argument("--foul", choices=get_args(HouseRule), help="the house rule (default: take-back)")
     parser.add_argument(
         "--penalty", metavar="N", type=int, choices=range(1, 11), help="cards for a foul; sets --foul penalty"
     )
@@ -67,7 +67,7 @@ def _colors(text: str) -> tuple[str, ...]:
 
 
 def rules_from(options: argparse.Namespace) -> Rules:
-    foul: HouseRule = "penalty" if options.penalty else options.foul
+    foul: HouseRule = "penalty" if options.penalty else options.foul or Rules.foul
     try:
         alarm = options.stall != math.inf
         return Rules(

@@ -10,6 +10,7 @@ from functools import cache, partial
 import segno
 
 from calibration.readiness_watch import ReadinessWatch
+from referee import books
 from referee.cli.browser import ON_ANOTHER_DEVICE, open_page
 from referee.cli.instance import Instance
 from referee.cli.options import reader_from, rules_from
@@ -17,12 +18,12 @@ from referee.cli.speech import Speaker, print_json
 from referee.cli.stopping import stopped_by_signal
 from referee.cli.streams import Later, printing_in_background
 from referee.club import names as naming
-from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
+from referee.files import data_folder
 from referee.game import words
 from referee.game.events import Event, Play
 from referee.game.rules import Rules
-from referee.live import library, settings
+from referee.live import settings
 from referee.live.camera_input import Choice
 from referee.live.loop import Printer
 from referee.live.pictures import Pictures
@@ -51,7 +52,7 @@ def watch(options: argparse.Namespace, at_home: Instance | None = None) -> None:
         rules = replace(rules, players=len(options.names))
     phone = Phone() if options.phone else None
     choice = None if at_home else phone_choice(phone) if phone else choice_of(options.source, chosen.camera)
-    deck, club = reader_from(options).deck, Scorebook()
+    deck, club = reader_from(options).deck, books.Table()
     pictures, checker = (None, None) if options.no_page else (Pictures(), ReadinessWatch)
     stop = threading.Event()
     with printing_in_background(stop) as later, stopped_by_signal(stop), ExitStack() as stack:
@@ -100,12 +101,14 @@ def _with_house_rules(rules: Rules, options: argparse.Namespace, kept: Settings)
         return rules
     if options.stall is None:
         rules = replace(rules, stall_s=kept.stall_s, stall_alarm=kept.stall_alarm)
+    if not (options.foul or options.penalty):
+        rules = replace(rules, foul=kept.foul, penalty_cards=kept.penalty_cards)
     ask = kept.ask if options.questions is None else options.questions
     return replace(rules, ask=ask, same_colors=rules.same_colors or kept.same_colors)
 
 
 def _ask_to_record() -> bool | None:
-    _note(f"Games can be recorded, without sound, for replays. The videos stay in {library.games_folder()}.")
+    _note(f"Games can be recorded, without sound, for replays. The videos stay in {data_folder()}.")
     try:
         record = input("Record games? [y/N] ").strip().lower() in ("y", "yes")
     except EOFError:
@@ -166,7 +169,8 @@ def _printer(options: argparse.Namespace, later: Later, deck: Deck) -> Printer:
             speaker.line(f"{words.clock(event.t):>7} {'Players':<10} {event.message}", "cyan")
             return
         asks = isinstance(event, Play) and event.check
-        if options.no_page and (asks or words.call(event).kind in _RUNG):
+        held_back = isinstance(event, Play) and options.foul == "at-end"
+        if options.no_page and not held_back and (asks or words.call(event).kind in _RUNG):
             print("\a", end="", flush=True)
         speaker.names = names
         speaker.say(event)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from referee.books import Fixture
 from referee.club.names import key, same_people
-from referee.club.scorebook import Fixture
 from referee.game.rules import Rules
 
 
@@ -39,6 +39,16 @@ class Lineup:
             self.rules, self.names, self._arranged_for = replace(rules, players=None), names, _identity(match)
         else:
             self.rules = replace(rules, players=self.rules.players, deal=self.rules.deal)
+
+    def reseat(self, names: tuple[str, ...], fixture: Fixture | None) -> None:
+        """Each player keeps their own number of cards. A deal that was set for other people goes."""
+        rules, before = self.next_game(fixture)
+        dealt = dict(zip(map(key, before), rules.deal or (), strict=False))
+        if dealt and any(before):
+            rules = replace(
+                rules, deal=tuple(dealt[key(name)] for name in names) if same_people(names, before) else None
+            )
+        self.arrange(rules, names, fixture)
 
     def next_game(self, fixture: Fixture | None) -> tuple[Rules, tuple[str, ...]]:
         """A match decides who plays, though they may swap seats. A deal set for it here outranks its own."""

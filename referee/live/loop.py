@@ -7,6 +7,7 @@ from contextlib import closing
 
 from referee.game.events import Event
 from referee.game.moves import Move, Notice
+from referee.live.pile_check import PileCheck
 from referee.live.table import LiveTable
 from referee.live.voice import Announcement
 from referee.messages import _
@@ -24,9 +25,10 @@ _AIMED = _("I can see the cards clearly.")
 
 class Loop:
     def __init__(self, table: LiveTable, reader: Reader, printer: Printer) -> None:
-        self._table, self._printer = table, printer
+        self._table, self._reader, self._printer = table, reader, printer
         self._step = FrameStep(reader, table.next_game()[0].piles)
         self._advice, self._advice_since, self._advised = "", 0.0, ""
+        self._check: PileCheck | None = None
 
     def run(self, feed: Feed, stop: threading.Event) -> None:
         """Until `stop` is set or a file ends. A game in progress then gets its result."""
@@ -55,6 +57,8 @@ class Loop:
 
     def _finish(self) -> None:
         self._pass_on(self._step.finish())
+        if self._check and self._check.stage == "dealing":
+            self._check.stop()
         self._table.health.camera, self._table.health.obstacles = "ended", []
         self.print()
 
@@ -65,6 +69,9 @@ class Loop:
 
     def _see(self, frame: Frame) -> None:
         table, step = self._table, self._step
+        if (check := table.check) and check.stage in ("dealing", "read"):
+            return self._see_dealing(check, frame)
+        self._check = None
         # Starting afresh would take the last game's piles for a new game, so it waits for a clear table.
         if not (table.playing or table.health.quads) and (piles := table.next_game()[0].piles) != step.piles:
             self._pass_on(step.restart(piles))
@@ -77,13 +84,31 @@ class Loop:
         if table.pictures:
             table.pictures.add(frame)
         with table.lock:
-            table.t, health.size_px = frame.t, size_of(frame.bgr)
+            table.t, table.deck, health.size_px = frame.t, self._reader.deck, size_of(frame.bgr)
             self._pass_on(moves)
             table.tick(frame.t, step.quiet_until())
             health.count(frame.t)
             health.quads, health.card_px, health.advice = list(view.quads), view.card_px, list(view.advice)
             health.obstacles = step.obstacles(view)
             self._advise(frame.t)
+
+    def _see_dealing(self, check: PileCheck, frame: Frame) -> None:
+        """The tracker looks away meanwhile, or it would take the stacks for a new game."""
+        table, health, before = self._table, self._table.health, check.progress
+        if check is not self._check:
+            self._check = check
+            self._pass_on(self._step.restart(self._step.piles))
+            self._step.interrupt()
+        if check.stage == "dealing":
+            check.see(frame, self._reader)
+        if table.pictures:
+            table.pictures.add(frame)
+        with table.lock:
+            health.count(frame.t)
+            health.size_px, health.quads = size_of(frame.bgr), [place.quad for place in check.progress.places]
+            health.advice, health.obstacles = [], []
+            table.tick(frame.t)
+            table.follow_check(check, before)
 
     def _pass_on(self, moves: list[Move]) -> None:
         with self._table.lock:

@@ -80,6 +80,12 @@ class Pictures:
             t, stills = self._clips.get(key, (0.0, []))
             return [Still(still.t - t, still.jpeg) for still in stills]
 
+    def forget_moments(self) -> None:
+        """The clock is about to start again."""
+        with self._lock:
+            self._history.clear()
+            self._clips.clear()
+
     def close(self) -> None:
         self._waiting.put(None)
         self._thread.join()

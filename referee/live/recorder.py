@@ -1,22 +1,23 @@
-"""Writes each game's video and log on a thread of its own. Whatever happens to the disk, the game goes on."""
+"""Writes each game's video on a thread of its own. Whatever happens to the disk, the game goes on."""
 
 import errno
+import math
 import os
 import queue
 import shutil
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 import av
 
+from referee.causes import cause_of
 from referee.errors import RefereeError
-from referee.game.log import Entry
-from referee.live import library
-from referee.live.library import RecordedGame
-from referee.live.logformat import HEADING, to_line
+from referee.files import data_folder
+from referee.library import videos
+from referee.library.log_format import Footage
 from referee.messages import _
 from referee.video.frame import Frame
 from referee.video.mp4_writer import Mp4Writer
@@ -33,17 +34,17 @@ class Recorder:
 
     def __init__(self, cap_bytes: int, warn: Callable[[str, str], None]) -> None:
         self.dropped = 0
-        self.saved: dict[str, RecordedGame] = {}
+        self.footage: dict[str, Footage] = {}
         self.filming: str | None = None
         self.resting = False
         """Frames are left out meanwhile, and the video stays open."""
-        self._awaited: tuple[str, list[Entry]] | None = None
-        """A game whose video begins with the next frame, and its log so far."""
+        self._awaited: str | None = None
+        """A game whose video begins with the next frame."""
         self._cap_bytes, self._warn = cap_bytes, warn
         self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue()
         self._backlog = threading.Semaphore(_BACKLOG_FRAMES)
         self._mp4: Mp4Writer | None = None
-        self._logs: set[str] = set()
+        self._recording: videos.Recording | None = None
         self._synced_at = self._room_at = 0.0
         self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
         self._thread.start()
@@ -59,15 +60,8 @@ class Recorder:
     def begin(self, game: str) -> None:
         self._jobs.put(partial(self._begin, game))
 
-    def write(self, game: str, entries: Sequence[Entry]) -> None:
-        self._jobs.put(partial(self._write, game, entries))
-
-    def end(self) -> None:
-        """Ends the video. Corrections can still be added to the log."""
-        self._jobs.put(self._end)
-
-    def discard(self, game: str) -> None:
-        self._jobs.put(partial(self._discard, game))
+    def end(self, discard: bool = False) -> None:
+        self._jobs.put(partial(self._end, discard))
 
     def forget_lead_in(self) -> None:
         """Drops the last seconds, which are held for the next game's video. A video that is open needs them."""
@@ -88,13 +82,10 @@ class Recorder:
     def _give_up(self, error: Exception) -> None:
         """The next game tries again."""
         self.filming = self._awaited = None
-        self._logs.clear()
         with suppress(OSError, av.FFmpegError):
             self._forget_lead_in()
-        cause = error.__cause__ if isinstance(error.__cause__, OSError) else error
-        full = getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        why = _("the disk is full") if full else str(getattr(cause, "strerror", None) or cause)
-        why = why.rstrip(".") if why.endswith(".") else why
+        cause = error.__cause__ or error
+        why = str(cause) if isinstance(cause, RefereeError) else cause_of(cause)
         self._warn("recording-stopped", _("Recording has stopped: {cause}. The game goes on.", cause=why))
 
     def _add(self, frame: Frame) -> None:
@@ -105,9 +96,7 @@ class Recorder:
             self._mp4 = Mp4Writer(width, height)
         self._mp4.add(frame)
         if self._awaited:
-            game, entries = self._awaited
-            self._begin(game)
-            self._write(game, entries)
+            self._begin(self._awaited)
         if self.filming and time.monotonic() - self._synced_at > _SYNC_S:
             self._synced_at = time.monotonic()
             self._mp4.sync()
@@ -116,52 +105,45 @@ class Recorder:
     def _begin(self, game: str) -> None:
         self._end()
         if self._mp4 is None:
-            self._awaited = (game, [])
+            self._awaited = game
             return
-        library.games_folder().mkdir(parents=True, exist_ok=True)
-        self._room_at = 0.0
+        self._room_at = -math.inf
         self._check_room()
-        self.saved[game] = saved = library.create(self._mp4.begins_at, game_id=game)
-        saved.log_path.write_text(HEADING, encoding="utf-8")
-        self._logs.add(game)
-        self._mp4.open(saved.video)
-        self.filming = game
+        self._recording = videos.Recording()
+        self._mp4.open(self._recording.video)
+        self.footage[game], self.filming = self._recording.footage(self._mp4.begins_at), game
 
     def _check_room(self) -> None:
         if time.monotonic() - self._room_at > _ROOM_S:
             self._room_at = time.monotonic()
-            if not library.make_room(self._cap_bytes, spare=[self.saved[self.filming]] if self.filming else []):
-                raise RefereeError(_("the space allowed for games is full. Keep fewer games, or raise --library-size"))
-        if shutil.disk_usage(library.games_folder()).free < _RESERVE_BYTES:
+            room = videos.make_room(self._cap_bytes)
+            if room.dropped:
+                self._warn("videos-dropped", room.message)
+            if not room.fits:
+                raise RefereeError(_("the space allowed for videos is full. Delete some under Past games"))
+        data_folder().mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(data_folder()).free < _RESERVE_BYTES:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    def _write(self, game: str, entries: Sequence[Entry]) -> None:
-        if self._awaited and self._awaited[0] == game:
-            self._awaited[1].extend(entries)
-        elif game in self._logs and self.saved[game].folder.exists():
-            with self.saved[game].log_path.open("a", encoding="utf-8") as log:
-                log.writelines(map(to_line, entries))
-                log.flush()
-                os.fsync(log.fileno())
-
-    def _end(self) -> None:
-        self._awaited = None
+    def _end(self, discard: bool = False) -> None:
+        game, recording, self._awaited = self.filming, self._recording, None
         self._close_video()
+        if discard and game and recording:
+            del self.footage[game]
+            recording.discard()
 
     def _close_video(self) -> None:
-        self.filming = None
-        if self._mp4:
-            self._mp4.sync()
-            self._mp4.close()
-
-    def _discard(self, game: str) -> None:
-        if self.filming == game:
-            self._end()
-        self._logs.discard(game)
-        if (saved := self.saved.pop(game, None)) and not saved.keep:
-            shutil.rmtree(saved.folder, ignore_errors=True)
+        recording, self._recording, self.filming = self._recording, None, None
+        try:
+            if self._mp4:
+                self._mp4.sync()
+                self._mp4.close()
+        finally:
+            if recording:
+                recording.close()
 
     def _forget_lead_in(self) -> None:
-        mp4, self._mp4, self.filming = self._mp4, None, None
-        if mp4:
-            mp4.close()
+        try:
+            self._close_video()
+        finally:
+            self._mp4 = None

@@ -258,8 +258,9 @@ class Station:
         health = self.table.health
         health.source = choice.label
         try:
-            self._input = CameraInput(choice, connected or choice.connect(), self._t)
-            self.table.t = self._t
+            start_s = 0.0 if choice.file else self._t  # A video's record has the video's own times.
+            self._input = CameraInput(choice, connected or choice.connect(), start_s)
+            self.table.t = self.table.clear_at = start_s
             self.table.watch_file(choice.file)
         except RefereeError:
             health.source = ""

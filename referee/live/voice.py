@@ -1,127 +1,176 @@
-"""What the table hears. Players look at their cards, so each thing that matters has its own sound and few words."""
+"""The words that the table hears. While cards are being played, each takes under a second and a half to say."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from referee.club.scorebook import Fixture
+from referee.books import Fixture
 from referee.game import words
-from referee.game.corrections import (
+from referee.game.events import Play
+from referee.game.state import Laid, State
+from referee.game.statements import (
     AddCard,
-    Answer,
-    Correction,
+    CardsLeft,
+    DealtOut,
     Edit,
-    Overrule,
-    SetCard,
+    Redo,
     SetResult,
-    SetSeat,
     SetUp,
+    Statement,
     Strike,
+    Stuck,
+    Undo,
 )
-from referee.game.events import Alert, End, Event, Play, Ruling, Stall, Start, Takeback
-from referee.live.game import Game
-from referee.messages import _, capitalised, joined, ngettext
+from referee.messages import _, capitalised, joined, listed, ngettext, pgettext
 
-Sound = Literal["foul", "race", "oops", "question", "stall", "start", "end", "warning", "done", "countdown", ""]
+Sound = Literal[
+    "whistle", "foul", "race", "oops", "question", "stall", "start", "end", "warning", "done", "countdown", ""
+]
+
+
+class Announcement(NamedTuple):
+    """The page plays these in turn. An `urgent` one drops those that wait, and cuts off any but an `instruction`."""
+
+    sound: Sound
+    speech: str = ""
+    urgent: bool = False
+    instruction: bool = False
+
 
 AFTER_A_STALL = {
     "draw-pile": _("Everyone flips a card from their draw pile."),
     "hand": _("Everyone plays any card from their hand."),
-    "tie": _("With one card each, it is a tie. Press space to confirm."),
+    "tie": _("With one card each, it is a tie."),
 }
+WARNINGS = {
+    "camera-lost": _("Camera lost."),
+    "camera-back": _("Camera is back."),
+    "camera-moved": _("Camera moved."),
+    "picture-stalled": _("Picture frozen."),
+    "no-colour": _("No colour."),
+    "colour-back": _("Colour is back."),
+    "poor-view": _("Poor view."),
+    "unfamiliar-deck": _("Unknown cards."),
+    "light-changed": _("Light changed."),
+    "out-of-focus": _("Out of focus."),
+    "recording-stopped": _("Not recording."),
+    "scores-not-saved": _("Not saved."),
+}
+"""By their codes. The page has the whole message, and any other warning is only a sound."""
+STUCK, WAIT, PAUSED, PLAY_ON = _("Stuck?"), _("One moment!"), _("Paused."), _("Play on.")
+_LONGEST_CALLED_NAME = 9
+"""In letters. A longer one would keep the players waiting for the rest of the call."""
 
 
-class Announcement(NamedTuple):
-    sound: Sound
-    speech: str = ""
-
-
-def announce(event: Event, game: Game | None, gentle: bool = False) -> Announcement | None:
-    """Legal and unverified plays are silent."""
-    match event:
-        case Alert():
-            return Announcement("warning", event.message)
-        case Start():
-            return Announcement("start")
-        case Play(verdict="illegal") if game:
-            return _foul(event, game, gentle)
-        case Play(check=True):
-            return _question(event)
-        case Ruling(outcome="illegal") if game:
-            return _foul(next(foul for foul in game.fouls if foul.move == event.move), game, gentle)
-        case Ruling():
-            return Announcement("done", _("The card is good. Put it back."))
-        case Takeback():
-            return Announcement("done")
-        case Stall() if game:
-            return _stall(event, game, gentle)
-        case End() if game and game.begun:
-            doubt = "" if event.certain else _("Press space to confirm.")
-            speech = joined([words.call(event, game.names).what, doubt])
-            return Announcement("end" if event.result != "unfinished" else "", speech)
-    return None
-
-
-def _foul(foul: Play, game: Game, gentle: bool) -> Announcement:
-    title = _sentence(accusation(foul, game, gentle))
-    if gentle:
-        return Announcement("oops", joined([title, "" if game.log.rules.foul == "take-back" else remedy(foul, game)]))
-    return Announcement("foul" if foul.late is None else "race", joined([title, offence(foul), remedy(foul, game)]))
-
-
-def _stall(stall: Stall, game: Game, gentle: bool) -> Announcement:
-    """Players who are still because of a call are reminded of that instead."""
-    if game.owed:
-        who, card = words.player(game.owed[-1].seat, game.names), words.card_words(game.owed[-1].card)
-        if gentle:
-            return Announcement("stall", _("Please take back {card}.", card=card))
-        return Announcement("stall", _("{player}, take back {card}.", player=who, card=card))
-    if game.questions:
-        return _question(game.questions[-1])
-    return Announcement("stall", joined([_("Stuck?"), AFTER_A_STALL[stall.next]]))
-
-
-def _sentence(headline: str) -> str:
+def sentence(headline: str) -> str:
     return joined([headline, "."], "")
 
 
-def look_under(play: Play) -> str:
-    """It names nobody."""
-    return _("Look under {card}, please", card=words.card_words(play.card))
+def short_name(state: State, seat: str | None) -> str | None:
+    """A first name that is quick to say and is nobody else's, or the seat of a player who has no name."""
+    if not seat:
+        return None
+    firsts = {each: name.split()[0] for each, name in state.named.items()}
+    if seat not in firsts:
+        return None if "-" in seat else words.player(seat)
+    name = firsts[seat] if list(firsts.values()).count(firsts[seat]) == 1 else state.named[seat]
+    return name if len(name) <= _LONGEST_CALLED_NAME and not any(map(str.isdigit, name)) else None
 
 
-def _question(play: Play) -> Announcement:
-    more = _("Were you stuck?") if play.doubt == "maybe-reset" else ""
-    return Announcement("question", joined([_sentence(look_under(play)), more]))
-
-
-def accusation(foul: Play, game: Game, gentle: bool = False) -> str:
-    """`Foul, Ann`"""
+def halt(who: str | None, gentle: bool) -> str:
+    """`Stop, Ann`"""
     if gentle:
-        return _("Oops, try another card") if game.log.rules.foul == "take-back" else _("Oops, not that one")
-    who = words.player(foul.seat, game.names)
-    if foul.late is None:
-        return _("Foul, {player}", player=who) if foul.seat else _("Foul")
-    return _("Too late, {player}", player=who) if foul.seat else _("Too late")
+        return _("Wait, {player}", player=who) if who else pgettext("call", "Wait")
+    return _("Stop, {player}", player=who) if who else pgettext("call", "Stop")
 
 
-def offence(foul: Play) -> str:
-    """`Three red stars on two green moons.`"""
+def accusation(foul: Play, who: str | None, gentle: bool) -> str:
+    """`Foul, Ann`"""
     if foul.late is not None:
-        return _("Beaten by {late:.2f} seconds.", late=foul.late)
-    card = words.card_words(foul.card)
-    if foul.reason == "wrong-pile":
-        return capitalised(_("{card} on the other players' pile.", card=card))
-    return capitalised(_("{card} on {beneath}.", card=card, beneath=words.card_words(foul.on)))
+        return _("Too late, {player}", player=who) if who else _("Too late")
+    if gentle:
+        return _("Oops, {player}", player=who) if who else _("Oops")
+    return _("Foul, {player}", player=who) if who else _("Foul")
 
 
-def remedy(foul: Play, game: Game) -> str:
-    rules = game.log.rules
-    if rules.foul != "penalty":
-        return _("Take it back.") if rules.foul == "take-back" else _("Play on.")
-    cards = rules.penalty_cards
-    if foul.seat not in game.seats:
+def explanation(foul: Play, state: State, gentle: bool) -> str:
+    """`Ann played three red stars on two green moons.`"""
+    if foul.reason != "no-match" or foul.late is not None:
+        who = foul.seat and words.player(foul.seat, state.named)
+        return joined([sentence(accusation(foul, who, gentle)), words.offence(foul)])
+    what = words.call(foul, state.named).what
+    return joined([what, _("They do not match.")]) if gentle else what
+
+
+def lifting(state: State, pile: int, cards: int, gentle: bool) -> str:
+    """The pile is told by its top card, since left and right depend on where one sits."""
+    top = state.piles[pile][-1].card
+    if not top:
+        return ngettext(
+            "Take {n} card back from the pile that is marked on the screen.",
+            "Take {n} cards back from the pile that is marked on the screen.",
+            cards,
+        )
+    if cards > 1:
+        return _("Take back {n} cards, starting with {card}.", n=cards, card=top.words())
+    if gentle:
+        return _("Take back {card}, and try another card.", card=top.words())
+    return _("Take back {card}.", card=top.words())
+
+
+def penalty(foul: Play, state: State) -> str:
+    cards = state.rules.penalty_cards
+    if foul.seat not in state.seats:
         return ngettext("Take {n} card from the next player.", "Take {n} cards from the next player.", cards)
-    giver = words.player(game.seats[(game.seats.index(foul.seat) + 1) % game.players], game.names)
+    giver = words.player(state.seats[(state.seats.index(foul.seat) + 1) % state.players], state.named)
     return ngettext("Take {n} card from {player}.", "Take {n} cards from {player}.", cards, player=giver)
+
+
+def look_under(asked: Laid) -> str:
+    """It names nobody."""
+    return _("Look under {card}, please", card=words.card_words(asked.card))
+
+
+def who_won(state: State) -> str:
+    assert state.end
+    return joined([None if state.end.result == "unfinished" else words.outcome(state).what, _("Who won?")])
+
+
+def running_score(state: State, wins: Sequence[int]) -> str:
+    """`Tonight, Ann leads 2 to 1.`"""
+    players = [words.player(seat, state.named) for seat in state.seats]
+    ranked = sorted(zip(wins, players, strict=True), key=lambda pair: -pair[0])
+    (most, leader), (next_most, _second) = ranked[:2]
+    if len(ranked) > 2:
+        return _("Tonight: {scores}.", scores=listed(joined([name, str(won)]) for won, name in ranked))
+    if most == next_most:
+        return _("Tonight, it is {wins} all.", wins=most)
+    return _("Tonight, {player} leads {wins} to {losses}.", player=leader, wins=most, losses=next_most)
+
+
+def what_passed(fouls: Sequence[Laid], doubts: int, state: State, gentle: bool) -> str:
+    """The fouls that stayed in the piles, and the plays that may have been some."""
+    if len(fouls) == 1 and fouls[0].play:
+        told = joined([_("One card did not fit.") if gentle else _("One foul passed."), _only(fouls[0].play, state)])
+    elif gentle:
+        told = ngettext("{n} card did not fit.", "{n} cards did not fit.", len(fouls))
+    else:
+        told = ngettext("{n} foul passed.", "{n} fouls passed.", len(fouls))
+    unsure = ngettext("I am not sure of {n} play.", "I am not sure of {n} plays.", doubts)
+    return joined([told if fouls else None, unsure if doubts else None])
+
+
+def _only(foul: Play, state: State) -> str:
+    return words.call(foul, state.named).what if foul.reason == "no-match" else words.offence(foul)
+
+
+def deal(names: Sequence[str], cards: Sequence[int]) -> str:
+    """`36 cards for Ann and 24 cards for Bo`"""
+    shares = (_("{n} cards for {player}", n=n, player=name) for name, n in zip(names, cards, strict=True))
+    return capitalised(listed(shares))
+
+
+def next_match(fixture: Fixture) -> str:
+    return _("{match}. {seating}", match=fixture.title, seating=fixture.seating)
 
 
 def match_waits(fixture: Fixture) -> str:
@@ -132,26 +181,33 @@ def match_waits(fixture: Fixture) -> str:
     )
 
 
-def acknowledge(word: Correction, game: Game) -> str:
-    match word:
+def acknowledge(said: Statement, state: State) -> str:
+    """In full, for the terminal and for programs. The table hears only a tick."""
+    match said:
         case Edit():
-            return joined(acknowledge(part, game) for part in word.parts)
-        case Overrule():
-            return _("Overruled. The card is good.") if word.verdict == "legal" else _("Overruled. It is a foul.")
-        case Answer():
-            return _("Thank you.") if word.verdict == "illegal" else _("Thank you. Play on.")
-        case SetCard():
-            return _("Corrected to {card}.", card=word.card.words())
-        case SetSeat():
-            return _("Corrected. {player} played it.", player=words.player(word.seat, game.names))
+            verdicts = {
+                "legal": _("Overruled. The card is good."),
+                "illegal": _("Overruled. It is a foul."),
+                "reset": _("Thank you. Play on."),
+            }
+            named = (_("Corrected to {card}.", card=card.words()) for card in (said.card, said.on) if card)
+            seat = said.seat and _("Corrected. {player} played it.", player=words.player(said.seat, state.named))
+            return joined([*named, seat, said.verdict and verdicts[said.verdict]])
         case Strike():
             return _("Struck out.")
         case AddCard():
-            return _("A card has been added for {player}.", player=words.player(word.seat, game.names))
+            return _("A card has been added for {player}.", player=words.player(said.seat, state.named))
         case SetUp():
             return _("The players and the rules have been changed.")
         case SetResult(result=None):
             return _("The result goes by the count again.")
-        case SetResult() if game.log.end:
-            return words.call(game.log.end, game.names).what
-    return _("Undone.")
+        case SetResult() | CardsLeft():
+            return words.outcome(state).what
+        case Stuck():
+            return AFTER_A_STALL[state.after_a_stall]
+        case DealtOut():
+            return _("The piles have been checked.")
+        case Undo():
+            return _("Undone.")
+        case Redo():
+            return _("Redone.")

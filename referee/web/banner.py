@@ -1,20 +1,27 @@
 """The live page's call in large type: the one thing that the players most need to know now."""
 
+import math
 from typing import Any
 
 from referee.game import words
-from referee.game.events import CardEvent, End, Play, Ruling, Takeback
-from referee.live import voice
-from referee.live.game import Game
+from referee.game.events import CardEvent, Ruling
+from referee.game.record import Whistle
+from referee.game.state import Laid, State
+from referee.live import recap, voice
+from referee.live.pile_check import HOW, PileCheck
 from referee.live.table import LiveTable
 from referee.messages import _, joined
 
 Json = dict[str, Any]
 _CALL_SHOWN_S = 6.0
+_PASSING_S = 1.5
+"""A hand that flips a card spoils the view for less than this."""
 
 
 def banner(table: LiveTable) -> Json:
     game, health = table.game, table.health
+    if health.camera == "waiting" and health.problem:
+        return {"kind": "waiting", "title": _("The camera cannot be opened"), "text": health.problem, "link": "/setup"}
     if health.camera == "waiting" and not health.source:
         text = _("Choose a camera, or use a phone as one.")
         return {"kind": "waiting", "title": _("No camera yet"), "text": text, "link": "/setup"}
@@ -26,15 +33,21 @@ def banner(table: LiveTable) -> Json:
         return {"kind": "lost", "title": _("Camera lost"), "text": text}
     if table.paused:
         return {"kind": "paused", "title": _("Paused"), "text": _("Nothing is judged or recorded.")}
-    if game and (end := game.log.end):
-        return _result(end, game, table)
-    if game is None or not (game.begun or game.stalled):
+    if (check := table.check) and check.stage != "done":
+        return _checking(check)
+    if game and game.state.end:
+        return _result(game.state, table)
+    if game is None or not (game.begun or game.state.stall):
         return _aiming(table)
-    return _in_play(game, table)
+    return _in_play(game.state, table)
 
 
 def obstacles(table: LiveTable) -> list[str]:
-    """Why no foul can be called, for as long as that is so."""
+    """Why no foul can be called, once that has lasted a moment and for as long as it is so."""
+    return _reasons(table) if table.t - table.clear_at >= _PASSING_S else []
+
+
+def _reasons(table: LiveTable) -> list[str]:
     health = table.health
     if health.camera != "on" or table.paused:
         return []
@@ -43,72 +56,89 @@ def obstacles(table: LiveTable) -> list[str]:
     return list(dict.fromkeys(filter(None, reasons)))
 
 
-def _result(end: End, game: Game, table: LiveTable) -> Json:
-    if end.by_players:
-        text = _("The players gave this result, so corrections no longer change it.")
-    elif table.health.camera == "ended":
-        text = _("The video has ended.")
-    else:
-        text = _("Deal and flip again for the next game.")
-    title, why = words.result(end, game.names), words.call(end, game.names).why
-    return {"kind": "end" if end.certain else "unsure", "title": title, "text": why or text}
+def _result(state: State, table: LiveTable) -> Json:
+    assert state.end
+    if recap.is_in_question(state):
+        guess = "" if state.end.result == "unfinished" else words.outcome(state).what
+        text = joined([guess, _("It counts once you answer, now or later.")])
+        return {"kind": "unsure", "title": _("Who won?"), "text": text}
+    ended = table.health.camera == "ended"
+    text = _("The video has ended.") if ended else _("Deal and flip for a rematch.")
+    return {"kind": "end" if state.decided else "void", "title": words.result(state.end, state.named), "text": text}
+
+
+def _checking(check: PileCheck) -> Json:
+    if check.stage == "refused":
+        return {"kind": "refused", "title": _("The piles were not checked"), "text": check.message}
+    if check.stage == "asking":
+        return {"kind": "asking", "title": _("The piles tell another story"), "text": check.message}
+    read, expected = check.progress.cards, max(check.expected, check.progress.cards)
+    title = _("{read} of {cards} cards", read=read, cards=expected) if read else _("Deal the piles out again")
+    return {"kind": "checking", "title": title, "text": check.progress.prompt or HOW, "share": read / expected}
 
 
 def _aiming(table: LiveTable) -> Json:
-    health, readiness = table.health, table.readiness
+    health, readiness, reasons = table.health, table.readiness, obstacles(table)
     if health.camera == "ended":
         return {"kind": "waiting", "title": _("The video has ended"), "text": _("No game was played in it.")}
-    reasons = obstacles(table)
     if readiness.advice and reasons:
         return {"kind": "aiming", "title": _("Not ready"), "text": readiness.advice, "link": readiness.link}
     if reasons:
-        return {
-            "kind": "aiming",
-            "title": _("Adjust the camera") if health.advice else _("Not ready"),
-            "text": joined(reasons),
-        }
+        title = _("Adjust the camera") if health.advice else _("Not ready")
+        return {"kind": "aiming", "title": title, "text": joined(reasons)}
     if not health.quads:
-        text = _("Lay a card face up where the piles will be, to check the view. Then deal, and flip together.")
-        return {"kind": "aiming", "title": _("Aim at the middle of the table"), "text": text}
-    if not readiness.ready:
+        text = _("The game starts when you flip your first cards in view of the camera.")
+        return {"kind": "aiming", "title": _("Deal, and flip together"), "text": text}
+    if not readiness.ready or _reasons(table):
         return {"kind": "aiming", "title": _("Checking the cards…"), "text": _("Leave them lying face up.")}
-    text = _("The cards can be read.")
-    return {"kind": "ready", "title": _("Go") if table.playing else _("Ready"), "text": text}
+    return {"kind": "ready", "title": _("Go") if table.playing else _("Ready"), "text": _("The cards can be read.")}
 
 
-def _in_play(game: Game, table: LiveTable) -> Json:
-    foul, asked = _foul_at_issue(game, table.t), game.questions[-1] if game.questions else None
-    if asked and not (foul and foul.t > asked.t):
-        kind = "reset-question" if asked.doubt == "maybe-reset" else "question"
+def _in_play(state: State, table: LiveTable) -> Json:
+    gentle, stopped = table.gentle, state.stopped
+    if stopped and (foul := state.laid(stopped.move)) and foul.play:
+        if not stopped.to_lift and not table.announcer.is_stopping:
+            return {"kind": "playing", "title": _("Play on"), "text": ""}
+        title = voice.halt(foul.seat and words.player(foul.seat, state.named), gentle)
+        remedy = voice.lifting(state, foul.pile, stopped.to_lift, gentle) if stopped.to_lift else ""
+        remedy = voice.penalty(foul.play, state) if state.rules.foul == "penalty" else remedy
+        return _foul(foul, "oops" if gentle else "foul", title, remedy)
+    if asked := next((laid for laid in state.questions if laid.move == table.announcer.asked), None):
+        kind = "reset-question" if asked.play and asked.play.doubt == "maybe-reset" else "question"
         text = words.call(asked).why if kind == "reset-question" else _("Lift it, and the referee will look too.")
-        return {"kind": kind, "title": voice.look_under(asked), "text": text, "move": asked.move}
-    if foul:
-        title, text = (
-            voice.accusation(foul, game, table.gentle),
-            joined([voice.offence(foul), voice.remedy(foul, game)]),
-        )
-        kind = "oops" if table.gentle else "foul" if foul.late is None else "race"
-        return {"kind": kind, "title": title, "text": text, "move": foul.move}
-    if game.stalled:
-        wanted = game.log.judge.tally.after_a_stall()
-        title = _("Stuck") if game.stuck else _("Stuck?")
+        return {"kind": kind, "title": voice.look_under(asked), "text": text, **_about(asked)}
+    if (foul := _foul_at_issue(state, table.t)) and foul.play:
+        title = voice.accusation(foul.play, foul.seat and words.player(foul.seat, state.named), gentle)
+        kind = "oops" if gentle else "foul" if foul.play.late is None else "race"
+        remedy = voice.penalty(foul.play, state) if state.rules.foul == "penalty" else ""
+        return _foul(foul, kind, title, _("Take it back.") if foul in state.owed else remedy)
+    if state.stall:
+        title, wanted = _("Stuck") if state.stall == "said" else voice.STUCK, state.after_a_stall
         return {"kind": "tie" if wanted == "tie" else "stall", "title": title, "text": voice.AFTER_A_STALL[wanted]}
-    last = next(event for event in reversed(game.log.events) if isinstance(event, CardEvent | Ruling))
-    call = words.call(last, game.names)
+    last = next((call for call in reversed(state.calls) if isinstance(call, CardEvent | Ruling)), None)
     if isinstance(last, Ruling) and last.outcome == "legal":
-        return {"kind": "playing", "title": _("The card is good"), "text": joined([call.what, call.why])}
-    lapsed = isinstance(last, Play) and last.check
-    return {"kind": "playing", "title": _("Play on"), "text": "" if lapsed else call.what}
+        return {"kind": "ready", "title": _("The card is good"), "text": words.call(last, state.named).why}
+    return {"kind": "playing", "title": _("Play on"), "text": ""}
 
 
-def _foul_at_issue(game: Game, t: float) -> Play | None:
-    """One that is still to be taken back, or was called a moment ago."""
-    events = game.log.events
-    lifted = {(event.pile, event.card) for event in events if isinstance(event, Takeback)}
-    just_ruled = {event.move for event in events if isinstance(event, Ruling) and t - event.decided < _CALL_SHOWN_S}
-    recent = [
-        foul
-        for foul in game.fouls
-        if foul.move in just_ruled or (t - foul.decided < _CALL_SHOWN_S and (foul.pile, foul.card) not in lifted)
-    ]
-    return max([*recent, *([] if game.stuck else game.owed)], key=lambda foul: foul.t, default=None)
+def _foul(foul: Laid, kind: str, title: str, remedy: str) -> Json:
+    assert foul.play
+    return {"kind": kind, "title": title, "text": words.offence(foul.play), "remedy": remedy, **_about(foul)}
+
+
+def _about(laid: Laid) -> Json:
+    return {"move": laid.move, "outline": laid.near or None}
+
+
+def _foul_at_issue(state: State, t: float) -> Laid | None:
+    """One for which the race is not stopped: nobody has played since, or it was called a moment ago."""
+    ruled_at = {call.move: call.decided for call in state.calls if isinstance(call, Ruling)}
+    played_on = {seen.move for seen in state.record.observations if isinstance(seen, Whistle)}
+    for foul in reversed(state.fouls):
+        lying = foul in state.piles[foul.pile]
+        if foul is state.cards[-1] and lying and (foul in state.owed or 0 in state.left) and state.stall != "said":
+            return foul
+        called_at = ruled_at.get(foul.move, foul.event.decided if foul.event and lying else -math.inf)
+        if t - called_at < _CALL_SHOWN_S and foul.move not in played_on and state.rules.foul != "at-end":
+            return foul
+    return None

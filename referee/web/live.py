@@ -8,17 +8,19 @@ from contextlib import suppress
 
 from aiohttp import web
 
+from referee.books import NeedsConfirmation
 from referee.errors import RefereeError
 from referee.languages import translated
+from referee.library.correcting import LARGEST_COMMAND_BYTES
 from referee.live.commands import carry_out
 from referee.live.pictures import Pictures
 from referee.live.table import LiveTable
 from referee.vision.deck import Deck
 from referee.web.frame import Templates
-from referee.web.state import deck_json, table_json
+from referee.web.plays import deck_json
+from referee.web.state import table_json
 
 _TEMPLATES = Templates()
-_LARGEST_COMMAND_BYTES = 4096
 _REFRESH_S = 0.5
 _PICTURE_GAP_S = 0.05
 
@@ -68,9 +70,11 @@ class LivePage:
         socket = web.WebSocketResponse(max_msg_size=64, heartbeat=20, compress=False)
         await socket.prepare(request)
         sending = asyncio.create_task(self._send_states(socket))
+        self._table.listeners += 1
         try:
             await socket.receive()  # Pages only listen here, so anything that they send ends it.
         finally:
+            self._table.listeners -= 1
             sending.cancel()
         return socket
 
@@ -78,12 +82,12 @@ class LivePage:
         sent, introduced = "", None
         with suppress(ConnectionError):
             while True:
-                if introduced != (now := (id(self.deck), dict(self.invitations))):
-                    introduced, sent = now, ""
-                    await socket.send_json({"deck": deck_json(self.deck), "invitations": self.invitations})
                 change = self._changed.next_ring
                 with self._table.lock:
-                    state = table_json(self._table)
+                    deck, state = self.deck, table_json(self._table)
+                if introduced != (now := (id(deck), dict(self.invitations))):
+                    introduced, sent = now, ""
+                    await socket.send_json({"deck": deck_json(deck), "invitations": self.invitations})
                 if (text := json.dumps(translated(state))) != sent:
                     await socket.send_str(sent := text)
                 with suppress(TimeoutError):
@@ -116,7 +120,7 @@ class LivePage:
 
     async def _command(self, request: web.Request) -> web.Response:
         try:
-            command = json.loads(await request.clone(client_max_size=_LARGEST_COMMAND_BYTES).read())
+            command = json.loads(await request.clone(client_max_size=LARGEST_COMMAND_BYTES).read())
         except (ValueError, RecursionError):
             command = None
         try:
@@ -124,6 +128,7 @@ class LivePage:
                 raise RefereeError("A command is a JSON object.")
             await asyncio.to_thread(carry_out, command, self._table, self.deck)
         except RefereeError as error:
-            raise web.HTTPBadRequest(text=translated(str(error)).encode(errors="replace").decode()) from error
+            refusal = web.HTTPConflict if isinstance(error, NeedsConfirmation) else web.HTTPBadRequest
+            raise refusal(text=translated(str(error)).encode(errors="replace").decode()) from error
         self._changed.ring()
         return web.Response(status=204)

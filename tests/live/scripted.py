@@ -4,10 +4,11 @@ import time
 
 import numpy as np
 
-from referee.club.scorebook import Scorebook
+from referee import books
 from referee.game.cards import Belief, Card
 from referee.game.moves import Gathering, Opening, Placement, Removal, Sighting
 from referee.game.rules import Rules
+from referee.library import games
 from referee.live.commands import carry_out
 from referee.live.pictures import Pictures
 from referee.live.settings import Settings
@@ -40,11 +41,12 @@ def eventually(check, patience_s=30):
 class Script:
     def __init__(self, rules=None, names=("Ann", "Bo"), record=False, names_given=False, match=None, gentle=False):
         """`match` is opened at the club first, with the arguments of `start_match`."""
-        self.club = Scorebook()
+        self.club = books.Table()
         if match:
             self.club.start_match(**match)
         settings = Settings(record=record, names=list(names), gentle=gentle)
         self.table = LiveTable(rules or Rules(), settings, self.club, Pictures(), names_given)
+        self.table.listeners, self.table.deck = 1, DECK
         self.t = 0.0
         self.wait(0.2)
 
@@ -71,11 +73,12 @@ class Script:
 
     def play(self, seat, pile, card, after_s=1.0, **details):
         self.wait(after_s)
-        self.feed(Placement(self.t, self.t, pile, seat, seen(card, pile, self.t), **details))
+        chances = {"direct": 1.0, "played": 1.0, **details}
+        self.feed(Placement(self.t, self.t, pile, seat, seen(card, pile, self.t), **chances))
 
-    def take_back(self, seat, pile, showing=None):
+    def take_back(self, seat, pile, showing=None, depth=1):
         self.wait(0.5)
-        self.feed(Removal(self.t, self.t, pile, seat, uncovered=showing and seen(showing).belief))
+        self.feed(Removal(self.t, self.t, pile, seat, depth, uncovered=showing and seen(showing).belief))
 
     def gather(self):
         self.feed(Gathering(self.t, self.t))
@@ -87,6 +90,7 @@ class Script:
         self.play(seat, 0, "2 red star")
         self.play(seat, 0, "3 red moon")
         self.wait(1.2)
+        self.table.books.catch_up()
 
     def say(self, do, **fields):
         carry_out({"do": do, "game": self.table.game and self.table.game.id, **fields}, self.table, DECK)
@@ -98,9 +102,16 @@ class Script:
 
     @property
     def stored(self):
-        """The game on the screen as the club has it."""
-        with self.club.database.reading() as store:
-            return store.game(self.table.game.id)
+        """The game on the screen as the library has it, once the table has caught up."""
+        self.table.books.catch_up()
+        return games.load(self.table.game.id)
+
+    @property
+    def counted(self):
+        """The winner of the game on the screen, if the club counts it."""
+        self.table.books.catch_up()
+        entry = books.entry(self.table.game.id)
+        return entry.winner if entry and entry.counts else None
 
     @property
     def left(self):
@@ -108,4 +119,9 @@ class Script:
 
     @property
     def heard(self):
-        return [(said["sound"], said["speech"]) for said in self.state["announcements"] if said["id"]]
+        """The latest sounds and words."""
+        return [(said.sound, said.speech) for _, said in list(self.table.announcer.said) if said.sound or said.speech]
+
+    @property
+    def spoken(self):
+        return [speech for _, speech in self.heard if speech]

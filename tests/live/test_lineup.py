@@ -4,6 +4,7 @@ import pytest
 
 from referee.errors import RefereeError
 from referee.game.rules import Rules
+from referee.library import games
 from referee.live import settings
 from tests.live.scripted import eventually
 
@@ -14,7 +15,7 @@ MATCH = {"players": ["Ann", "Bo"], "games": 3}
 def test_the_flags_give_the_seats_and_the_deal_of_a_match(script):
     table = script(SHORT, names=("bo", "Ann"), names_given=True, match={**MATCH, "deal": (20, 20)})
     table.win("bottom")
-    assert eventually(lambda: table.stored).winner == "Bo"
+    assert table.counted == "Bo"
     eventually(lambda: table.state["next"]["fixture"]["wins"] == (0, 1))
     assert (table.state["next"]["names"], table.state["next"]["deal"]) == (("Bo", "Ann"), (3, 3))
 
@@ -30,56 +31,116 @@ def test_other_names_play_a_friendly_and_are_told_so(script):
     table = script(SHORT, names=("Cy", "Di"), names_given=True, match=MATCH)
     assert "friendlies" in table.state["waiting_match"] and table.table.unprinted[0][0].code == "match-waits"
     table.win("bottom")
-    assert (eventually(lambda: table.stored).winner, table.stored.contest) == ("Cy", None)
+    assert (table.counted, table.club.next().wins) == ("Cy", (0, 0))
     table.say("play-the-match")
     assert (table.state["waiting_match"], table.state["next"]["names"]) == (None, ("Ann", "Bo"))
 
 
-def test_a_video_counts_only_when_asked_and_only_once(script, tmp_path):
-    (tmp_path / "game.mp4").write_bytes(b"the same file each time")
-    for match in (MATCH, None):
-        table = script(SHORT, match=match)
-        table.table.watch_file(tmp_path / "game.mp4")
+def watching(script, video, rules=SHORT, **options):
+    video.write_bytes(b"the same file each time")
+    table = script(rules, **options)
+    table.table.watch_file(video)
+    return table
+
+
+def test_a_video_counts_only_when_asked_and_only_once_and_any_viewing_corrects_it(script, tmp_path):
+    first = watching(script, tmp_path / "game.mp4", match=MATCH)
+    first.win("bottom")
+    assert first.state["game"]["countable"] and first.club.next().wins == (0, 0)
+    first.say("count")
+    assert "Ann won" in first.state["game"]["in_the_books"] and first.club.next().wins == (1, 0)
+    first.table.close()
+    second = watching(script, tmp_path / "game.mp4")
+    second.win("bottom")
+    assert not second.state["game"]["countable"] and len(games.ids()) == 1 and second.club.next().wins == (1, 0)
+    second.say("result", result="win", winner="top", confirmed=True)
+    assert (second.state["banner"]["title"], second.club.next().wins) == ("Bo wins", (0, 1))
+
+
+def test_a_video_that_nobody_has_corrected_is_refereed_afresh(script, tmp_path):
+    for rules, decided in ((Rules(), False), (SHORT, True)):
+        table = watching(script, tmp_path / "game.mp4", rules)
         table.win("bottom")
-        if match:
-            assert table.state["game"]["countable"] and table.club.next().wins == (0, 0)
-        table.say("count")
-        assert "Ann won" in eventually(lambda: table.state["game"]["in_the_books"])  # noqa: B023
-        assert table.club.next().wins == (1, 0) and table.stored.source != "live"
+        assert table.stored.state.decided == decided and len(games.ids()) == 1
         table.table.close()
 
 
-def test_swapped_seats_change_a_finished_game_and_its_match_and_can_be_undone(script):
+@pytest.mark.parametrize("gathered", [False, True])
+@pytest.mark.parametrize("change", [{"names": ["Bo", "Ann"]}, {"names": ["Cy", "Bo"]}, {"deal": [4, 2]}])
+def test_set_up_after_a_game_is_for_the_next_one(script, change, gathered):
+    table = script(SHORT)
+    table.win("bottom")
+    if gathered:
+        table.gather()
+    table.say("line-up", **{"names": ["Ann", "Bo"], "since": table.state["last_over"], **change})
+    assert (table.state["banner"]["title"], table.counted, table.stored.record.statements) == ("Ann wins", "Ann", ())
+    table.open()
+    ((field, value),) = change.items()
+    assert list(table.state["game"]["set_up"][field]) == value
+
+
+@pytest.mark.parametrize("cards", [0, 1, 3])
+def test_names_and_a_deal_that_are_typed_while_the_cards_are_flipped_are_that_game_s(script, cards):
+    table = script(SHORT, names=())
+    table.win("top")
+    before, since = table.table.game, table.state["last_over"]
+    table.open()
+    for seat, pile, card in [("top", 1, "4 red star"), ("bottom", 0, "2 red star"), ("bottom", 0, "3 red moon")][
+        :cards
+    ]:
+        table.play(seat, pile, card)
+    table.wait(1.2)
+    table.say("line-up", names=["Cy", "Di"], deal=[3, 9], since=since, confirmed=True)
+    state = table.table.game.state
+    assert (state.names, state.rules.deal, before.state.names) == (("Cy", "Di"), (3, 9), ("", ""))
+    assert table.counted == ("Cy" if cards == 3 else None)
+
+
+def test_a_third_player_who_is_added_in_mid_game_plays_the_next(script):
+    table = script()
+    table.open()
+    table.play("bottom", 0, "2 red star")
+    table.say("line-up", names=["Ann", "Bo", "Cy"], deal=None)
+    assert (list(table.left), table.state["next"]["names"]) == (["Ann", "Bo"], ("Ann", "Bo", "Cy"))
+
+
+def test_swapped_seats_change_a_finished_game_and_its_match_when_asked_for_and_can_be_undone(script):
     table = script(SHORT, match=MATCH)
     table.win("bottom")
     table.gather()
-    table.say("set-up", names=["Bo", "Ann"])
+    table.say("set-up", names=["Bo", "Ann"], confirmed=True)
     assert table.state["banner"]["title"] == "Bo wins" and ("end", "Bo wins.") in table.heard
-    eventually(lambda: table.club.next().wins == (0, 1))
-    table.say("undo")
-    eventually(lambda: table.club.next().wins == (1, 0))
+    assert table.club.next().wins == (0, 1) and table.state["next"]["names"] == ("Bo", "Ann")
+    table.say("undo", confirmed=True)
+    assert table.club.next().wins == (1, 0)
     assert table.state["next"]["names"] == tuple(settings.recall().names) == ("Ann", "Bo")
     with pytest.raises(RefereeError, match="match decides"):
-        table.say("set-up", names=["Cy", "Ann"])
+        table.say("line-up", names=["Cy", "Ann"])
 
 
 def test_a_mistyped_deal_is_mended_by_typing_the_right_one(script):
     table = script(Rules(deal=(10, 10)), match={**MATCH, "games": 1})
     table.win("bottom")
-    table.say("set-up", names=["Ann", "Bo"], deal=[3, 10])
-    eventually(lambda: table.stored and table.stored.winner == "Ann")
+    table.say("line-up", names=["Ann", "Bo"], deal=[3, 10])
+    assert table.counted == "Ann"
     table.play("top", 1, "4 gray bolt")
-    table.say("set-up", names=["Ann", "Bo"], deal=[10, 10])
+    table.say("set-up", names=["Ann", "Bo"], deal=[10, 10], confirmed=True)
     assert table.state["game"]["playing"] and table.left == {"Ann": 7, "Bo": 7}
-    eventually(lambda: not table.stored.finished)
-    assert table.club.next().wins == (0, 0)
+    assert table.counted is None and table.club.next().wins == (0, 0)
 
 
-def test_correcting_a_friendly_leaves_the_next_match_its_players_and_gives_it_the_house_rules(script):
+def test_correcting_a_friendly_leaves_the_next_match_its_players(script):
     table = script(SHORT)
     table.win("bottom")
     table.club.start_match(["Cy", "Di"], deal=(9, 9))
     eventually(lambda: table.state["next"]["fixture"])
-    table.say("set-up", names=["Bo", "Ann"], deal=[3, 4], foul="stand")
+    table.say("set-up", names=["Bo", "Ann"], deal=[3, 4], confirmed=True)
     assert table.state["banner"]["title"] == "Bo wins"
-    assert [table.state["next"][field] for field in ("names", "deal", "foul")] == [("Cy", "Di"), (9, 9), "stand"]
+    assert [table.state["next"][field] for field in ("names", "deal")] == [("Cy", "Di"), (9, 9)]
+
+
+@pytest.mark.parametrize(("seated", "deal"), [(("Bo", "Ann"), (24, 36)), (("Cy", "Bo"), (30, 30))])
+def test_players_whom_the_table_test_seats_keep_their_own_cards(script, seated, deal):
+    table = script(Rules(deal=(36, 24)))
+    table.table.lineup.reseat(seated, None)
+    assert (table.state["next"]["names"], table.state["next"]["deal"]) == (seated, deal)

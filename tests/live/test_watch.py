@@ -18,7 +18,8 @@ from benchmark.loopback import jpeg, mjpeg_camera
 from referee.cli.commands.demo import DEAL
 from referee.cli.main import main
 from referee.game.cards import Card
-from referee.live import library, settings
+from referee.library import games
+from referee.live import settings
 from referee.video.file import VideoFile
 from referee.vision.profile import Profile, profile_path
 from tests.live.scripted import eventually
@@ -107,7 +108,7 @@ def test_a_foul_in_a_watched_game_is_called_on_the_page_and_overruled(page, watc
     expect(page.locator("#call h1")).to_have_text(
         "Foul, Bo" if FOUL["seat"] else "Foul, Ann", timeout=PATIENCE_S * 1000
     )
-    expect(page.locator("#call p")).to_contain_text(Card(**FOUL["card"]).words(), ignore_case=True)
+    expect(page.locator("#call")).to_contain_text(Card(**FOUL["card"]).words(), ignore_case=True)
     count = page.locator(".left").nth(FOUL["seat"])
     left = 29 - sum(play["seat"] == FOUL["seat"] for play in PLAYS[: PLAYS.index(FOUL)])
     expect(count).to_have_text(str(left))
@@ -115,15 +116,15 @@ def test_a_foul_in_a_watched_game_is_called_on_the_page_and_overruled(page, watc
     expect(count).to_have_text(str(left - 1))
     assert watcher.stop(signal.SIGINT) == 0
     assert "Overruled" in "".join(watcher.out)
-    log = library.find("last").log()
-    assert [call["card"] for call in log.calls if call.get("verdict") == "illegal"] == [FOUL["card"]]
-    assert all(getattr(event, "verdict", None) != "illegal" for event in log.events)
+    (game,) = map(games.load, games.ids())
+    assert [call["card"] for call in game.record.calls if call.get("verdict") == "illegal"] == [FOUL["card"]]
+    assert game.state.fouls == []
 
 
 def test_without_the_page_a_call_rings_the_bell(watch, demo_video):
     watcher = watch(demo_video, "--no-page", "--stall", "0.3")
     assert "Stuck?" in eventually(lambda: [line for line in watcher.out if line.startswith("\a")], PATIENCE_S)[0]
-    assert "http" not in "".join(watcher.err) and library.games() == []
+    assert "http" not in "".join(watcher.err)
 
 
 def test_a_game_that_is_killed_replays_with_the_calls_that_were_made(watch, demo_video, capsys):
@@ -131,10 +132,10 @@ def test_a_game_that_is_killed_replays_with_the_calls_that_were_made(watch, demo
     killed_at = watcher.wait_for(event="takeback")["decided"]
     watcher.process.kill()
     watcher.stop()
-    game = library.find("last")
-    assert [frame.t for frame in VideoFile(game.video)][-1] + game.video_offset_s >= killed_at - 2
+    (game,) = map(games.load, games.ids())
+    assert [frame.t for frame in VideoFile(game.video)][-1] + game.footage.offset_s >= killed_at - 2
     safe = [event for event in watcher.events if event["decided"] <= killed_at - 1]
-    assert game.log().calls[: len(safe)] == safe
+    assert game.record.calls[: len(safe)] == safe
     assert FOUL["card"] in [event.get("card") for event in safe]
     cards = ("event", "pile", "card", "on")
     # From the video alone the cards are the same, but compression may tip a borderline verdict.
@@ -170,7 +171,7 @@ def test_a_stream_that_is_cut_and_restored_keeps_its_game(watch, demo_video):
     tops = {play["pile"]: play["card"] for play in PLAYS if play["t"] <= stall["t"]}
     assert [(play["card"], play["verdict"]) for play in found] == [(tops[0], "unverified"), (tops[1], "unverified")]
     assert [event["event"] for event in watcher.events if event["event"] in ("start", "end")] == ["start", "end"]
-    assert library.games() == [], "--json records only if told to"
+    assert [games.load(each).footage for each in games.ids()] == [None], "--json records only if told to"
 
 
 def test_reviewing_a_video_meanwhile_loses_no_call_at_the_table(page, watch, demo_video):

@@ -29,7 +29,8 @@ from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 from referee.game.cards import Card
 from referee.game.rules import Rules
-from referee.live import library, settings
+from referee.library import games
+from referee.live import settings
 from referee.live.pictures import Pictures
 from referee.live.station import Station, camera_choice
 from referee.live.table import LiveTable
@@ -217,7 +218,7 @@ def test_the_example_leaves_no_trace_and_ends_when_its_page_is_left(site):
     eventually(lambda: site.table.playing, 90)
     assert site.table.is_example and not site.cameras.open
     site.visit("/home")
-    assert not site.table.is_example and not site.table.games and not library.games()
+    assert not site.table.is_example and not site.table.games and not games.ids()
 
 
 def test_a_deck_is_learnt_from_photographs_then_renamed_and_forgotten(site):

@@ -53,7 +53,7 @@ class Tester:
         return self.wait(4)
 
     def play(self, card, seat="top", pile=0, **details):
-        self.moves.append(Placement(self.t, self.t, pile, seat, seen(card, pile), **details))
+        self.moves.append(Placement(self.t, self.t, pile, seat, seen(card, pile), **{"direct": 1.0, **details}))
         return self.wait(5)
 
     def take_turns(self, seats=("top", "bottom")):
@@ -73,7 +73,7 @@ def test_each_card_is_named_and_a_foul_at_a_slow_pace_ends_it_with_the_seats_kno
     assert "That card matches" in tester.play("5 blue star").prompt
     progress = tester.play("1 yellow moon")
     assert progress.verdict == READY and tester.check.seated_names == ["Bo", "Ann"]
-    assert ("", "Four red bolts") in progress.said and ("foul", "Foul! One yellow moon.") in progress.said
+    assert ("", "Four red bolts") in progress.said and ("whistle", "Foul! One yellow moon.") in progress.said
 
 
 def test_a_mismatch_among_the_turns_is_not_the_foul(tester):
@@ -125,7 +125,7 @@ def test_one_person_can_test_alone(monkeypatch):
 def test_fouls_that_are_never_called_fail_it(tester):
     tester.open()
     tester.take_turns()
-    verdicts = [tester.play(card, after_gap=True).verdict for card in WRONG]
+    verdicts = [tester.play(card, direct=0.5, unseen=0.5).verdict for card in WRONG]
     assert verdicts[:2] == [None, None] and "not sure enough" in verdicts[2].advice
 
 

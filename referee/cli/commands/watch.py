@@ -27,7 +27,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     camera.add_argument("--phone", action="store_true", help="use a phone on the same Wi-Fi as the camera")
     parser.add_argument("--names", metavar="NAME", nargs="+", help="the players, clockwise from the bottom")
     add_rules(parser)
-    parser.add_argument("--gentle", action=argparse.BooleanOptionalAction, help="for children: 'Oops', and no buzzer")
+    parser.add_argument("--gentle", action=argparse.BooleanOptionalAction, help="for children: kind words, no whistle")
     add_reading(parser)
     parser.add_argument("--record", action=argparse.BooleanOptionalAction, help="keep each game's video, this time")
     parser.add_argument("--library-size", metavar="GB", type=_gigabytes, help="space for recordings; remembered (5)")

@@ -1,10 +1,8 @@
 """The page of "Test my table", and the bug report of a test that failed."""
 
 import asyncio
-import tempfile
 import threading
 from contextlib import suppress
-from pathlib import Path
 
 from aiohttp import web
 
@@ -12,6 +10,7 @@ from calibration.table_check import TableCheck
 from referee.club.names import distinct
 from referee.errors import RefereeError
 from referee.game.moves import Notice
+from referee.library import folders
 from referee.live import settings
 from referee.live.station import Station
 from referee.messages import _
@@ -25,15 +24,14 @@ from referee.web.setup.common import TEMPLATES, Json, borrow_camera, refusal
 
 
 class _FilmedCheck:
-    """A test with its video, on a clock of its own. The video is in a temporary folder until `discard`."""
+    """A test with its video, on a clock of its own. The video lasts until `discard`, or the next start."""
 
     def __init__(self, names: list[str], station: Station) -> None:
         self._reader = station.open_reader()
-        self.test = TableCheck(names, self._reader, station.open_reader())
+        self.test = TableCheck(names, self._reader, station.open_reader(), station.table.gentle)
         self.size_px = (16, 9)
-        self._sounds = {"foul": "oops"} if station.table.gentle else {}
-        self._scratch = tempfile.TemporaryDirectory(prefix="blink-table-test-")
-        self._video = Path(self._scratch.name, "table-test.mp4")
+        self._scratch = folders.new_scratch()
+        self._video = self._scratch.folder / "table-test.mp4"
         self._mp4: Mp4Writer | None = None
         self._began: float | None = None
         self._filming, self._lock = True, threading.Lock()
@@ -56,7 +54,7 @@ class _FilmedCheck:
             "step": progress.step,
             "prompt": progress.prompt,
             "heard": progress.heard,
-            "said": [{"sound": self._sounds.get(sound, sound), "words": words} for sound, words in progress.said],
+            "said": [said._asdict() for said in progress.said],
             "view": {"size": self.size_px, "quads": progress.quads},
             "verdict": verdict and {"ready": verdict.ready, "advice": verdict.advice, "link": verdict.link},
             "filmed": self._mp4 is not None,
@@ -67,16 +65,15 @@ class _FilmedCheck:
         test, verdict = self.test, self.test.progress.verdict
         assert verdict
         self._stop_filming()
-        case = Case(VideoFile(self._video), test.rules, test.events, test.moves, deck_name=self._reader.deck.name)
+        case = Case.of(VideoFile(self._video), test.rules, test.games.records, self._reader.deck.name)
         if deck := next((path for path in learnt_paths().values() if path.stem == case.deck_name), None):
             case.settings = {"deck": deck}
-        with tempfile.TemporaryDirectory() as scratch:
-            write_bug_report(case, path := Path(scratch, "report.zip"), f"Test my table failed: {verdict.advice}")
-            return path.read_bytes()
+        write_bug_report(case, path := self._scratch.folder / "report.zip", f"Test my table failed: {verdict.advice}")
+        return path.read_bytes()
 
     def discard(self) -> None:
         self._stop_filming()
-        self._scratch.cleanup()
+        self._scratch.discard()
 
     def _film(self, frame: Frame) -> None:
         with self._lock:
@@ -147,7 +144,8 @@ class TableCheckPages:
             with table.lock:
                 if table.lineup.rules.piles not in (None, len(names)):
                     return
-                table.set_up(table.lineup.rules, names)
+                table.lineup.reseat(names, table.scorer.fixture)
+                table.seat_afresh()
             settings.remember(names=list(names))
 
     async def _bug_report(self, request: web.Request) -> web.Response:

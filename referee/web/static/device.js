@@ -20,8 +20,10 @@ export function allowSpeech() {
   for (const gesture of GESTURES) addEventListener(gesture, sayNothing, { capture: true, once: true });
 }
 
-// Apple's joke voices and its robotic older ones, which come first in the alphabet.
-const ODD = /^com\.apple\.(speech\.synthesis\.voice|eloquence)\./;
+// Apple's joke voices and its robotic older ones, which come first in the alphabet. Safari gives their identifiers,
+// Firefox the same behind a prefix, and Chrome only their names.
+const ODD_NAMES = "Albert|Bad News|Bahh|Bells|Boing|Bubbles|Cellos|Eddy|Flo|Fred|Good News|Grandma|Grandpa|Jester|Junior|Kathy|Organ|Ralph|Reed|Rocko|Sandy|Shelley|Superstar|Trinoids|Whisper|Wobble|Zarvox";
+const ODD = new RegExp(String.raw`com\.apple\.(speech\.synthesis\.voice|eloquence)\.|^(${ODD_NAMES})( \(|$)`);
 
 // The best of one language's voices. Safari calls them all the default, so that alone settles nothing.
 export function bestVoice(voices) {

@@ -23,12 +23,12 @@ export function open(title, parts, onSave) {
   else dialog.showModal();
 }
 
-// Sends the commands in turn and closes, or stays open to say why one was refused.
+// Sends the commands in turn and closes, or stays open to say why one was refused or was thought better of.
 export async function finish(...commands) {
   if (sending) return;
   sending = true;
   try {
-    for (const command of commands.filter(Boolean)) await send(command);
+    for (const command of commands.filter(Boolean)) if (!(await send(command))) return;
     dialog.close();
   } catch (refusal) {
     refuse(refusal.message);

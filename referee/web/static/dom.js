@@ -1,5 +1,7 @@
 // Builds elements. Strings only ever become text nodes or attribute values, so a name can never become markup.
 
+import { pgettext } from "./language.js";
+
 const SVG_TAGS = new Set(["svg", "rect", "polygon", "text"]);
 
 export function el(tag, attributes = {}, ...children) {
@@ -16,8 +18,8 @@ export const present = (children) => [children].flat(Infinity).filter((child) =>
 
 // A button with a `key` shows it, and is pressed by it for as long as it is on the page.
 export function button(label, onclick, { key, ...attributes } = {}) {
-  const hint = key && el("kbd", { "aria-hidden": "true" }, key);
-  return el("button", { type: "button", onclick, "aria-keyshortcuts": key, "data-id": label, ...attributes }, label, hint);
+  const hint = key && el("kbd", { "aria-hidden": "true" }, key === "Space" ? pgettext("key", "Space") : key);
+  return el("button", { type: "button", onclick, "aria-keyshortcuts": key, "data-id": label.textContent ?? label, ...attributes }, label, hint);
 }
 
 const drawnFrom = new Map();
@@ -49,7 +51,7 @@ export function listenForKeys() {
     // Space belongs to a button that was reached by Tab, but not to one that a click happened to leave in focus.
     if (event.key === " " && tabbing && event.target.matches("button")) return;
     const key = event.key === " " ? "Space" : event.key.toUpperCase();
-    const scope = document.querySelector("dialog[open]") ?? document;
+    const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
     const target = scope.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]:enabled`);
     if (!target) return;
     event.preventDefault();

@@ -1,6 +1,6 @@
 // The lines above the call: warnings, refusals, and what waits for the players' word.
 
-import { setResult } from "./disputes.js";
+import { cardsLeft, setResult } from "./correct.js";
 import { button, draw, el } from "./dom.js";
 import { _ } from "./language.js";
 import { send } from "./link.js";
@@ -21,22 +21,35 @@ export function order(command) {
   });
 }
 
-export function confirmButton({ id, end }, attributes) {
-  return button(_("Yes, that is right"), order({ do: "result", game: id, result: end.result, winner: end.winner }), attributes);
+// The answers to "Who won?". The referee's guess stands out.
+export function whoWon(game, keys) {
+  const { id, end, players } = game;
+  const answer = (label, result, winner) => {
+    const guessed = end.result === result && (end.winner ?? undefined) === winner;
+    return button(label, order({ do: "result", game: id, result, winner }), { class: guessed ? "choice primary" : "choice", key: keys && guessed && "Space" });
+  };
+  return [
+    el("div", { class: "choices" }, players.map(({ name, seat }) => answer(el("bdi", {}, name), "win", seat)), end.result === "tie" && answer(_("A tie"), "tie")),
+    button(_("Count the cards left"), () => cardsLeft(game)),
+    button(_("Neither"), () => setResult(game)),
+  ];
 }
 
 const notice = (text, ...buttons) => el("div", { class: "notice" }, el("span", {}, text), buttons);
 const warning = (text, ...buttons) => el("div", { class: "notice warning" }, el("span", {}, "⚠ ", text), buttons);
 
-export function drawNotices({ alert, obstacles, record, question, waiting_match, example, earlier, game, next }) {
-  const silent = sound.blocked && !sound.muted;
+export function drawNotices({ alert, obstacles, record, waiting_match, example, unsettled, game, next }, welcoming) {
+  const silent = sound.blocked && !sound.muted && !welcoming;
+  const racing = game?.playing && game.begun;
   const blind = game?.begun && obstacles; // Before the first card, the call itself says so.
-  const before = earlier?.end && (!earlier.end.certain || !game.begun) && earlier;
-  const books = [earlier, game].filter((each) => each?.countable || (each === game && each?.in_the_books))
-    .map(({ id, countable, in_the_books, end }) => ({ id, countable, in_the_books, result: end?.words }));
-  const suggestion = !example && !next.fixture && !(game?.playing && game.begun) && String(next.suggestion?.deal) !== String(next.deal) && next.suggestion;
-  const useDeal = suggestion && { do: "set-up", names: next.names, deal: suggestion.deal, next: Boolean(game?.begun) };
-  draw("notices", [alert, blind, record, question, waiting_match, example, before, books, refusal, silent, useDeal], () => [
+  const waiting = racing ? [] : unsettled;
+  const suggestion = !next.fixture && !racing && String(next.suggestion?.deal) !== String(next.deal) && next.suggestion;
+  const asksToRecord = record === null && !example && !welcoming && !racing;
+  const voiceless = !sound.voice && !sound.muted && !game;
+  const count = ({ id, in_the_books, end }) => notice(
+    [in_the_books ?? end.words, " ", _("A game from a video counts only if you say so.")], button(_("Count this game"), order({ do: "count", game: id })));
+  const shown = [alert, blind, asksToRecord, waiting_match, example, waiting, game?.countable, game?.in_the_books, game?.id, refusal, silent, voiceless, suggestion];
+  draw("notices", shown, () => [
     refusal && warning(refusal),
     blind && warning([el("b", {}, _("No foul can be called.")), " ", blind.reasons.join(" ")], el("a", { class: "button", href: blind.link }, _("Fix it"))),
     alert && warning(alert),
@@ -44,18 +57,15 @@ export function drawNotices({ alert, obstacles, record, question, waiting_match,
       el("a", { class: "button", href: "/setup" }, _("Set up my table")),
       el("form", { method: "post", action: "/example/stop" }, el("button", {}, _("Stop the example")))),
     // Any click lets the page make sound, so the question about recording serves for both.
-    record === null && !example
+    asksToRecord
       ? notice(_("Record games for replays? The video has no sound, and stays on this computer."),
         button(_("Record games"), order({ do: "record", record: true })), button(_("Do not record"), order({ do: "record", record: false })))
       : silent && notice(_("The browser keeps this page silent until you click it."), button(_("Turn sound on"), () => {}, { class: "primary" })),
+    voiceless && !welcoming && notice(_("This browser has no offline voice for this language, so calls are sounds only.")),
     waiting_match && notice(waiting_match, button(_("Play the match next"), order({ do: "play-the-match" }))),
-    question && notice([question, " ", _("Undo leaves them as they are.")], button(_("Change them"), order({ do: "change-later-rounds" }))),
-    before && notice(_("The game before: {result}", { result: before.end.words }),
-      !before.end.certain && confirmButton(before),
-      button(before.end.certain ? _("Change it") : _("No, change it"), () => setResult(before))),
-    books.map(({ id, countable, in_the_books, result }) => countable
-      ? notice([in_the_books ?? result, " ", _("A game from a video counts only if you say so.")], button(_("Count this game"), order({ do: "count", game: id })))
-      : notice(in_the_books)),
-    useDeal && notice(_("For an even game: {advice}", { advice: suggestion.why }), button(_("Use this deal"), order(useDeal))),
+    waiting.map((each) => (each.countable ? count(each) : notice(_("Who won game {number}?", { number: each.number }), whoWon(each)))),
+    game?.countable ? count(game) : game?.in_the_books && notice(game.in_the_books),
+    suggestion && notice(_("For an even game: {advice}", { advice: suggestion.why }),
+      button(_("Use this deal"), order({ do: "line-up", names: next.names, deal: suggestion.deal }))),
   ]);
 }

@@ -5,39 +5,39 @@ import { button, el, present } from "./dom.js";
 import { _, colorName } from "./language.js";
 import { session } from "./link.js";
 
-const SEATS = { 2: [_("Bottom or left"), _("Top or right")], 3: [_("Bottom"), _("Next clockwise"), _("Last clockwise")] };
+export const SEATS = { 2: [_("Bottom or left"), _("Top or right")], 3: [_("Bottom"), _("Next clockwise"), _("Last clockwise")] };
 const evenDeal = (players) => Array(players).fill(60 / players);
 const checkbox = (checked) => el("input", { type: "checkbox", checked: Boolean(checked) });
 
-// It opens on the game on the screen. Once that is over, the players may want it for the next one only.
-export function setUp(forNext) {
-  const { game, next, record, gentle } = session.state;
-  const nextOnly = forNext === true || !game;
-  const now = nextOnly ? next : game.set_up;
+// For the game in progress and those to come. A game that was over when the form opened stays as it was.
+export function setUp() {
+  const { game, next, record, gentle, last_over: since } = session.state;
+  const now = game?.playing && game.begun ? game.set_up : next;
   const [seats, rules] = [seating(now, next.suggestion), houseRules(now)];
   const [recording, soft] = [checkbox(record), checkbox(gentle)];
-  const scope = (label, value) => el("label", {}, el("input", { type: "radio", name: "scope", checked: value === nextOnly, onchange: () => rescope(value) }), label);
-  const rescope = (value) => {
-    setUp(value);
-    document.querySelector("[name=scope]:checked").focus();
-  };
-
   open(_("Players and rules"), [
-    game?.end && row(scope(_("Correct this game too"), false), scope(_("From the next game only"), true)),
     seats.part,
-    el("datalist", { id: "known" }, next.known.map((name) => el("option", { value: name }))),
+    knownNames(next),
     rules.part,
-    el("label", {}, soft, _("Gentle, for children: “Oops” in place of the buzzer")),
+    el("label", {}, soft, _("Gentle, for children: kind words, and no whistle")),
     el("label", {}, recording, _("Record games on this computer")),
     !next.fixture && el("a", { href: "/club" }, _("Start a match or a tournament")),
   ], () => finish(
-    { do: "set-up", next: nextOnly, ...seats.read(), ...rules.read() },
+    { do: "line-up", since, ...seats.read(), ...rules.read() },
     soft.checked !== gentle && { do: "gentle", gentle: soft.checked },
     recording.checked !== Boolean(record) && { do: "record", record: recording.checked }));
   seats.part.querySelector("input").focus();
 }
 
-function seating({ names: given, deal: dealt, fixture }, suggestion) {
+export function correctPlayers(game) {
+  const seats = seating(game.set_up, null, true);
+  open(_("Who played this game, and with how many cards?"), [seats.part, knownNames(session.state.next)],
+    () => finish({ do: "set-up", game: game.id, ...seats.read() }));
+}
+
+const knownNames = (next) => el("datalist", { id: "known" }, next.known.map((name) => el("option", { value: name })));
+
+function seating({ names: given, deal: dealt, fixture }, suggestion, played = false) {
   const part = el("fieldset");
   const values = (type) => [...part.querySelectorAll(`[type=${type}]`)].map((input) => input.value);
   const [names, deal] = [() => values("text"), () => values("number").map(Number)];
@@ -56,7 +56,7 @@ function seating({ names: given, deal: dealt, fixture }, suggestion) {
         el("label", {}, _("Cards"), el("input", { type: "number", value: cards[i], min: 2, max: 58, required: true, "aria-label": _("Cards for player {number}", { number: i + 1 }) })))),
       row(
         button(two ? _("Swap seats") : _("Move round"), () => seat(rotate(names()), rotate(deal()))),
-        !fixture && button(two ? _("Three players") : _("Two players"), () => seat([...names(), ""].slice(0, two ? 3 : 2), evenDeal(two ? 3 : 2))),
+        !fixture && !played && button(two ? _("Three players") : _("Two players"), () => seat([...names(), ""].slice(0, two ? 3 : 2), evenDeal(two ? 3 : 2))),
         button(_("Even deal"), () => seat(names(), evenDeal(people.length))),
         suggestion && two && button(_("Suggested deal"), () => seat(names(), suggested()))),
       suggestion && two && el("p", { class: "muted" }, suggestion.why),
@@ -70,7 +70,9 @@ function seating({ names: given, deal: dealt, fixture }, suggestion) {
 }
 
 function houseRules(now) {
-  const foul = select(_("After a foul"), [["take-back", _("Take the card back")], ["stand", _("Let it stand")], ["penalty", _("A penalty")]], now.foul);
+  const foul = select(_("After a foul"), [
+    ["take-back", _("Stop, and take it back")], ["penalty", _("Stop, with a penalty")], ["stand", _("Call it, and play on")], ["at-end", _("Tell us at the end")],
+  ], now.foul);
   const penalty = el("input", { type: "number", value: now.penalty, min: 1, max: 10, required: true });
   const alarm = select(_("Ask “Stuck?”"), [["pace", _("By our own pace")], ["fixed", _("After a set time")], ["off", _("Never")]],
     !now.stall_alarm ? "off" : now.stall_s ? "fixed" : "pace");

@@ -4,6 +4,8 @@ import { localVoice } from "./language.js";
 
 // Each note is [hertz, start, length], in seconds.
 const SOUNDS = {
+  // Two notes that beat against each other make the trill of the pea.
+  whistle: { wave: "sine", volume: 0.4, notes: [[2830, 0, 0.26], [2868, 0, 0.26]] },
   foul: { wave: "sawtooth", volume: 0.5, notes: [[233, 0, 0.16], [247, 0, 0.16], [175, 0.19, 0.3], [185, 0.19, 0.3]] },
   race: { wave: "sine", volume: 0.4, notes: [[587, 0, 0.14], [440, 0.13, 0.25]] },
   oops: { wave: "sine", volume: 0.35, notes: [[659, 0, 0.12], [523, 0.12, 0.12], [587, 0.26, 0.25]] },
@@ -16,11 +18,15 @@ const SOUNDS = {
   count: { wave: "sine", volume: 0.4, notes: [[440, 0, 0.12]] },
   go: { wave: "sine", volume: 0.5, notes: [[880, 0, 0.4]] },
 };
-// These cannot wait for an earlier sentence to finish.
-const URGENT = new Set(["foul", "race", "oops", "question", "count", "go", "end"]);
+const RATE = 1.1;
+const WORDS_AFTER = 0.6; // Of the sound's length.
 
+// An iPhone's silent switch mutes any other kind of session.
+if (navigator.audioSession) navigator.audioSession.type = "playback";
 const audio = new AudioContext();
 const speech = window.speechSynthesis;
+const waiting = [];
+let turn = null;
 
 export const sound = {
   muted: localStorage.getItem("muted") === "yes",
@@ -38,26 +44,57 @@ export const sound = {
   mute(muted) {
     this.muted = muted;
     localStorage.setItem("muted", muted ? "yes" : "no");
-    speech?.cancel();
+    waiting.length = 0;
+    turn?.cut();
     this.play("done");
     this.onChange();
   },
 
   play(name, words = "") {
-    if (this.muted || this.blocked) return;
-    const length = name in SOUNDS ? ring(SOUNDS[name]) : 0;
-    if (!words || !this.voice) return;
-    const sentence = Object.assign(new SpeechSynthesisUtterance(words), { rate: 1.1, lang: this.voice.lang });
-    sentence.voice = this.voice;
-    if (URGENT.has(name) || name === "done") speech.cancel();
-    sentences = sentences
-      .then(() => new Promise((ready) => setTimeout(ready, name === "count" || name === "go" ? 0 : length * 700)))
-      .then(() => speech.speak(sentence));
+    this.say({ sound: name, speech: words });
+  },
+
+  // The one queue. An `urgent` thing sounds at once, drops all that waits, and cuts off any words but an `instruction`.
+  // One with a `beatMs` is spoken on its sound, and keeps its turn for that long.
+  say(said) {
+    if (said.urgent) {
+      waiting.length = 0;
+      if (!turn?.instruction) turn?.cut();
+    }
+    const rungMs = said.urgent || !said.speech ? sounded(said.sound) : null;
+    if (said.speech) waiting.push({ ...said, rungMs });
+    takeTurns();
   },
 };
 
-// Keeps sentences in order while each waits for its sound to end.
-let sentences = Promise.resolve();
+const silent = () => sound.muted || sound.blocked;
+const sounded = (name) => (name in SOUNDS && !silent() ? 1000 * ring(SOUNDS[name]) : 0);
+const after = (ms) => new Promise((done) => setTimeout(done, ms));
+
+async function takeTurns() {
+  if (turn || !waiting.length) return;
+  const said = waiting.shift();
+  let wasCut = false;
+  const cut = new Promise((done) => {
+    turn = { instruction: said.instruction, cut: () => ((wasCut = true), speech?.cancel(), done()) };
+  });
+  const rungMs = said.rungMs ?? sounded(said.sound);
+  said.onStart?.();
+  const spoken = after(said.beatMs ? 0 : rungMs * WORDS_AFTER).then(() => wasCut || speak(said.speech));
+  await Promise.race([cut, said.beatMs ? after(said.beatMs) : spoken]);
+  said.onEnd?.();
+  turn = null;
+  takeTurns();
+}
+
+// Some voices never report the end of a sentence, so there is a limit to the wait.
+function speak(words) {
+  if (silent() || !sound.voice) return null;
+  const sentence = Object.assign(new SpeechSynthesisUtterance(words), { rate: RATE, lang: sound.voice.lang, voice: sound.voice });
+  const ended = new Promise((done) => (sentence.onend = sentence.onerror = done));
+  speech.speak(sentence);
+  return Promise.race([ended, after(2000 + 120 * words.length)]);
+}
 
 function ring({ wave, volume, notes }) {
   for (const [frequency, start, length] of notes) {
