@@ -16,6 +16,7 @@ from referee.messages import _
 
 _APP = "blink-referee"
 _LARGEST_JSON_BYTES = 20_000_000
+_KINDS = {"deck": _("a deck file"), "profile": _("a profile file"), "settings": _("a settings file")}
 
 
 def data_folder() -> Path:
@@ -79,20 +80,22 @@ def write_document(path: Path, kind: str, version: int, body: dict[str, Any]) ->
 
 def read_document(path: Path, kind: str, newest: int) -> dict[str, Any]:
     """Reads what `write_document` wrote, in any format version up to `newest`."""
+    what = _KINDS.get(kind, _("one of the referee's files"))
     try:
         if path.stat().st_size > _LARGEST_JSON_BYTES:
-            raise RefereeError(f"{path} is far too large to be a {kind} file. Check the name.")
+            raise RefereeError(_("{path} is far too large to be {kind}. Check the name.", path=path, kind=what))
         document = json.loads(path.read_bytes())
     except OSError as error:
-        raise RefereeError(f"Cannot open the {kind} file {path}: {error.strerror}. Check the name.") from error
-    except (ValueError, RecursionError) as error:
         raise RefereeError(
-            f"{path} is damaged or is not a {kind} file: it is not valid JSON. Make it again."
+            _("Cannot open {path}: {cause}. Check the name.", path=path, cause=cause_of(error))
         ) from error
+    except (ValueError, RecursionError) as error:
+        problem = _("{path} is damaged or is not {kind}: it is not valid JSON. Make it again.", path=path, kind=what)
+        raise RefereeError(problem) from error
     if not isinstance(document, dict) or document.get("format") != f"blink-{kind}":
-        raise RefereeError(f"{path} is not a {kind} file. Check the name.")
+        raise RefereeError(_("{path} is not {kind}. Check the name.", path=path, kind=what))
     if not isinstance(document.get("version"), int) or document["version"] < 1:
-        raise RefereeError(f"The {kind} file {path} is damaged: it has no format version. Make it again.")
+        raise RefereeError(_("{path} is damaged: it has no format version. Make it again.", path=path))
     if document["version"] > newest:
-        raise RefereeError(f"The {kind} file {path} comes from a newer referee. Upgrade this one to open it.")
+        raise RefereeError(_("{path} comes from a newer referee. Upgrade this one to open it.", path=path))
     return document

@@ -14,14 +14,17 @@ from referee.game.rules import HAND_SIZE, Rules
 from referee.game.statements import Result
 from referee.game.steps import Key
 
-_UNNOTICED, _INVENTED, _MISPLACED = 0.004, 0.003, 0.003
-"""How often a card is missed, reported though it was not played, or given to another player, with no sign of it."""
+_SLIP = 0.001
+"""How often a card is missed, invented or given to another player with no sign of it, in the clearest picture."""
+_UNNOTICED, _MISPLACED = 0.25, 0.15
+"""A poor view also errs where it states no doubt: by this share of its mean doubt of the landings, and of the seats."""
 _RACED, _REACTION_S, _LAID_AFTERWARDS = 0.4, 0.25, 0.01
 """How often a card follows the winner's at once, how quickly that falls off, and what is left of it later."""
-_GATHERING_SHOWS = 0.3
+_GATHERING_SHOWS = 0.1
 """How often the gathering of the cards looks like one more play."""
 _WITHIN_REACH, _LAST_PLAYER_WON = 4, 0.85
 """Where no miscount explains the end, the last player has mostly won, if the count leaves them this few cards."""
+_FEW = 10
 _STALLED_S = 3.0
 _STUCK, _GIVEN_UP, _CUT_OFF = 0.03, 0.0005, 0.005
 """How often, after any one card, play stalls, the cards are gathered, or the recording ends."""
@@ -123,7 +126,8 @@ class Ledger:
         thinking = max(_STUCK, math.exp(-max(quiet_s, 0.0) / max(usual_gap_s, 0.5)))
         going_on = {"quiet": thinking, "gathered": _GIVEN_UP, "recording-ended": _GIVEN_UP + _CUT_OFF * thinking}[stop]
         stalled = stop != "quiet" and quiet_s >= _STALLED_S
-        still = Stillness(going_on, _UNNOTICED * (0.25 if quiet_s >= _STALLED_S else 2), stalled)
+        unseen_last = self._error_rates()[0] + _SLIP * (quiet_s < _STALLED_S)
+        still = Stillness(going_on, unseen_last / self.players, stalled)
         about, lines = zip(*self._lines(), strict=True) if self.entries else ((), ())
         outcome = _outcome(tuple(cards - 1 for cards in self.rules.dealt(self.players)), lines, still, left)
         chances, seats = dict(outcome.chances), self.seats
@@ -145,9 +149,16 @@ class Ledger:
         over = won * _GATHERING_SHOWS
         return over / (over + 1 - won)
 
+    def _error_rates(self) -> tuple[float, float]:
+        """How often, in this game, a card goes unnoticed and a seat is wrong, beyond the doubt that was stated."""
+        moves = [card.move for card in self.cards]
+        landings = sum(1 - (card.move.direct or 0.0) for card in self.cards if not card.confirmed)
+        seats = sum(1 - move.seat_chance for move in moves if move.seat and move.sighting.quad)
+        return _SLIP + _UNNOTICED * landings / max(len(moves), _FEW), _SLIP + _MISPLACED * seats / max(len(moves), _FEW)
+
     def _lines(self) -> list[tuple[tuple[Key, str] | None, Line]]:
         lines: list[tuple[tuple[Key, str] | None, Line]] = []
-        seats, before_t = self.seats, -1e9
+        seats, before_t, (unnoticed, misplaced) = self.seats, -1e9, self._error_rates()
         for entry in sorted(self.entries, key=lambda entry: entry.move.t if isinstance(entry, Shed) else entry.t):
             if isinstance(entry, _Blind):
                 lines += [(None, self._unseen(0.5, may_win=1.0))] * entry.cards
@@ -155,10 +166,10 @@ class Ledger:
                 moved = {seating.nearest(seat, seats): cards for seat, cards in entry.shed.items()}
                 lines.append((None, Line((Way(tuple(moved.get(p, 0) for p in range(self.players)), 1.0),))))
             else:
-                unseen = entry.move.unseen + _UNNOTICED * (not entry.confirmed)
+                unseen = entry.move.unseen + unnoticed * (not entry.confirmed)
                 lines.append(((entry.key, "unseen"), self._unseen(min(unseen, 0.99), may_win=1.0)))
                 if not entry.lifted:
-                    lines.append(((entry.key, "card"), self._card(entry, seats, entry.move.t - before_t)))
+                    lines.append(((entry.key, "card"), self._card(entry, seats, entry.move.t - before_t, misplaced)))
                 before_t = entry.move.t
         return lines
 
@@ -166,13 +177,13 @@ class Ledger:
         ways = (Way(one(self.players, player), chance / self.players) for player in range(self.players))
         return Line((*ways, Way(one(self.players, None), 1 - chance)), may_win)
 
-    def _card(self, card: Shed, seats: Sequence[str], gap_s: float) -> Line:
+    def _card(self, card: Shed, seats: Sequence[str], gap_s: float, misplaced: float) -> Line:
         """Its ways are that each player laid it, and last that nobody did."""
         move, players = card.move, self.players
-        played = 1.0 if card.confirmed else max(0.0, (move.played or 0.0) - _INVENTED)
+        played = 1.0 if card.confirmed else max(0.0, (move.played or 0.0) - _SLIP)
         shares = [1 / players] * players
         if move.seat:
-            right = move.seat_chance - _MISPLACED * (move.seat_chance < 1 or not card.confirmed)
+            right = move.seat_chance * (1 - misplaced * (move.seat_chance < 1))
             shares = [(1 - right) / (players - 1)] * players
             shares[seating.nearest(move.seat, seats)] = right
         ways = [Way(one(players, player), played * share) for player, share in enumerate(shares)]

@@ -106,7 +106,7 @@ class Judge:
                 self._release(move.decided)
                 self._remove(step, move)
             case Whistle() if (foul := self._layers.get(move.move)) and _is_foul(foul):
-                self.stop = Stop(foul, move.t)
+                self.stop = Stop(foul, move.t, lifts=self.rules.foul != "penalty")
             case Stuck():
                 self._stuck(move.t)
             case Blackout():
@@ -144,12 +144,13 @@ class Judge:
         """When to call the result, or else to ask "Stuck?"."""
         if (winner := self.ledger.out) is None:
             alarm_s = (self.rules.stall_s or self.pace.alarm_s) if self.rules.stall_alarm else math.inf
-            waiting = self.alarmed or not self._is_blink() or (self.stop and self.stop.to_lift(self.piles))
-            return math.inf if waiting else self._quiet_since + alarm_s
+            alarm_s += self.stop.alarm_delay_s(self.piles) if self.stop else 0.0
+            return math.inf if self.alarmed or not self._is_blink() else self._quiet_since + alarm_s
         if self._to_the_end:
             return math.inf
         last_s = max(_LAST_WORDS_S[-1], self.pace.stall_s)  # A doubtful count waits for longer than the table thinks.
         wait_s = (*_LAST_WORDS_S[:-1], last_s)[self._last_words]
+        wait_s += self.stop.result_delay_s(winner, self.piles) if self.stop else 0.0
         return self._quiet_since + max(wait_s, _LOOKING_S * self._is_questioned(winner))
 
     def _wait(self, until_t: float) -> None:
@@ -255,7 +256,7 @@ class Judge:
         self.questions = {at: q for at, q in self.questions.items() if at != pile and not q.is_taken_back_by(t)}
         for question in self.questions.values():
             question.note_card_elsewhere(t)
-        if self.stop and self.stop.is_over_at(t):
+        if self.stop and self.stop.ends_with(layer, self.piles):
             self.stop = None
         self._wind(t)
         self._interrupted = not layer.timed

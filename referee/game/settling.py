@@ -60,7 +60,9 @@ def from_the_pictures(state: State) -> list[Change]:
         odds, fact = _Odds(), laid.facts.link
         if (above := covered_by.get(laid.key)) and above.placement and above.placement.decided > move.decided:
             odds, fact = _Odds(unplayed=max(0.05, 1 - (above.placement.direct or 0.0))), _PLAYED_ON
-        under = readings[laid.beneath.key][0]
+        under, how_read = readings[laid.beneath.key]
+        if how_read == SEEN and laid.on.card not in (None, under.card):  # Which of the two it lay on is unknown.
+            continue
         if shown := _uncovered_by(state, laid):
             if shown.card != under.card:
                 continue
@@ -104,7 +106,7 @@ def from_the_count(state: State, tally: Tally) -> list[Change]:
         elif laid.facts.link.source != "said":
             odds = _Odds(factor(laid.key, "card"), 1 / factor(laid.key, "unseen"), factor(laid.beneath.key, "card"))
             fact = _COUNTED if laid.facts.link == SEEN else laid.facts.link
-            changes.append(replace(_reweighed(laid, move, odds, fact), distinct=move.distinct))
+            changes.append(replace(_reweighed(laid, move, odds, fact), distinct=move.distinct, on=move.beneath))
     return changes
 
 

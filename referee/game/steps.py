@@ -55,6 +55,8 @@ class Revision:
     unseen: float | None = None
     distinct: float | None = None
     """With `beneath` but without this, the two cards are compared by their names alone."""
+    on: Belief | None = None
+    """With `beneath`: the reading of that card to judge by, if not its own."""
     caution: str | None = None
     """An empty one lifts the caution."""
     no_reset: bool = False
@@ -201,7 +203,7 @@ def _revised(step: Step, new: Revision) -> Step:
         move = replace(move, caution=new.caution or None)
     if new.beneath is not None:
         step, facts = replace(step, beneath=new.beneath), replace(facts, link=new.fact)
-        move = replace(move, distinct=new.distinct, beneath=None)
+        move = replace(move, distinct=new.distinct, beneath=new.on)
     chances = {name: getattr(new, name) for name in ("seat_chance", "played", "direct", "unseen")}
     return replace(step, move=replace(move, **{k: v for k, v in chances.items() if v is not None}), facts=facts)
 

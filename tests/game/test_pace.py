@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from referee.game.events import Play, Stall
-from referee.game.moves import Blackout, Stuck
+from referee.game.moves import Blackout
+from referee.game.statements import Stuck
 from tests.game.scripts import call, calls, game, put, seen
 
 SLOW = ("4 bottom 0 2 red drop", "9 top 1 5 blue bolt", "12 bottom 0 2 gray moon", "17 top 1 5 green star")
@@ -74,7 +75,7 @@ def test_the_alarm_can_be_fixed_or_off():
         (["21 bottom 0 1 red bolt", "21.8 top 1 3 red drop"], ["question", "question"]),
         (["21 bottom 0 1 red bolt"], ["illegal"]),
         (["21 bottom 0 1 red bolt", "23.5 top 1 5 red drop"], ["illegal", "legal"]),
-        ([Stuck(20, 20), "21 bottom 0 1 red bolt", "24 top 1 3 red drop"], ["reset", "reset"]),
+        ([Stuck(20), "21 bottom 0 1 red bolt", "24 top 1 3 red drop"], ["reset", "reset"]),
     ],
 )
 def test_an_ordinary_pause_shows_no_stall(cards, expected):
@@ -98,7 +99,7 @@ def test_a_long_pause_at_a_quick_table_is_no_foul_before_the_alarm_is_armed():
             [put("1.5 top 0 2 green moon", direct=0.3, played=0.6), "2.6 bottom 0 3 red drop"], id="maybe no card"
         ),
         pytest.param([put("1 top 0 2 green moon", decided=2.4), "2.6 bottom 0 3 red drop"], id="pause mistimed"),
-        pytest.param([put("1 top 0 2 green moon", after_gap=True), "2.6 bottom 0 3 red drop"], id="after a gap"),
+        pytest.param([put("1 top 0 2 green moon", unseen=0.9), "2.6 bottom 0 3 red drop"], id="after a gap"),
         pytest.param(["2.5 bottom 0 3 red drop", put("4.4 top 1 5 blue bolt", decided=5.6)], id="partner mistimed"),
         pytest.param(["2.5 top 1 5 blue bolt", put("4.4 bottom 0 3 red drop", decided=5.6)], id="itself mistimed"),
         pytest.param(
@@ -123,21 +124,21 @@ def test_two_cards_that_surely_landed_together_hide_no_pause():
 
 
 def test_a_doubtful_count_shields_a_card_only_once_play_has_stopped():
-    out = put("0.5 top 1 5 blue bolt", seat_sure=False)
+    out = put("0.5 top 1 5 blue bolt", seat_chance=0.7)
     assert calls(out, "1.3 bottom 0 3 red drop", deal=(9, 2))[1] == "illegal"
     assert game(out, "2 bottom 0 3 red drop", deal=(9, 2))[0][1].doubt == "maybe-over"
 
 
 def test_one_unsure_seat_for_both_cards_is_still_a_reset():
-    assert calls("2.5 bottom 0 3 red drop", put("3 bottom 1 1 blue bolt", seat_sure=False)) == ["reset", "reset"]
+    assert calls("2.5 bottom 0 3 red drop", put("3 bottom 1 1 blue bolt", seat_chance=0.7)) == ["reset", "reset"]
 
 
 def test_new_cards_on_every_pile_after_a_blackout_are_no_reset():
-    found = [put(f"3 {card}", after_gap=True) for card in ("bottom 0 3 red drop", "top 1 1 blue bolt")]
+    found = [put(f"3 {card}", unseen=0.9) for card in ("bottom 0 3 red drop", "top 1 1 blue bolt")]
     assert calls(Blackout(3, 3), *found) == ["unverified", "unverified"]
 
 
 def test_a_doubtful_count_ends_no_game_while_a_slow_player_may_be_thinking():
-    cards = (*SLOW, put("21 bottom 0 2 gray drop", seat_sure=False))
+    cards = (*SLOW, put("21 bottom 0 2 gray drop", seat_chance=0.7))
     assert "end" not in calls(*cards, quick=False, deal=(4, 9), until=30)
     assert calls(*cards, quick=False, deal=(4, 9), until=40)[-1] == "end"

@@ -3,14 +3,10 @@
 import pytest
 
 from referee.game.cards import Card
-from referee.game.corrections import Answer, Undo
-from referee.game.events import Play
-from referee.game.log import GameLog
-from referee.game.moves import Opening, Removal
-from referee.game.questions import as_it_stands
-from referee.game.rules import Rules
+from referee.game.moves import Removal
+from referee.game.statements import Edit, Undo
 from referee.game.words import call as in_words
-from tests.game.scripts import call, calls, game, put, seen
+from tests.game.scripts import call, calls, game, put, seen, verdicts
 
 ASKED = put("1 bottom 0 3 red drop", direct=0.7)
 BACK = put("4 bottom 0 3 red drop", direct=0.99)
@@ -21,44 +17,42 @@ def lift(beneath, depth=1):
 
 
 def asked(*moves, **options):
-    """As a tracker reads them, with no card certain."""
-    log = GameLog(Rules(**options))
-    log.feed(Opening(0, 0, (seen("2 green star", 0.999), seen("5 red moon", 0.999))))
-    return log, [event for move in (ASKED, *moves) for event in log.feed(move)]
+    said, state = game(ASKED, *moves, quick=False, **options)
+    return state, said
 
 
 def test_a_question_names_nobody_and_can_be_switched_off():
-    (play,), judge = game(ASKED, foul="penalty")
-    assert (play.verdict, play.to_json()["check"], judge.questions) == ("unverified", True, [play])
-    assert "Bottom" not in str(in_words(play)) and judge.tally.left == {"bottom": 28}
+    state, (play,) = asked(foul="penalty")
+    assert (play.verdict, play.to_json()["check"], [q.play for q in state.questions]) == ("unverified", True, [play])
+    assert "Bottom" not in str(in_words(play)) and state.left == (28, 29)
     assert calls(ASKED, ask=False) == ["unverified"]
 
 
 @pytest.mark.parametrize("beneath, outcome", [("2 green star", "illegal"), ("3 blue moon", "legal")])
 def test_lifting_the_card_answers_it_and_putting_it_back_counts_once(beneath, outcome):
-    log, said = asked(lift(beneath), BACK)
+    state, said = asked(lift(beneath), BACK)
     assert [call(event) for event in said] == ["question", "takeback", f"ruled {outcome}", "put-back"]
     assert not {"verdict", "check"} & {key for event in said[1:] for key in event.to_json()}
-    assert [call(event) for event in log.events[1:]] == [outcome, f"ruled {outcome}"]
-    assert log.events[1:] == as_it_stands(said) and log.events[1].on == Card.parse(beneath)
-    assert (log.judge.tally.left, log.judge.questions) == ({"bottom": 28}, [])
-    assert log.judge.tops[0].belief.card == Card.parse("3 red drop")
+    assert [call(event) for event in state.events[1:]] == [outcome]
+    assert state.calls[1:] == tuple(said) and state.events[1].on == Card.parse(beneath)
+    assert (state.left, state.questions) == ((28 + (outcome == "illegal"), 29), ())
+    assert state.piles[0][-1].card == Card.parse("3 red drop")
 
 
 def test_a_foul_found_by_looking_is_penalised_once():
-    log, _ = asked(put("1.2 top 1 5 blue bolt"), lift("2 green star"), BACK, foul="penalty")
-    assert log.judge.tally.left == {"bottom": 30, "top": 26}
+    state, _ = asked(put("1.2 top 1 5 blue bolt"), lift("2 green star"), BACK, foul="penalty")
+    assert state.left == (30, 26)
 
 
 def test_another_card_in_its_place_is_a_new_play():
-    log, said = asked(lift("2 green star"), put("4 bottom 0 2 blue bolt"))
-    assert (call(said[-1]), log.judge.tally.left) == ("legal", {"bottom": 28})
+    state, said = asked(lift("2 green star"), put("4 bottom 0 2 blue bolt"))
+    assert (call(said[-1]), state.left) == ("legal", (28, 29))
 
 
 def test_an_unread_card_beneath_leaves_it_open_without_asking_again():
-    log, said = asked(lift(None), BACK)
+    state, said = asked(lift(None), BACK)
     assert [call(event) for event in said] == ["question", "takeback", "put-back"]
-    assert len(log.judge.questions) == 1
+    assert len(state.questions) == 1
 
 
 def test_looking_cannot_show_whether_it_was_a_reset():
@@ -76,20 +70,19 @@ def test_it_lapses_when_they_play_on(card, still_open):
 
 @pytest.mark.parametrize("verdict", ["legal", "illegal", "reset"])
 def test_the_players_may_answer_and_think_again(verdict):
-    log, _ = asked(lift(None), BACK)
-    log.amend(Answer(5, 1, verdict))
-    assert ([call(event) for event in log.events[1:]], log.judge.questions) == ([verdict], [])
-    assert log.judge.tally.left == {"bottom": 28}
-    log.amend(Undo(6))
-    assert log.judge.questions == [event for event in log.events if isinstance(event, Play)]
+    state, _ = asked(lift(None), BACK, Edit(5, 1, verdict=verdict))
+    assert (verdicts(state), state.questions) == ([verdict], ())
+    assert state.left[0] == 28 + (verdict == "illegal")  # A foul is to be taken back.
+    state, _ = asked(lift(None), BACK, Edit(5, 1, verdict=verdict), Undo(6, 0))
+    assert state.questions == (state.cards[-1],)
 
 
 def test_a_questioned_last_card_leaves_time_to_look_and_no_certain_win():
     assert calls(ASKED, deal=(2, 9), until=8) == ["question"]
     end = game(ASKED, deal=(2, 9), until=12)[0][-1]
     assert (end.winner, end.certain) == ("bottom", False)
-    log, _ = asked(lift("2 green star"), BACK, deal=(2, 9))
-    assert log.judge.tally.winner is None
+    state, _ = asked(lift("2 green star"), BACK, deal=(2, 9), until=18)
+    assert state.end is None
 
 
 def test_nobody_is_asked_about_a_card_after_the_winning_one():
