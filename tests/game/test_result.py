@@ -56,7 +56,9 @@ def test_the_last_card_is_the_one_that_landed_last_though_another_is_told_of_lat
 
 @pytest.mark.parametrize("confirmation", [Stuck(9), Gathering(9, 9)])
 def test_one_card_each_is_a_tie_only_once_it_is_confirmed(confirmation):
-    plays = ("1 bottom 0 2 red drop", "1.5 top 1 5 blue bolt")
+    plays = [
+        put(step, seat_chance=0.9999, direct=0.9999) for step in ("1 bottom 0 2 red drop", "1.5 top 1 5 blue bolt")
+    ]
     assert game(*plays, deal=(3, 3), until=20)[0][-1].next == "tie"
     assert result(game(*plays, confirmation, deal=(3, 3), quick=False)[1]) == ("tie", None, True)
 

@@ -2,7 +2,6 @@
 
 import json
 import random
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -114,8 +113,8 @@ def test_an_earlier_release_s_log_gives_the_game_that_it_gave_then_also_once_wri
 def test_an_earlier_release_s_corrections_can_be_undone():
     record = old_game(2)[1]
     undone = record.plus(*(Undo(99, index) for index in record.standing))
-    assert resolve(undone).events == resolve(replace(record, statements=()).plus(*undone.statements)).events
-    assert resolve(undone).events != resolve(record).events
+    said = [any(f.source == "said" for c in resolve(r).cards for f in vars(c.facts).values()) for r in (record, undone)]
+    assert said == [True, False]
 
 
 def test_a_review_s_added_card_keeps_its_corrections_though_the_table_logged_more_moves():
