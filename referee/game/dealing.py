@@ -15,8 +15,8 @@ class DealtCard:
     """The chance that another card went by unseen just before it, as far as the pictures can tell."""
     stray: float = 0.0
     """The chance that it was never laid there: it was held over the stack, or is part of a lower card."""
-    alike: float = 0.0
-    """The chance, from their pixels, that it shares a feature with the card before it although their names do not."""
+    alike: tuple[float, ...] = ()
+    """For the card before it, and so on back: the chance that their pixels share a feature if their names do not."""
 
 
 Stack = tuple[DealtCard, ...]

@@ -46,7 +46,7 @@ def _extended(match: Match, pile: list[Belief], place: int, stack: Stack) -> Mat
     earlier, later = sorted((match.cards, stack), key=lambda cards: cards[0].t)
     if earlier[-1].t > later[0].t:
         return match
-    whole = _match(pile, (*match.places, place), (*earlier, replace(later[0], unseen=0.5, alike=0.5), *later[1:]))
+    whole = _match(pile, (*match.places, place), (*earlier, replace(later[0], unseen=0.5), *later[1:]))
     return whole if whole.agreement > match.agreement + 3 * _CONVINCING else match
 
 

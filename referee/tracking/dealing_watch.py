@@ -123,7 +123,7 @@ class DealingWatch:
     def _watch(self, t: float, look: Look, watched: list[StackWatch]) -> None:
         """A stack that was hidden goes on where it was, and one that was moved goes on where its top is found."""
         resting = [stack for stack in self._stacks if stack not in watched]
-        moved = [s for s in self._stacks if len(s) > 2 and t - s.card_seen_t > _SEARCH_S and s.has_on_top(look)]
+        moved = [stack for stack in resting if len(stack) > 2 and stack.has_on_top(look)]
         if stack := max(moved or [s for s in resting if s.distance(look.quad) < math.inf], key=len, default=None):
             stack.move_to(t, look)
         elif len(watched) < _MOST_PLACES:

@@ -34,7 +34,7 @@ _LOOKING_AGAIN_S = 0.6
 _POOR_VIEW = 0.1
 """How often names mislead in a picture beyond the limits. It leaves a foul a question."""
 _ARRIVING_S = 0.2
-_MISSED_ABOVE, _SELDOM = 0.5, 0.02
+_MISSED_ABOVE, _DROPPED, _SELDOM = 0.5, 0.15, 0.02
 
 
 def _hindrance(look: Look) -> float:
@@ -131,7 +131,7 @@ class StackWatch:
     def read(self) -> Stack:
         """The cards so far, named with all that the reader knows by now."""
         poor = self._reader.unfamiliar or bool(view.faults([card.best[0] for card in self._cards], None))
-        return tuple(self._dealt(card, before, poor) for before, card in pairwise([None, *self._cards]) if card)
+        return tuple(self._dealt(turn, poor) for turn in range(len(self._cards)))
 
     def prompt(self, t: float) -> str | None:
         """What the dealer could do about the top card, for as long as it lies in sight."""
@@ -272,17 +272,21 @@ class StackWatch:
         self._cards.append(new)
 
     def _unseen_between(self, old: _Showing, new: _Showing) -> float:
-        """A dealer keeps a rhythm, so a card can go by only while the stack is hidden for most of a beat."""
-        beats_s = [b.first_t - a.first_t for a, b in pairwise(self._cards[-8:])]
-        beat_s = min(median(beats_s), _USUAL_PACE_S) if len(beats_s) > 2 else _USUAL_PACE_S
-        hidden = (new.first_t - old.last_t) / beat_s
-        alone = alone_since(new.picture, new.best[0].quad, old.picture) if new.picture and old.picture else 0.0
-        return _chance(float(np.interp(hidden, (0.6, 1.3), (-5.5, -0.5))) - 0.6 * max(-4, min(4, alone)))
+        """A dealer keeps a rhythm, so a card can go by only while the stack is hidden for most of a beat.
 
-    def _dealt(self, card: _Showing, before: _Showing | None, poor: bool) -> DealtCard:
-        best = card.best
-        sighting = Sighting(self._name(best), view.as_quad(best[0].quad), card.ranked[0][0])
-        alike = max(_alike(best, before.best) if before else 0.0, poor * _POOR_VIEW)
+        A break in the rhythm may be a card that was dropped.
+        """
+        beats_s = [b.first_t - a.first_t for a, b in pairwise(self._cards[-8:])]
+        beat_s = median(beats_s) if len(beats_s) > 2 else _USUAL_PACE_S
+        hidden = (new.first_t - old.last_t) / min(beat_s, _USUAL_PACE_S)
+        dropped = _DROPPED * (new.first_t - old.first_t > max(1.7 * beat_s, beat_s + 0.8))
+        alone = alone_since(new.picture, new.best[0].quad, old.picture) if new.picture and old.picture else 0.0
+        return max(dropped, _chance(float(np.interp(hidden, (0.6, 1.3), (-5.5, -0.5))) - 0.6 * max(-4, min(4, alone))))
+
+    def _dealt(self, turn: int, poor: bool) -> DealtCard:
+        card, before = self._cards[turn], self._cards[max(0, turn - _IN_REACH) : turn]
+        sighting = Sighting(self._name(card.best), view.as_quad(card.best[0].quad), card.ranked[0][0])
+        alike = tuple(round(max(_alike(card.best, other.best), poor * _POOR_VIEW), 4) for other in before[::-1])
         return DealtCard(card.first_t, sighting, card.unseen, max(card.stray, 0.5 * card.lifted), alike)
 
 
