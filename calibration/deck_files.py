@@ -5,13 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from calibration import keeping, names, review
 from calibration.lesson import Lesson
 from calibration.sheet import contact_sheet
 from referee.errors import RefereeError
 from referee.messages import _
-from referee.vision import deck_shelf
+from referee.vision import deck_shelf, inks
 from referee.vision.deck import BUILT_IN, FORMAT_VERSION, Deck, built_in_path, decks_folder
+
+_SAME_SHAPE = 0.65
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,21 @@ def save_lesson(lesson: Lesson, path: Path, sheet: Path | None = None) -> Saved:
     backup = keeping.save(path, deck.save)
     keeping.save_picture(sheet or sheet_beside(path), contact_sheet(deck, lesson, remarks))
     deck_shelf.shelve(path)
+    for other in deck_shelf.remembered():  # Or its words would compete with the names that are about to be chosen.
+        if other.resolve() != path.resolve() and _same_edition(other, deck):
+            keeping.put_aside(other)
     return Saved(deck, path, backup, remarks)
+
+
+def _same_edition(path: Path, taught: Deck) -> bool:
+    try:
+        deck = Deck.load(path)
+    except RefereeError:
+        return False
+    labs = inks.to_lab(np.concatenate(list(taught.inks.values())))
+    apart = [inks.distance(inks.to_lab(samples[0])[0], labs).min() for samples in deck.inks.values()]
+    likeness = (deck.drawings[0] @ taught.drawings[0].T).max(axis=1)
+    return bool(max(apart) < inks.MAYBE_ONE and np.percentile(likeness, 20) > _SAME_SHAPE)
 
 
 def rename(path: Path, changes: Mapping[str, str], join: bool = False, out: Path | None = None) -> Saved:

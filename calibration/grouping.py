@@ -8,9 +8,8 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.spatial.distance import squareform
 
 from referee.vision import inks
+from referee.vision.deck import USUAL_KINDS
 
-USUAL_GROUPS = 6
-"""Every known edition has six colours and six shapes."""
 _INK_DOUBT = (1.7, 3.6)
 _SHAPE_DOUBT = (0.1, 0.42)
 """Groups nearer than the first figure are always one, and groups further than the second are always two."""
@@ -39,9 +38,9 @@ def join_unproven(groups: list[list[int]], inks_bgr: np.ndarray, figures: Sequen
     return groups
 
 
-def group_shapes(shapes: np.ndarray) -> list[list[int]]:
-    """`shapes` are unit vectors."""
-    return _groups(np.maximum(0, 1 - shapes @ shapes.T), _SHAPE_DOUBT)
+def group_shapes(shapes: np.ndarray, further: np.ndarray | float = 0.0) -> list[list[int]]:
+    """`shapes` are unit vectors. Each pair may be `further` apart than those show."""
+    return _groups(np.maximum(0, 1 - shapes @ shapes.T) + further, _SHAPE_DOUBT)
 
 
 def _groups(apart: np.ndarray, doubt: tuple[float, float]) -> list[list[int]]:
@@ -52,7 +51,7 @@ def _groups(apart: np.ndarray, doubt: tuple[float, float]) -> list[list[int]]:
     heights = np.log(np.clip([0, *tree[:, 2], np.inf], *doubt))
     cuts = np.flatnonzero(np.diff(heights) > 0)
     options = [_members(cut_tree(tree, len(apart) - cut).ravel()) for cut in cuts]
-    usual = [len(without_strays(groups)) == USUAL_GROUPS for groups in options]
+    usual = [len(without_strays(groups)) == USUAL_KINDS for groups in options]
     return options[int(np.argmax(np.diff(heights)[cuts] * np.where(usual, _USUAL_WORTH, 1)))]
 
 
@@ -63,5 +62,5 @@ def _members(labels: np.ndarray) -> list[list[int]]:
 def without_strays(groups: list[list[int]]) -> list[list[int]]:
     """Drops a lone card among fifty. A seventh group is believed only if it is not far smaller than the first six."""
     groups = [group for group in groups if len(group) > sum(map(len, groups)) / 50] or groups
-    least = np.median([len(group) for group in groups[:USUAL_GROUPS]]) / 3
-    return groups[:USUAL_GROUPS] + [group for group in groups[USUAL_GROUPS:] if len(group) > least]
+    least = np.median([len(group) for group in groups[:USUAL_KINDS]]) / 3
+    return groups[:USUAL_KINDS] + [group for group in groups[USUAL_KINDS:] if len(group) > least]

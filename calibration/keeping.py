@@ -9,7 +9,9 @@ from pathlib import Path
 from PIL import Image, PngImagePlugin
 
 from referee import files
+from referee.causes import cause_of
 from referee.errors import RefereeError
+from referee.messages import _
 
 _PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 _SIGNATURE = "Drawn by the Blink referee"
@@ -22,8 +24,11 @@ def check_replaceable(path: Path, kind: str, newest: int) -> None:
             files.read_document(path, kind, newest)
         except RefereeError as error:
             raise RefereeError(
-                f"{path} is in the way: it is damaged, from a newer referee, or no {kind} file at all. "
-                "Move it, or choose another name with --out."
+                _(
+                    "{path} is in the way: it is damaged, from a newer referee, or another kind of file. "
+                    "Move it, or choose another name.",
+                    path=str(path),
+                )
             ) from error
 
 
@@ -64,10 +69,11 @@ def is_our_picture(path: Path) -> bool:
 def _holds_something(path: Path) -> bool:
     try:
         if path.exists() and not path.is_file():
-            raise RefereeError(f"{path} is a folder or a device. Give the name of a file.")
+            raise RefereeError(_("{path} is a folder or a device. Give the name of a file.", path=str(path)))
         return path.exists() and path.stat().st_size > 0
     except OSError as error:
-        raise RefereeError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+        problem = _("Cannot write {path}: {cause}. Choose another place.", path=str(path), cause=cause_of(error))
+        raise RefereeError(problem) from error
 
 
 def back_up(path: Path) -> Path:
@@ -84,5 +90,5 @@ def put_aside(path: Path) -> Path:
     try:
         path.unlink()
     except OSError as error:
-        raise RefereeError(f"Cannot remove {path}: {error.strerror}.") from error
+        raise RefereeError(_("Cannot remove {path}: {cause}.", path=str(path), cause=cause_of(error))) from error
     return backup

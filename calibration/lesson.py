@@ -22,7 +22,9 @@ class Lesson:
     @cached_property
     def cards(self) -> dict[Specimen, Card]:
         shape_of = {card: shape for shape, cards in self.shapes.items() for card in cards}
-        return {card: Card(card.count, color, shape_of[card]) for color, cards in self.colors.items() for card in cards}
+        return {
+            card: Card(card.seen.count, color, shape_of[card]) for color, cards in self.colors.items() for card in cards
+        }
 
     def deck(self, name: str) -> Deck:
         return build_deck(name, self.colors, self.shapes)

@@ -11,23 +11,13 @@ from scipy.optimize import linear_sum_assignment
 from referee.errors import RefereeError
 from referee.messages import _
 from referee.vision import inks
-from referee.vision.deck import Deck, built_in_editions, merge
-from referee.vision.symbols import shapes_of
+from referee.vision.appearance import Appearance
+from referee.vision.deck import Deck, common
+from referee.vision.edition import SHAPE, Edition
 
 _LONGEST = 24
 _FITTING_INK, _NEARLY_AS_FITTING = 4.5, 1.0
-_FITTING_SHAPE = 0.8
-_OTHER_COLORS = {
-    "orange": "#ee8a22 #e87818",
-    "pink": "#e878a8 #e0508c #e8a0b8",
-    "turquoise": "#28b0b4 #18888c",
-    "green": "#1e6432 #10a850",
-    "blue": "#203878 #80b4e0",
-    "purple": "#48206c #a070c0 #a03090",
-    "red": "#e81818 #a02028",
-    "black": "#404044 #181818",
-}
-"""Beside the built-in editions' own inks."""
+_FITTING_SHAPE = 2.0
 
 
 class SameName(RefereeError):
@@ -44,16 +34,9 @@ def tidy(text: str, what: str) -> str:
     return name
 
 
-def built_in() -> Deck:
-    return merge(built_in_editions())
-
-
 def color_names(labs: np.ndarray) -> list[str]:
     """A different word for each ink. Two that are best called by one word become its light and its dark."""
-    known = {word: list(samples) for word, samples in built_in().inks.items()}
-    for word, texts in _OTHER_COLORS.items():
-        known.setdefault(word, []).extend(map(inks.from_hex, texts.split()))
-    words, printed = list(known), [inks.to_lab(np.array(samples)) for samples in known.values()]
+    words, printed = common().colors, [inks.to_lab(samples) for samples in common().inks.values()]
     costs = np.array([[inks.distance(lab, samples).min() ** 2 for samples in printed] for lab in labs])
     # A second purple must not be called blue only because that word is free.
     costs[np.sqrt(costs) > np.sqrt(costs.min(axis=1, keepdims=True)) + _NEARLY_AS_FITTING] = np.inf
@@ -66,11 +49,11 @@ def color_names(labs: np.ndarray) -> list[str]:
     return _with_placeholders(names, "color")
 
 
-def shape_names(shapes: np.ndarray) -> list[str]:
-    """For each unit vector, the name of a built-in shape that it is plainly like, or a placeholder."""
-    known = built_in()
-    likeness = np.array([(shapes_of(outlines) @ shapes.T).max(axis=0) for outlines in known.outlines.values()])
-    return _with_placeholders(_assign(1 - likeness.T, known.shapes, 1 - _FITTING_SHAPE), "shape")
+def shape_names(groups: Sequence[Sequence[Appearance]]) -> list[str]:
+    """For each group of cards, the word for a common shape that it is plainly like, or a placeholder."""
+    words = Edition(common(), 1)
+    fits = np.array([np.mean([words.fits(SHAPE, card, {})[0, :-1] for card in cards], axis=0) for cards in groups])
+    return _with_placeholders(_assign(-fits, common().shapes, -_FITTING_SHAPE), "shape")
 
 
 def _assign(costs: np.ndarray, words: Sequence[str], most: float) -> list[str | None]:

@@ -17,7 +17,7 @@ _MOST_OUTLINES = 4
 def build_deck(name: str, colors: Groups, shapes: Groups) -> Deck:
     return Deck(
         name,
-        {color: ink_samples(np.array([card.ink_bgr for card in cards])) for color, cards in colors.items()},
+        {color: ink_samples(np.array([card.seen.ink_bgr for card in cards])) for color, cards in colors.items()},
         {shape: _outlines(shape, shapes) for shape in shapes},
     )
 
@@ -37,9 +37,9 @@ def _outlines(shape: str, shapes: Groups) -> list[np.ndarray]:
     """
     cards = shapes[shape]
     drawn = np.array([card.drawn for card in cards])
-    likeness = drawn @ np.array([card.shape for card in cards]).T
+    likeness = drawn @ np.array([card.seen.shape for card in cards]).T
     for other in (other for other in shapes if other != shape):
-        astray = (drawn @ np.array([card.shape for card in shapes[other]]).T).mean(axis=1) > likeness.mean(axis=1)
+        astray = (drawn @ np.array([card.seen.shape for card in shapes[other]]).T).mean(axis=1) > likeness.mean(axis=1)
         likeness[astray] -= 1
     chosen = [int(likeness.mean(axis=1).argmax())]
     while len(chosen) < _MOST_OUTLINES:

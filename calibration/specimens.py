@@ -8,6 +8,7 @@ import numpy as np
 
 from calibration.outlines import trace
 from referee.vision import crops, inks
+from referee.vision.appearance import Appearance
 from referee.vision.symbols import Look
 
 PORTRAIT_PX = (72, 112)
@@ -15,14 +16,12 @@ PORTRAIT_PX = (72, 112)
 
 @dataclass(frozen=True, eq=False)
 class Specimen:
-    """`shape` is what the reader saw, and `drawn` what it would make of `outline`. `portrait` is the card, upright.
+    """`drawn` is the shape that the reader would make of `outline`. `portrait` is the card, upright.
 
     Two specimens of one `scene` lay on the table together, so they are two cards and not one seen twice.
     """
 
-    count: int
-    ink_bgr: np.ndarray
-    shape: np.ndarray
+    seen: Appearance
     outline: np.ndarray
     drawn: np.ndarray
     portrait: np.ndarray
@@ -41,4 +40,4 @@ def specimen(bgr: np.ndarray, look: Look, scene: Hashable) -> Specimen | None:
     outline, drawn = traced
     if look.quad[:2, 1].sum() > look.quad[2:, 1].sum():  # Show it the way up that it lay.
         outline, balanced = -outline, balanced[::-1, ::-1]
-    return Specimen(look.count, look.ink_bgr, look.shape, outline, drawn, balanced, scene)
+    return Specimen(Appearance.of([look]), outline, drawn, balanced, scene)

@@ -33,6 +33,7 @@ class Capitalised(Message):
 
 class CardName(Message):
     symbols: int
+    shade: str
     color: str
     shape: str
 
@@ -79,20 +80,44 @@ def capitalised(text: str) -> Message:
 
 
 def card_name(count: int, color: str, shape: str) -> Message:
-    """As a person says it: `three green triangles`."""
-    ending = "" if count == 1 else "es" if shape.endswith(("s", "x", "ch", "sh")) else "s"
-    made = CardName(f"{('one', 'two', 'three', 'four', 'five')[count - 1]} {color} {shape}{ending}")
-    made.symbols, made.color, made.shape = count, color, shape
+    """As a person says it: `three green triangles`. A shape with no word is a symbol, and such a colour is left out."""
+    shade, color = ("", "") if _number_of(color, "color") else _shade_of(color)
+    shape = "symbol" if _number_of(shape, "shape") else shape
+    ending = "" if count == 1 or shape == "fish" else "es" if shape.endswith(("s", "x", "ch", "sh")) else "s"
+    words = ("one", "two", "three", "four", "five")[count - 1], shade, color, shape + ending
+    made = CardName(" ".join(filter(None, words)))
+    made.symbols, made.shade, made.color, made.shape = count, shade, color, shape
     return made
 
 
 def color_name(color: str) -> str:
-    """A name that a learnt deck's owner made up stays as it was typed. So does a shape's."""
+    """For a list, in which no two may read alike. A name that a learnt deck's owner made up stays as it was typed."""
+    if number := _number_of(color, "color"):
+        return _("colour {number}", number=number)
+    match _shade_of(color):
+        case "light", word:
+            return _("light {color}", color=COLORS[word])
+        case "dark", word:
+            return _("dark {color}", color=COLORS[word])
     return COLORS.get(color, color)
 
 
 def shape_name(shape: str) -> str:
+    """As `color_name`."""
+    if number := _number_of(shape, "shape"):
+        return _("symbol {number}", number=number)
     return SHAPES.get(shape, shape)
+
+
+def _number_of(name: str, stem: str) -> str:
+    """The 5 of `shape-5`, which is how a deck lists a kind that has no word."""
+    head, _dash, number = name.partition("-")
+    return number if head == stem and number.isdecimal() else ""
+
+
+def _shade_of(color: str) -> tuple[str, str]:
+    shade, _dash, word = color.partition("-")
+    return (shade, word) if shade in ("light", "dark") and word in COLORS else ("", color)
 
 
 def seat_name(seat: str) -> str:
@@ -119,17 +144,33 @@ COLORS: dict[str, str] = {
 SHAPES: dict[str, str] = {
     name.lower(): name
     for name in (
+        pgettext("shape", "arrow"),
+        pgettext("shape", "balloon"),
         pgettext("shape", "bolt"),
         pgettext("shape", "circle"),
         pgettext("shape", "cross"),
+        pgettext("shape", "crown"),
         pgettext("shape", "diamond"),
         pgettext("shape", "drop"),
+        pgettext("shape", "fish"),
+        pgettext("shape", "flag"),
         pgettext("shape", "flower"),
         pgettext("shape", "heart"),
+        pgettext("shape", "hexagon"),
+        pgettext("shape", "hourglass"),
+        pgettext("shape", "house"),
+        pgettext("shape", "kite"),
         pgettext("shape", "moon"),
+        pgettext("shape", "oval"),
+        pgettext("shape", "pentagon"),
+        pgettext("shape", "ring"),
         pgettext("shape", "square"),
         pgettext("shape", "star"),
+        pgettext("shape", "sun"),
+        pgettext("shape", "symbol"),
+        pgettext("shape", "tree"),
         pgettext("shape", "triangle"),
+        pgettext("shape", "wave"),
     )
 }
 SEATS: dict[str, str] = {

@@ -12,6 +12,7 @@ from referee.vision.symbols import Look
 MOST_HIDDEN = 0.2
 """A card that is more covered than this may have symbols out of sight, and is not named."""
 _SURELY_A_CARD = 0.9
+_ASKEW = 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,14 +55,19 @@ class Appearance:
     def count(self) -> int:
         return int(self.counts.argmax()) + 1
 
+    @property
+    def upright(self) -> bool:
+        """Whether its symbols all stand one way."""
+        return self.askew < _ASKEW
+
     @cached_property
     def spectrum(self) -> np.ndarray:
         return silhouette.spectrum(self.form)
 
     def shape_likeness(self, other: "Appearance") -> float:
         """As the dot product of two `shape`s, but lower for a square and a diamond."""
-        standing, turned = silhouette.apart(self.spectrum, other.spectrum)
-        return float(self.shape @ other.shape - min(0.4, 10 * (standing - turned)) * (self.askew + other.askew < 0.02))
+        unlike = unlike_as_they_stand(*silhouette.apart(self.spectrum, other.spectrum))
+        return float(self.shape @ other.shape - unlike * (self.upright and other.upright))
 
 
 class Seen:
@@ -80,7 +86,7 @@ class Seen:
             )
         )  # fmt: skip
         # An edition that turns its symbols at random has no use for both a square and a diamond.
-        self._turned = sum(card.askew > 0.03 for card in cards) > len(cards) / 8
+        self._turned = sum(not card.upright for card in cards) > len(cards) / 8
 
     def same_ink(self, card: Appearance) -> np.ndarray:
         if not self.cards:
@@ -92,15 +98,25 @@ class Seen:
         if not self.cards:
             return np.zeros(0)
         standing, turned = silhouette.apart(card.spectrum, self._spectra)
-        apart = np.log(0.004 + (turned if self._turned or card.askew > 0.03 else standing))
+        apart = np.log(0.004 + (turned if self._turned or not card.upright else standing))
         muddle = np.log(1.05 - np.minimum(self._sameness, card.sameness))
         return self._if_legible(
             card, np.maximum(-7, 10.8 * (self._shapes @ card.shape) - 1.7 * apart + 1.3 * muddle - 9)
         )
 
+    def standing_otherwise(self) -> np.ndarray:
+        """`unlike_as_they_stand` for each pair."""
+        pairs = (silhouette.apart(card.spectrum, self._spectra) for card in self.cards)
+        return np.array([unlike_as_they_stand(*pair) for pair in pairs]) * (not self._turned)
+
     def _if_legible(self, card: Appearance, evidence: np.ndarray) -> np.ndarray:
         """A spoilt look says little either way."""
         return evidence * self._legible * card.legible
+
+
+def unlike_as_they_stand(standing: np.ndarray, turned: np.ndarray) -> np.ndarray:
+    """From `silhouette.apart`: what to take off the likeness of two shapes that are alike only if one is turned."""
+    return np.clip(12 * (standing - turned - 0.005), 0, 0.4)
 
 
 def _burnt(card: Appearance) -> float:

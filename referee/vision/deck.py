@@ -11,6 +11,7 @@ import numpy as np
 
 from referee import files
 from referee.errors import RefereeError
+from referee.messages import _
 from referee.vision import inks, silhouette
 from referee.vision.symbols import shapes_of
 
@@ -79,7 +80,8 @@ class Deck:
             return cls(str(document["name"]), colors, shapes, tuple(map(str, document.get("unconfirmed", ()))))
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
-            raise RefereeError(f"The deck file {path} is damaged: {cause}. Learn the deck again.") from error
+            problem = _("The deck file {path} is damaged ({cause}). Learn the deck again.", path=str(path), cause=cause)
+            raise RefereeError(problem) from error
 
 
 def _polygon(points: list[list[float]]) -> np.ndarray:

@@ -12,6 +12,7 @@ from referee.errors import RefereeError
 from referee.messages import _
 from referee.vision.deck import BUILT_IN, Deck, decks_folder
 
+FROM_PLAY = "from-play"
 _INDEX_VERSION = 1
 
 
@@ -40,6 +41,11 @@ def path_for(name: str) -> Path:
     return next(same, decks_folder() / f"{name}.json")
 
 
+def remembered() -> list[Path]:
+    """The decks that were learnt from play, and have not been given a name since."""
+    return [path for name, path in learnt_paths().items() if re.fullmatch(rf"{FROM_PLAY}(-\d+)?", name)]
+
+
 def remember(deck: Deck) -> Deck:
     """Keeps a deck that a game has shown, under a name that is free. It never replaces one, and is kept only once.
 
@@ -48,7 +54,7 @@ def remember(deck: Deck) -> Deck:
     for known in learnt_decks():
         if (set(known.colors), set(known.shapes)) == (set(deck.colors), set(deck.shapes)):
             return known
-    names = (deck.name if number == 1 else f"{deck.name}-{number}" for number in count(1))
+    names = (FROM_PLAY if number == 1 else f"{FROM_PLAY}-{number}" for number in count(1))
     deck = replace(deck, name=next(name for name in names if not os.path.exists(path_for(name))))
     with suppress(RefereeError):
         deck.save(path_for(deck.name))

@@ -71,7 +71,7 @@ class Edition:
         near = likeness > 0.4
         standing, turned = silhouette.apart(card.spectrum, spectra[near])
         # Another printing may stand a shape otherwise, so that counts only so far.
-        apart[near] = turned + np.minimum(standing - turned, 0.06) * (card.askew < 0.03)
+        apart[near] = turned + np.minimum(standing - turned, 0.06) * card.upright
         fits = _SHAPE_SHARPNESS * (likeness - _ANY_SHAPE) - np.log((apart + 0.004) / 0.05)
         return np.append(np.maximum.reduceat(fits, self._first_drawings), 0)[None]
 

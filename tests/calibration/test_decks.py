@@ -59,7 +59,7 @@ def test_a_traced_outline_is_the_printed_one(classic):
         (card,) = in_picture(Spread(1, art=classic, cards=[Card(2, "blue", shape)], card_px=220).picture(), shape)
         traced, printed = filled(card.outline), filled(classic.outlines[shape])
         assert (traced & printed).sum() / (traced | printed).sum() > 0.8
-        assert card.drawn @ card.shape > 0.7
+        assert card.drawn @ card.seen.shape > 0.7
 
 
 def test_what_is_missing_and_what_is_doubled_are_said(classic):
@@ -82,7 +82,7 @@ def test_a_video_gives_each_card_once_and_none_that_only_flashes_by(other, other
     spreads = [spread for cards, frames in lots for spread in [Spread(1, art=other, cards=cards)] * frames]
     for index, spread in enumerate(spreads):
         collector.feed(Frame(index / 5, spread.picture()))
-    assert sorted(card.count for card in collector.cards) == sorted(c.count for c in other_cards[:2] + other_cards[4:6])
+    assert sorted(card.seen.count for card in collector.cards) == sorted(c.count for c in other_cards[:2] + other_cards[4:6])
 
 
 def test_a_game_teaches_its_own_deck(referee, demo_video):

@@ -1,6 +1,8 @@
 import copy
+import itertools
 import json
 import pickle
+import re
 
 import jinja2
 import pytest
@@ -9,7 +11,8 @@ from markupsafe import Markup
 from referee.errors import RefereeError
 from referee.languages import speaking, translated
 from referee.languages.templates import translating
-from referee.messages import _, capitalised, card_name, joined, listed, ngettext
+from referee.messages import COLORS, SHAPES, _, capitalised, card_name, joined, listed, ngettext, shape_name
+from referee.vision.deck import common
 from referee.web.language import preferred
 
 STAR, MOONS = card_name(1, "red", "star"), card_name(2, "green", "moon")
@@ -29,12 +32,27 @@ def said(language, message):
         ((1, "purple", "cross"), "ein violettes Kreuz|una cruz morada|une croix violette"),
         ((1, "gray", "bolt"), "ein grauer Blitz|un rayo gris|un éclair gris"),
         ((5, "brown", "flower"), "fünf braune Blumen|cinco flores marrones|cinq fleurs marron"),
+        ((5, "green", "shape-5"), "fünf grüne Symbole|cinco símbolos verdes|cinq symboles verts"),
+        ((1, "color-2", "shape-1"), "ein Symbol|un símbolo|un symbole"),
+        ((2, "light-green", "house"), "zwei hellgrüne Häuser|dos casas verde claro|deux maisons vert clair"),
+        ((1, "dark-red", "hourglass"), "eine dunkelrote Sanduhr|un reloj de arena rojo oscuro|un sablier rouge foncé"),
         ((2, "Mint", "star"), "zwei Sterne in Mint|dos estrellas en Mint|deux étoiles en Mint"),
         ((1, "red", "Pac Man"), "einmal Pac Man in Rot|una vez Pac Man en rojo|une fois Pac Man en rouge"),
     ],
 )
 def test_card_names_agree(card, names):
     assert [said(language, card_name(*card)) for language in ("de", "es", "fr")] == names.split("|")
+
+
+def test_every_common_colour_and_shape_has_a_word_in_every_language():
+    for color, shape in zip(itertools.cycle(common().colors), common().shapes):
+        names = [said(language, card_name(2, color, shape)) for language in ("de", "es", "fr")]
+        assert color in COLORS and shape in SHAPES and not re.search("mal | in | en |veces|fois", " ".join(names))
+
+
+def test_a_kind_with_no_word_is_described_in_english_too():
+    names = card_name(3, "dark-blue", "shape-12"), card_name(2, "color-1", "fish"), shape_name("shape-2")
+    assert names == ("three dark blue symbols", "two fish", "symbol 2")
 
 
 def test_a_message_is_english_until_it_is_translated():

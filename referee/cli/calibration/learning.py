@@ -11,7 +11,6 @@ from rich.text import Text
 
 from calibration import deck_files, unlabelled
 from calibration.collecting import Collector, in_picture
-from calibration.grouping import USUAL_GROUPS
 from calibration.labelled import learn_labelled
 from calibration.lesson import Lesson
 from calibration.sources import kind_of, live_frames
@@ -24,6 +23,7 @@ from referee.video.feed import Feed
 from referee.video.file import VideoFile
 from referee.video.images import load_image
 from referee.video.sources import open_feed
+from referee.vision.deck import USUAL_KINDS
 from referee.vision.deck_shelf import path_for
 
 _SPREAD = "Spread the cards face up and not touching, about fifteen at a time, in even light."
@@ -48,7 +48,7 @@ def learn(options: argparse.Namespace) -> None:
     speaker.line("From now on the referee recognises these cards by itself.")
     if unnamed := [name for name in deck.colors + deck.shapes if re.fullmatch(r"(color|shape)-\d+", name)]:
         speaker.console.print(f"Name what it could not: referee deck rename {handle} {unnamed[0]}=NAME", soft_wrap=True)
-    if max(len(deck.colors), len(deck.shapes)) > USUAL_GROUPS:
+    if max(len(deck.colors), len(deck.shapes)) > USUAL_KINDS:
         speaker.console.print(f"Join two that are one: referee deck rename {handle} ONE=OTHER --merge", soft_wrap=True)
     if options.json:
         backup = saved.backup and str(saved.backup)
