@@ -98,10 +98,11 @@ class Seen:
         if not self.cards:
             return np.zeros(0)
         standing, turned = silhouette.apart(card.spectrum, self._spectra)
-        apart = np.log(0.004 + (turned if self._turned or not card.upright else standing))
+        standing = turned if self._turned or not card.upright else standing
+        likeness = self._shapes @ card.shape - unlike_as_they_stand(standing, turned)
         muddle = np.log(1.05 - np.minimum(self._sameness, card.sameness))
         return self._if_legible(
-            card, np.maximum(-7, 10.8 * (self._shapes @ card.shape) - 1.7 * apart + 1.3 * muddle - 9)
+            card, np.maximum(-7, 10.8 * likeness - 1.7 * np.log(turned + 0.004) + 1.3 * muddle - 9.2)
         )
 
     def standing_otherwise(self) -> np.ndarray:

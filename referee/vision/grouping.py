@@ -10,9 +10,9 @@ from referee.vision.deck import USUAL_KINDS
 _ROOM = 10
 """The most groups. A pack with more is no deck of this game."""
 _BEAM, _FURTHEST_BEHIND = 24, 25.0
-_SEVENTH, _STRAY = 0.004, 0.006
+_SEVENTH, _STRAY = 0.004, 0.012
 """The odds, beside 1 for each of the six, of a kind too many, and of a card that is of no kind at all."""
-_SOFTNESS = 1.5
+_SOFTNESS = 2.0
 """At 1 a card need only be like one member of a group. Higher, it must be like more of them."""
 FOUNDS, STRAYS = _ROOM, _ROOM + 1
 """The last two columns of `Grouping.chances`."""

@@ -4,7 +4,7 @@ The rule needs only same or different, and the groups settle that. Editions are 
 kinds are still to come, and what to call them.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -13,7 +13,7 @@ from referee.game.cards import Belief, Card
 from referee.vision import words
 from referee.vision.appearance import Appearance, Seen
 from referee.vision.edition import COLOR, FEATURES, SHAPE, Edition, over_lights
-from referee.vision.grouping import FOUNDS, STRAYS, Grouping
+from referee.vision.grouping import FOUNDS, Grouping
 
 Chances = dict[str, float]
 Fits = list[np.ndarray]
@@ -46,8 +46,6 @@ class Naming:
         self._spreads: list[list[Chances]] = [[] for _ in FEATURES]
         self.learnt: int | None = None
         """The index of the learnt edition that is on the table, if one is."""
-        self.strays: list[bool] = []
-        """For each card that was plain to see, whether it was of none of the deck's kinds."""
         self.over = False
         """Once the game has ended, more cards may join the groups, but no edition corrects a name."""
         self._explain()
@@ -55,6 +53,11 @@ class Naming:
     @property
     def cards(self) -> Sequence[Appearance]:
         return self._seen.cards
+
+    def kinds(self, feature: int, last: int) -> int:
+        """How many there plainly were among the last few cards."""
+        plain = np.array([card.legible > 0.9 for card in self.cards[-last:]], bool)
+        return int((self.groupings[feature].groups[:, -last:] @ plain > 0.9).sum())
 
     def name(self, card: Appearance) -> Belief:
         if not card.counts.any():
@@ -94,12 +97,10 @@ class Naming:
         fits, before = self._measure(card), [grouping.groups for grouping in self.groupings]
         unseen, evidence = self._unseen(fits), (self._seen.same_ink(card), self._seen.same_shape(card))
         as_many = np.array([other.count == card.count for other in self.cards], bool)
-        twin_odds, stray = _TWIN_IN_SIGHT if self._together else _TWIN_IN_PLAY, False
+        twin_odds = _TWIN_IN_SIGHT if self._together else _TWIN_IN_PLAY
         for feature, grouping in enumerate(self.groupings):
             novelty = self._novelty(unseen[feature])
-            stray |= grouping.chances(evidence[feature], novelty)[STRAYS] > 0.25
             grouping.add(evidence[feature], novelty, as_many & (evidence[1 - feature] > 3), twin_odds)
-        self.strays += [stray] * (card.legible > 0.9)
         self._seen = Seen([*self.cards, card])
         self._fits.append(fits)
         self._explain()
@@ -187,17 +188,17 @@ class Naming:
             )
             for group in range(len(groups))
         ]
-        claims: Counter[tuple[int, str]] = Counter()
+        claims: dict[tuple[int, str], float] = {}
         foreign = {name for edition in self._editions[self._shared :] for name in edition.names[feature]}
         for group, (known, common) in enumerate(by_name):
             for name, shared in zip(old, before @ groups[group, :-1], strict=True):
                 if shared and not self._together and (name not in foreign or name in known or name in common):
-                    claims[group, name] = shared
+                    claims[group, name] = shared * (0.2 + known.get(name, 0) + common.get(name, 0))
             for name, chance in known.items():
                 if chance > _OVERRULES and not self.over:
-                    claims[group, name] = _MOST_CARDS + chance
+                    claims[group, name] = 2 * _MOST_CARDS + chance
         names = self.names[feature] = ["?"] * len(groups)
-        for (group, name), _ in claims.most_common():
+        for group, name in sorted(claims, key=claims.__getitem__, reverse=True):
             if names[group] == "?" and name not in names:
                 names[group] = name
         for group in sorted(range(len(groups)), key=lambda group: -max(by_name[group][1].values())):

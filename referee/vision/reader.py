@@ -97,8 +97,10 @@ class Reader:
 
     @property
     def unfamiliar(self) -> bool:
-        """Whether too many plainly seen cards have been of no kind for them to be one deck's."""
-        return sum(self._now.strays[-12:]) >= 4
+        """Whether the cards of late have too many colours or shapes to be one deck's. One stray is allowed for."""
+        deck = self._deck_of(self._now) if self._only or self._now.learnt else None
+        expected = [max(USUAL_KINDS, len(names)) for names in ((deck.inks, deck.outlines) if deck else ((), ()))]
+        return any(self._now.kinds(feature, 24) > expected[feature] + 1 for feature in FEATURES)
 
     def read(self, bgr: np.ndarray, reduced: int = 1) -> list[Reading]:
         """Every face-up top card in a photograph, in rows from the top left. Places are `reduced` times `bgr`'s."""

@@ -82,7 +82,9 @@ def test_a_video_gives_each_card_once_and_none_that_only_flashes_by(other, other
     spreads = [spread for cards, frames in lots for spread in [Spread(1, art=other, cards=cards)] * frames]
     for index, spread in enumerate(spreads):
         collector.feed(Frame(index / 5, spread.picture()))
-    assert sorted(card.seen.count for card in collector.cards) == sorted(c.count for c in other_cards[:2] + other_cards[4:6])
+    assert sorted(card.seen.count for card in collector.cards) == sorted(
+        c.count for c in other_cards[:2] + other_cards[4:6]
+    )
 
 
 def test_a_game_teaches_its_own_deck(referee, demo_video):

@@ -35,8 +35,9 @@ def seen(art, cards, seed=1):
 @pytest.fixture(scope="module")
 def art():
     made = invented.edition(np.random.default_rng(3), COLORS, SHAPES)
-    angles = np.arange(10) * np.pi / 5
+    angles, steps = np.arange(10) * np.pi / 5, [(-1, -1), (-0.3, -1), (-0.3, 0.3), (1, 0.3), (1, 1), (-1, 1)]
     made.outlines |= {
+        "figure-a": np.array(steps) * 0.8,
         "square": np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.72,
         "diamond": np.array([(0, -1.0), (1, 0), (0, 1), (-1, 0)]),
         "star": np.stack([np.sin(angles), -np.cos(angles)], axis=1) * np.tile([1, 0.45], 5)[:, None],
