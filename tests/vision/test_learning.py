@@ -93,7 +93,8 @@ def test_strays_spoil_nothing_and_another_games_cards_are_not_remembered(game, s
     assert not deck_shelf.learnt_paths()
     play(reader := Reader.open(remember=True), [*game[:5], strangers[1], *game[5:], strangers[2]])
     (deck,) = deck_shelf.learnt_decks()
-    assert sorted(deck.colors) == sorted(COLORS.split()) and {"tree", "flag"}.isdisjoint(deck.shapes)
+    assert sorted(deck.colors) == sorted(COLORS.split())
+    assert set(deck.shapes) == {name.shape for name in names(reader, game)} and "tree" not in deck.shapes
     assert [name.color for name in names(reader, game)] == [card.color for card, _, _ in game]
     before = (decks_folder() / "from-play.json").read_bytes()
     play(Reader.open(remember=True), [*game[:3], *strangers])
