@@ -7,7 +7,7 @@ from dataclasses import replace
 from referee.game.events import Alert, Event
 from referee.game.moves import Gathering, Move, Notice, Opening
 from referee.game.record import Call, Record, Tick, Whistle
-from referee.game.resolve import judged, resolve
+from referee.game.resolve import judged, resolve, state_of
 from referee.game.rules import Rules
 from referee.game.state import State
 from referee.game.statements import Statement
@@ -29,7 +29,7 @@ class Follower:
     @property
     def state(self) -> State:
         if self._state is None or self._state.record is not self.record:
-            self._state = resolve(self.record)
+            self._state = state_of(self.record, self._judge) if self._judge.playing else resolve(self.record)
         return self._state
 
     def feed(self, move: Move | Whistle) -> list[Event]:

@@ -25,10 +25,10 @@ def resolve(record: Record, hindsight: bool = True) -> State:
     """The game as it stands. Once it is over, `hindsight` settles what the whole of it shows."""
     steps = as_said(observed(record), record)
     if end := kept_calls.end(record):
-        return _state(record, judged(record, _until(steps, end.decided), to_the_end=True), end)
+        return state_of(record, judged(record, _until(steps, end.decided), to_the_end=True), end)
     live = judged(record, steps)
     if live.playing or not hindsight:
-        return _state(record, live)
+        return state_of(record, live)
     dealing = record.latest(DealtOut)
     if live.end and not dealing and not _went_on(record, steps, live.end):  # The piles tell plays from gathering.
         steps = _until(steps, live.end.decided)
@@ -51,15 +51,15 @@ def _settled(record: Record, steps: list[Step], dealing: DealtOut | None, decide
     judge, checked = revised([]), False
     has_chances = not kept_calls.any_in(record)  # An earlier release noted too few of them for hindsight.
     if has_chances:
-        judge = revised(settling.from_the_pictures(_state(record, judge)))
-    if dealing and (found := _from_the_piles(_state(record, judge), dealing)):
+        judge = revised(settling.from_the_pictures(state_of(record, judge)))
+    if dealing and (found := _from_the_piles(state_of(record, judge), dealing)):
         judge, checked = revised(found), True
     counted = record.latest(CardsLeft)
     tally = judge.tally(counted.left if counted else None, over=True)
     if has_chances or checked:
-        judge = revised(settling.from_the_count(_state(record, judge), tally))
+        judge = revised(settling.from_the_count(state_of(record, judge), tally))
     judge.close(decided, tally)
-    return replace(_state(record, judge), settled=True, checked=checked)
+    return replace(state_of(record, judge), settled=True, checked=checked)
 
 
 def _from_the_piles(state: State, dealing: DealtOut) -> list[Change]:
@@ -84,7 +84,7 @@ def _until(steps: list[Step], t: float) -> list[Step]:
     return [step for step in steps if not seen_later(step)]
 
 
-def _state(record: Record, judge: Judge, kept_end: End | None = None) -> State:
+def state_of(record: Record, judge: Judge, kept_end: End | None = None) -> State:
     set_up, seats = record.set_up, judge.ledger.seats
     end, result_fact = _said_result(record, judge) or (kept_end or judge.end, SEEN)
     cards = judge.piles.frozen(end.decided if end else math.inf)

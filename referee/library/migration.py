@@ -62,7 +62,9 @@ class _Migration:
     def take(self, rows: Iterable[Row], by: Place) -> None:
         for row in rows:
             kind = row["entry"]
-            if kind in _MOVES:
+            if not self._moves and kind in (*_MOVES, "Tick", "Call") and kind != "Opening":  # Of no game yet.
+                self.numbers += [None] * (kind in _MOVES)
+            elif kind in _MOVES:
                 self.numbers.append(self._moves)
                 self._moves += 1
                 self._add(move_row(row))
@@ -89,7 +91,7 @@ class _Migration:
         now = self.record.set_up
         rules = _rules(row) if row["entry"] == "Rules" else now.rules
         names = tuple(row["names"]) if row["entry"] == "Names" else now.names
-        if self.numbers:
+        if self._moves:
             self.record = self.record.plus(SetUp(self.record.last_t, rules, names))
         else:
             self.record = replace(self.record, rules=rules, names=names)

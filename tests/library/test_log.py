@@ -123,3 +123,10 @@ def test_a_review_s_added_card_keeps_its_corrections_though_the_table_logged_mor
     review = {"log_moves": 2, "corrections": [added, {"entry": "SetSeat", "t": 9, "move": 2, "seat": "bottom"}]}
     said = migrated("game", rows, review).statements
     assert said == (AddCard(9, 0.1, 0, "top", by="review"), Edit(9, -1, seat="bottom", by="review"))
+
+
+def test_what_an_earlier_release_noted_before_the_opening_belongs_to_no_game():
+    rows = [row for row in old_game(2)[0] if row["entry"] in ("Rules", "Opening", "Placement")][:3]
+    before = [{"entry": "Tick", "t": 0}, {"entry": "Notice", "t": 0, "decided": 0, "code": "x", "message": "Dark."}]
+    state = resolve(migrated("game", [rows[0], *before, *rows[1:], {"entry": "Strike", "t": 9, "move": 2}]))
+    assert (len(state.record.moves), state.begun) == (2, False)
