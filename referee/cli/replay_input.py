@@ -6,58 +6,80 @@ import sys
 from dataclasses import fields, replace
 from typing import Any
 
-from referee.cli.options import reader_from, rules_from
+from referee import books
+from referee.cli.options import check_colors, reader_from, rules_from
 from referee.club import names as naming
 from referee.errors import RefereeError
-from referee.game.log import Entry, GameLog, Names, Tick
-from referee.game.moves import Move
+from referee.game.resolve import resolve
 from referee.game.rules import Rules
 from referee.game.span import Span
-from referee.live.library import DamagedLog
+from referee.game.state import State
+from referee.game.statements import SetUp
+from referee.library import decks, games, shelf, videos
+from referee.library.games import StoredGame
+from referee.library.shelf import Shelved
+from referee.report.case import Case
 from referee.report.case_builder import CaseBuilder, past_the_end
-from referee.review import cases, past_games
-from referee.review.past_games import PastGame
+from referee.review.housekeeping import open_library
 from referee.video.file import VideoFile
 from referee.vision.deck import find_deck
-
-_TICK_S = 0.1
 
 
 def builder_from(options: argparse.Namespace, span: Span) -> CaseBuilder:
     """A past game is taken from its log, unless a flag asks for its pictures to be read another way."""
-    game = None if os.path.isfile(options.video) else past_games.find(str(options.video))
-    context = span.with_context()
-    video = VideoFile(game.video if game else options.video, context.from_s, context.to_s)
-    if video.duration_s and span.from_s > video.duration_s:
-        raise past_the_end(video, video.duration_s)
-    log, asked = _log(game) if game else None, _rules_asked(options)
-    rules = _changed(log.rules if log else Rules(), asked)
+    past = None if os.path.isfile(options.video) else _past_game(str(options.video))
+    stored = _stored(past) if past else None
+    state = books.named(stored.state) if stored else None
+    rules = _changed(state.rules if state else Rules(), _rules_asked(options))
     names = naming.distinct(getattr(options, "names", None) or ())
-    if names and rules.piles not in (None, len(names)):
-        raise RefereeError(f"--names gives {len(names)} names for {rules.piles} players. Give one for each.")
-    afresh = rules if rules.edition == Rules.edition else _changed(Rules(**_table_rules(rules)), asked)
-    builder = CaseBuilder(video, reader_from(options), afresh, span, names or (log.names if log else ()))
-    case = builder.case
-    case.title = game.title if game else ""
-    case.settings = {"deck": find_deck(options.deck)} if options.deck else {}
-    case.settings |= {"profile": options.profile} if options.profile else {}
-    if game and log and not case.settings and rules.piles in (None, log.players):
-        if len(names) not in (0, log.players):
-            raise RefereeError(f"--names gives {len(names)} names for {log.players} players. Give one for each.")
-        cases.fill(case, game, _amended(log, rules, names))
-    elif log and log.standing:
-        print("referee: These flags have the video refereed afresh, without the players' corrections.", file=sys.stderr)
-    return builder
+    settings = {"deck": find_deck(options.deck)} if options.deck else {}
+    settings |= {"profile": options.profile} if options.profile else {}
+    as_logged = state and not settings and rules.piles in (None, state.players)
+    if names and (players := state.players if state and as_logged else rules.piles) not in (None, len(names)):
+        raise RefereeError(f"--names gives {len(names)} names for {players} players. Give one for each.")
+    if stored and state and as_logged:
+        case, reader = Case.stored(stored, span, _set_up(state, rules, names)), decks.reader_for(stored.id)
+        check_colors(options, reader)
+    else:
+        if past and not past.video:
+            raise RefereeError(f"{past.name} has no video to referee. It was not recorded, or has been deleted.")
+        if stored and stored.record.standing:
+            print("referee: These flags have the video refereed afresh, without the corrections.", file=sys.stderr)
+        context = span.with_context()
+        video = VideoFile((past and past.video) or options.video, context.from_s, context.to_s)
+        title = past.footage.title if past and past.footage else ""
+        case, reader = Case(video, rules, [], span, settings=settings, title=title), reader_from(options)
+    if case.video and case.video.duration_s and span.from_s > case.video.duration_s:
+        raise past_the_end(case.video, case.video.duration_s)
+    return CaseBuilder(case, reader, names or (state.names if state else ()))
 
 
-def _log(game: PastGame) -> GameLog | None:
-    try:
-        return game.log()
-    except DamagedLog as error:
-        raise RefereeError(f"{error} To referee the video without it, give its path: {game.video}") from error
-    except RefereeError as error:
-        print(f"referee: {error} The video is refereed afresh, without the players' corrections.", file=sys.stderr)
+def piles_video(options: argparse.Namespace, case: Case) -> VideoFile | None:
+    """It is opened before the long work, so that a wrong name costs no time."""
+    if not options.piles:
         return None
+    if options.at is not None and not case.games:
+        raise RefereeError("--piles needs the whole game to be refereed, so it does not go with --at.")
+    case.settings["piles"] = options.piles
+    return VideoFile(options.piles)
+
+
+def _past_game(name: str) -> Shelved | None:
+    open_library()
+    if game := shelf.find(name):
+        videos.note_opened(game)
+    return game
+
+
+def _stored(game: Shelved) -> StoredGame | None:
+    if not games.exists(game.id):
+        print(f"referee: The log of {game.name} cannot be read, so its video is refereed afresh.", file=sys.stderr)
+        return None
+    try:
+        return games.load(game.id)
+    except games.DamagedLog as error:
+        way = f" To referee the video without it, give its path: {game.video}" if game.video else ""
+        raise RefereeError(f"{error}{way}") from error
 
 
 def _rules_asked(options: argparse.Namespace) -> dict[str, Any]:
@@ -75,11 +97,6 @@ def _rules_asked(options: argparse.Namespace) -> dict[str, Any]:
     return asked
 
 
-def _table_rules(rules: Rules) -> dict[str, Any]:
-    """What the players chose, without the rulings of the day."""
-    return {name: getattr(rules, name) for name in ("players", "deal", "foul", "penalty_cards")}
-
-
 def _changed(rules: Rules, asked: dict[str, Any]) -> Rules:
     piles = len(asked["deal"]) if "deal" in asked else asked.get("players")
     if piles and rules.piles not in (None, piles):
@@ -87,13 +104,8 @@ def _changed(rules: Rules, asked: dict[str, Any]) -> Rules:
     return replace(rules, **asked)
 
 
-def _amended(log: GameLog, rules: Rules, names: tuple[str, ...]) -> GameLog:
-    """For this run only. A log notes the time only where it led to a call, and other rules call at other times."""
-    entries: list[Entry] = []
-    t = None
-    for entry in log.entries:
-        if isinstance(entry, Tick) and t is not None and rules != log.rules:
-            entries += [Tick(t + step * _TICK_S) for step in range(1, int((entry.t - t) / _TICK_S))]
-        t = entry.t if isinstance(entry, Tick) else entry.decided if isinstance(entry, Move) else t
-        entries.append(entry)
-    return past_games.with_entries([*entries, rules, Names(names or log.names)])
+def _set_up(state: State, rules: Rules, names: tuple[str, ...]) -> State:
+    """For this run only."""
+    if rules == state.rules:
+        return replace(state, names=names or state.names)
+    return resolve(state.record.plus(SetUp(state.record.last_t, rules, names or state.names, by="review")))

@@ -44,7 +44,7 @@ def figures(game: Sequence[Event]) -> list[Figures]:
 def _of(seat: str | None, events: list[CardEvent]) -> Figures:
     plays = [event for event in events if isinstance(event, Play)]
     takebacks = sum(isinstance(event, Takeback) for event in events)
-    gaps_s = [b - a for a, b in pairwise(sorted(play.t for play in plays))]
+    gaps_s = [b - a for a, b in pairwise(sorted(play.t for play in plays if not play.source))]
     return Figures(
         seat,
         cards=sum(isinstance(event, Play | Reset) for event in events) - takebacks,

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from referee.game.events import Play
-from referee.game.history import History, Laid
-from referee.game.judge import RACE_S
-from referee.game.rules import Rules, clockwise
+from referee.game.state import Laid, State
+from referee.game.verdicts import RACE_S
 
 _FINEST_GAP_S = 1 / 30
 """The referee times landings on at most 30 frames a second."""
@@ -35,26 +33,30 @@ class Race:
 
 
 def lost_race(laid: Laid) -> Race | None:
-    """If it landed right after another player's card, whatever the ruling."""
-    if not (isinstance(laid.event, Play) and laid.beneath and laid.beneath.event):
+    """If it was seen to land right after another player's card, whatever the ruling."""
+    if not (laid.play and laid.beneath and laid.beneath.event and _timed(laid, laid.beneath)):
         return None
     race, rivals = Race(laid.beneath, laid), len({laid.seat, laid.beneath.seat} - {None}) == 2
-    return race if laid.event.late is not None or (rivals and race.margin_s < RACE_S) else None
+    return race if laid.play.late is not None or (rivals and race.margin_s < RACE_S) else None
 
 
-def last_card(game: History) -> Laid | None:
-    """The winner's."""
+def last_card(game: State) -> Laid | None:
+    """The winner's, if it was seen to land."""
     winner = game.end.winner if game.end else None
-    return next((laid for laid in reversed(game.cards) if winner and laid.seat == winner), None)
+    last = next((laid for laid in reversed(game.cards) if winner and laid.seat == winner), None)
+    return last if last and _timed(last) else None
 
 
-def race_to_finish(game: History, rules: Rules) -> Race | None:
+def race_to_finish(game: State) -> Race | None:
     """If another player's last card landed right beside the winner's."""
     if not (last := last_card(game)):
         return None
-    seats = clockwise(laid.seat for laid in game.cards if laid.seat)
-    for seat, dealt in zip(seats, rules.dealt(game.piles), strict=False):
+    for seat, dealt in zip(game.seats, game.rules.dealt(game.players), strict=True):
         shed = [laid for laid in game.cards if laid.seat == seat and laid.lifted_t > last.t + RACE_S]
-        if seat != last.seat and len(shed) >= dealt - 1 and abs(shed[-1].t - last.t) < RACE_S:
+        if seat != last.seat and len(shed) >= dealt - 1 and abs(shed[-1].t - last.t) < RACE_S and _timed(shed[-1]):
             return Race(*sorted((last, shed[-1]), key=lambda laid: laid.t))
     return None
+
+
+def _timed(*cards: Laid) -> bool:
+    return all(laid.landed_t is not None for laid in cards)

@@ -17,6 +17,7 @@ from referee.game.statements import (
     Edit,
     Place,
     Redo,
+    Reviewed,
     SaidVerdict,
     SetResult,
     SetUp,
@@ -59,6 +60,8 @@ def _parse(command: Command, state: State, t: float, deck: Deck) -> Statement | 
             return _result(command, state, t)
         case "left":
             return _cards_left(command, state, t)
+        case "reviewed":
+            return None if record.latest(Reviewed) else Reviewed(t)
         case "set-up":
             rules, names = set_up_from(command, state.rules, deck)
             if len(names) != state.players:

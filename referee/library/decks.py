@@ -7,6 +7,7 @@ from referee.errors import RefereeError
 from referee.library import games
 from referee.vision.deck import Deck, built_in_editions, merge
 from referee.vision.deck_shelf import learnt_decks
+from referee.vision.reader import Reader
 
 
 def path_of(game_id: str) -> Path:
@@ -22,3 +23,10 @@ def deck_of(game_id: str) -> Deck:
     with suppress(RefereeError):
         return Deck.load(path_of(game_id))
     return merge([*built_in_editions(), *learnt_decks()])
+
+
+def reader_for(game_id: str) -> Reader:
+    """One that gives the cards the names that they had in that game."""
+    with suppress(RefereeError):
+        return Reader.open(path_of(game_id))
+    return Reader.open()

@@ -17,10 +17,12 @@ from referee.files import data_folder
 from referee.library import games
 
 LOCK = ".lock"
+UNCLAIMED = ".unclaimed"
+"""Marks a recording of which no game has been made yet."""
 _OUR_FOLDERS = re.compile(r"games/\d{4}-\d\d-\d\d-\d{6}(-\d+)?|uploads/video-[0-9a-f]{10}")
 _OUR_FILES = re.compile(
-    r"(video|preview)(\.mp4)?|piles-[\w-]+|(preview|use|game|upload|review-\d+)\.json|(log|game-\d+)\.jsonl|keep"
-    r"|\.lock|\.draft-[0-9a-f]{8}(\.\w+)?"
+    r"(video|preview)(\.mp4)?|(preview|use|game|upload|review-\d+)\.json|(log|game-\d+)\.jsonl|keep"
+    r"|\.lock|\.unclaimed|\.draft-[0-9a-f]{8}(\.\w+)?"
 )
 _SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
 
@@ -48,14 +50,29 @@ def new_recording_folder() -> Held:
         folders = (data_folder() / "games" / (name + f"-{n}" * (n > 1)) for n in itertools.count(1))
         folder = next(folder for folder in folders if not folder.exists())
         folder.mkdir(mode=0o700)
+        (folder / UNCLAIMED).touch()
         return Held(folder)
 
 
-def new_scratch() -> Held:
-    """For work in progress: an upload as it arrives, or a download."""
+def new_scratch(made_from: Path | None = None) -> Held:
+    """For work in progress: an upload as it arrives, or a download that is `made_from` the video in that folder."""
     with games.locked():
         uploads_folder().mkdir(exist_ok=True, mode=0o700)
-        return Held(Path(tempfile.mkdtemp(prefix="scratch-", dir=uploads_folder())))
+        return Held(Path(tempfile.mkdtemp(prefix=_prefix(made_from), dir=uploads_folder())))
+
+
+def scratch_folders(made_from: Path | None = None) -> list[Path]:
+    return [folder for folder in uploads_folder().glob("scratch-*") if folder.name.startswith(_prefix(made_from))]
+
+
+def _prefix(made_from: Path | None) -> str:
+    return f"scratch-{made_from.name}+" if made_from else "scratch-"
+
+
+def video_folders() -> list[Path]:
+    """Those with a name that the referee gives."""
+    found = (*data_folder().glob("games/*"), *uploads_folder().glob("video-*"))
+    return [folder for folder in found if _OUR_FOLDERS.fullmatch(f"{folder.parent.name}/{folder.name}")]
 
 
 def uploads_folder() -> Path:

@@ -66,6 +66,10 @@ def video_game_id(sha256: str, number: int) -> str:
     return f"{sha256[:24]}-{number}"
 
 
+def video_game_name(sha256: str, number: int) -> str:
+    return f"video-{sha256[:10]}" + f"-{number}" * (number > 1)
+
+
 def records_folder() -> Path:
     return data_folder() / "records"
 

@@ -1,7 +1,6 @@
 """What can be told of every game without working any of them out, which keeps a long list quick."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,23 +11,26 @@ import msgspec
 
 from referee.errors import RefereeError
 from referee.files import data_folder
-from referee.library import games
+from referee.library import folders, games
 from referee.library.log_format import Footage, Heading
 from referee.messages import _
 
 _FOOTAGE = b'\n{"entry": "Footage"'
-_CORRECTION = re.compile(rb'\n\{"entry": "(?:Edit|Strike|AddCard|DealtOut)"|"by": "review"')
+_VOUCHED_FOR = (b'\n{"entry": "DealtOut"', b'\n{"entry": "Reviewed"')
+_CORRECTED = (b'\n{"entry": "Edit"', b'\n{"entry": "Strike"', b'\n{"entry": "AddCard"', b'"by": "review"')
 
 
 @dataclass(frozen=True)
 class Shelved:
-    """A log whose heading cannot be read has its id for a name, and no footage."""
+    """A log whose heading cannot be read has its id for a name. A video whose log is lost has its folder's."""
 
     id: str
     name: str
     started: datetime
     footage: Footage | None = None
     corrected: bool = False
+    vouched_for: bool = False
+    """Its piles were dealt out again or its cards gone through, though that may have been undone."""
 
     @property
     def folder(self) -> Path | None:
@@ -46,7 +48,10 @@ class Shelved:
 
 def shelf() -> list[Shelved]:
     """Oldest first."""
-    return sorted(_all(), key=lambda game: (game.started, game.footage.number if game.footage else 0, game.name))
+    found = list(_logged())
+    named = {game.folder for game in found}
+    found += (stray for folder in folders.video_folders() if folder not in named for stray in _strays(folder))
+    return sorted(found, key=lambda game: (game.started, game.footage.number if game.footage else 0, game.name))
 
 
 def find(name: str) -> Shelved | None:
@@ -68,13 +73,23 @@ def shelved(game_id: str) -> Shelved:
     game = Shelved(game_id, game_id, datetime.fromtimestamp(path.stat().st_mtime, UTC).astimezone())
     with suppress(ValueError, RecursionError, msgspec.ValidationError):
         heading = msgspec.convert(json.loads(text[: text.find(b"\n")]), Heading)
-        game = Shelved(game_id, heading.name, heading.started.astimezone(), None, bool(_CORRECTION.search(text)))
+        marks = (any(mark in text for mark in marks) for marks in (_CORRECTED, _VOUCHED_FOR))
+        game = Shelved(game_id, heading.name, heading.started.astimezone(), None, *marks)
         if (at := text.rfind(_FOOTAGE, 0, text.rfind(b"\n"))) >= 0:
             game = replace(game, footage=msgspec.convert(json.loads(text[at : text.find(b"\n", at + 1)]), Footage))
     return game
 
 
-def _all() -> Iterator[Shelved]:
+def _strays(folder: Path) -> Iterator[Shelved]:
+    for name, title in (("video.mp4", ""), ("video", folder.name)):
+        with suppress(OSError):
+            written = datetime.fromtimestamp((folder / name).stat().st_mtime, UTC).astimezone()
+            if not (folder / folders.UNCLAIMED).exists():
+                footage = Footage(f"{folder.parent.name}/{folder.name}/{name}", title=title)
+                yield Shelved(folder.name, folder.name, written, footage)
+
+
+def _logged() -> Iterator[Shelved]:
     for game_id in games.ids():
         with suppress(RefereeError, OSError):
             yield shelved(game_id)

@@ -4,6 +4,7 @@ Only footage is ever dropped. The calls and the result stay, and the game still 
 """
 
 import math
+import shutil
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -52,7 +53,7 @@ class Room(NamedTuple):
 class Recording:
     """A place for a table's video. Until it is closed, nothing drops or deletes it.
 
-    One that no game's log comes to name is swept up at the next start.
+    One that never becomes a game's is swept up at the next start.
     """
 
     def __init__(self) -> None:
@@ -61,7 +62,8 @@ class Recording:
         note_use(self._held.folder)
 
     def footage(self, offset_s: float) -> Footage:
-        """The line for the game's log."""
+        """The line for the game's log. From now on the video is a game's."""
+        (self._held.folder / folders.UNCLAIMED).unlink(missing_ok=True)
         return Footage(self.video.relative_to(data_folder()).as_posix(), offset_s)
 
     def close(self) -> None:
@@ -93,11 +95,11 @@ def note_opened(game: Shelved) -> None:
 
 def is_kept(game_id: str) -> bool:
     """Somebody has asked for its video to stay."""
-    return games.exists(game_id) and _is_marked(shelf.shelved(game_id).folder)
+    return bool((game := shelf.find(game_id)) and is_marked(game.folder))
 
 
 def set_kept(game_id: str, keep: bool) -> None:
-    if not (games.exists(game_id) and (video := shelf.shelved(game_id).video)):
+    if not ((game := shelf.find(game_id)) and (video := game.video)):
         raise RefereeError(_("That game was not recorded."))
     try:
         if keep:
@@ -108,7 +110,7 @@ def set_kept(game_id: str, keep: bool) -> None:
         raise RefereeError(_("The game could not be saved: {cause}.", cause=cause_of(error))) from error
 
 
-def _is_marked(folder: Path | None) -> bool:
+def is_marked(folder: Path | None) -> bool:
     return folder is not None and (folder / "keep").exists()
 
 
@@ -161,8 +163,37 @@ def drop_old_uploads(spare: Collection[str]) -> int:
 def _may_go(folder: Path, held: list[Shelved], spare: Collection[str], now_s: float) -> bool:
     opened_s = use_of(folder).opened_s
     lately = now_s - (-math.inf if opened_s is None else opened_s) < LATELY_DAYS * clock.DAY_S
-    wanted = lately or _is_marked(folder) or any(game.corrected or game.id in spare for game in held)
+    # Where the log is lost, nobody knows whether the game was corrected, and its calls may be in the folder.
+    wanted = any(game.corrected or game.id in spare or not games.exists(game.id) for game in held)
+    wanted |= lately or is_marked(folder)
     return not wanted and folders.is_ours(folder) and not folders.in_use(folder)
+
+
+def delete(game: Shelved, counted: Collection[str]) -> None:
+    """With its video, every other game in that, and all that was made from it. A log that the club counts stays."""
+    with games.locked():
+        folder, together = game.folder, [game]
+        if folder and folder.is_dir():
+            if folders.in_use(folder):
+                raise RefereeError(_("That game is still being recorded. Try again in a few seconds."))
+            together = [other for other in shelf.shelf() if other.folder == folder]
+        try:
+            if folder and folder.is_dir():
+                remove_footage(folder)
+            for other in (other for other in together if other.id not in counted):
+                for path in games.records_folder().glob(f"{other.id}.*"):
+                    path.unlink()
+        except OSError as error:
+            raise RefereeError(_("It could not be deleted: {cause}.", cause=cause_of(error))) from error
+
+
+def sweep() -> None:
+    """Removes the footage that a referee left half made when it was killed."""
+    with games.locked():
+        unclaimed = [folder for folder in folders.video_folders() if (folder / folders.UNCLAIMED).exists()]
+        for folder in (*filter(folders.is_ours, unclaimed), *folders.scratch_folders()):
+            if not folders.in_use(folder):
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def remove_footage(folder: Path) -> None:
@@ -174,5 +205,7 @@ def remove_footage(folder: Path) -> None:
         filter(folders.is_our_file, folder.iterdir()), key=lambda path: not path.name.startswith("video")
     ):
         path.unlink(missing_ok=True)
+    for scratch in folders.scratch_folders(folder):
+        shutil.rmtree(scratch, ignore_errors=True)
     with suppress(OSError):
         folder.rmdir()

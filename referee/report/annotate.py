@@ -19,4 +19,4 @@ def write_annotated(case: Case, path: Path, progress: Callable[[float], None] = 
         overlay.draw(t, bgr, scale)
         progress((t - span.from_s) / length_s)
 
-    copy_video(VideoFile(case.video.path, span.from_s, span.to_s, every_frame=True), path, retouch, with_sound=True)
+    copy_video(VideoFile(case.film.path, span.from_s, span.to_s, every_frame=True), path, retouch, with_sound=True)

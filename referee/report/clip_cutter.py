@@ -8,9 +8,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 
-from referee.game.events import Start
 from referee.game.moves import Move, Opening, Placement, scaled
 from referee.report.case import Case
 from referee.report.exhibits import Crop, Exhibit, Stock
@@ -27,7 +25,7 @@ _BEHIND_S = 5.0
 class _Pass:
     """One pass over the video. Only the exhibits of the moment are open, so memory does not grow with its length."""
 
-    def __init__(self, video: VideoFile, unwanted: threading.Event) -> None:
+    def __init__(self, video: VideoFile | None, unwanted: threading.Event) -> None:
         self._video, self._unwanted, self.t = video, unwanted, -math.inf
         self._frames: Generator[Frame, None, None] | None = None
         self._waiting: list[Exhibit] = []
@@ -38,6 +36,7 @@ class _Pass:
         coming = {exhibit for exhibit in exhibits if exhibit.from_s > self.t and not exhibit.done}
         self._waiting = sorted(coming, key=lambda exhibit: exhibit.from_s, reverse=True)
         while self.t < to_s and (self._open or (self._waiting and self._waiting[-1].from_s < to_s)):
+            assert self._video
             if self._frames is None or (not self._open and self._video.worth_seeking(self.t, self._waiting[-1].from_s)):
                 self.close()
                 self._frames = VideoFile(self._video.path, self._waiting[-1].from_s, every_frame=True).reduced()
@@ -68,50 +67,43 @@ def _give_way() -> None:
 
 
 class ClipCutter:
-    """Call `follow` as the case grows, if it does, then `finish`. Close it afterwards."""
+    """Call `follow` while the video is refereed, if it is, then `finish`. Close it afterwards."""
 
-    def __init__(self, case: Case) -> None:
-        self.case, self._stock, self._planned_s = case, Stock(), -math.inf
+    def __init__(self, video: VideoFile | None) -> None:
+        self._video, self._stock, self._planned_s = video, Stock(), -math.inf
         self._recent: deque[Frame] = deque()
-        self._moves_seen = 0
         self._worker, self._unwanted = ThreadPoolExecutor(1, "clips", _give_way), threading.Event()
-        self._pass = _Pass(case.video, self._unwanted)
+        self._pass = _Pass(video, self._unwanted)
         self._jobs: list[Future[None]] = []
 
-    def follow(self, frame: Frame) -> None:
-        """The referee has made its calls up to this frame."""
+    def follow(self, frame: Frame, moves: Iterable[Move], so_far: Callable[[], Case]) -> None:
+        """The referee has made its calls up to this frame, which brought these `moves`."""
         self._recent.append(frame)
         if len(self._recent) * frame.bgr.nbytes > _RECENT_BYTES:
             self._recent.popleft()
-        for move in self.case.moves[self._moves_seen :]:
+        for move in moves:
             self._crop(move)
-        self._moves_seen = len(self.case.moves)
         if frame.t - self._planned_s >= _PLAN_S:
             self._planned_s = frame.t
-            self.cut_until(frame.t - _BEHIND_S)
+            exhibits = Outline(so_far(), self._stock).exhibits
+            self._jobs.append(self._worker.submit(self._pass.advance, exhibits, frame.t - _BEHIND_S))
 
     def _crop(self, move: Move) -> None:
         """Most cards are called just after they are seen, so only the clips need the video to be decoded again."""
+        assert self._video
         sightings = move.piles if isinstance(move, Opening) else [move.sighting] if isinstance(move, Placement) else []
         for seen in sightings:
             if seen.quad and (frame := next((frame for frame in self._recent if frame.t == seen.seen_at), None)):
-                crop = self._stock.order(Crop, seen.seen_at, scaled(seen.quad, 1 / self.case.video.shrink))
+                crop = self._stock.order(Crop, seen.seen_at, scaled(seen.quad, 1 / self._video.shrink))
                 crop.take(frame)
                 crop.finish()
                 crop.done = True
 
-    def cut_until(self, t: float) -> None:
-        """What the calls so far need is cut on another core."""
-        case = self.case
-        if starts := [index for index, event in enumerate(case.called) if isinstance(event, Start)][-2:]:
-            exhibits = Outline(replace(case, called=case.called[starts[0] :]), self._stock).exhibits
-            self._jobs.append(self._worker.submit(self._pass.advance, exhibits, t))
-
-    def finish(self, progress: Callable[[float], None]) -> Outline:
-        outline = Outline(self.case, self._stock)
+    def finish(self, case: Case, progress: Callable[[float], None]) -> Outline:
+        outline = Outline(case, self._stock)
         for job in self._jobs:
             job.result()
-        # What was called too late for the first pass, or changed by looking ahead, takes a second.
+        # What was called too late for the first pass, or changed by hindsight, takes a second.
         for _ in range(2):
             left = [exhibit for exhibit in outline.exhibits if not exhibit.done]
             for to_s in sorted(exhibit.to_s for exhibit in left)[:: 1 + len(left) // 50]:
@@ -119,7 +111,7 @@ class ClipCutter:
                 progress(sum(exhibit.done for exhibit in outline.exhibits) / len(outline.exhibits))
             self._pass.advance(left, math.inf)
             self._pass.close()
-            self._pass = _Pass(self.case.video, self._unwanted)
+            self._pass = _Pass(self._video, self._unwanted)
         return outline
 
     def close(self) -> None:

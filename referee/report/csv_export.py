@@ -2,15 +2,16 @@
 
 import csv
 from pathlib import Path
+from typing import Any
 
-from referee.game.events import CardEvent, Event, Play, Start
-from referee.report.case import Case
-from referee.report.explanation import explain
+from referee.game.events import CardEvent, Event
+from referee.report.case import Case, Game
+from referee.report.explanation import Remark, explain, remarks
 
 COLUMNS = (
     "game", "t", "decided", "event", "pile", "seat", "player", "card", "on", "verdict", "reason", "late", "doubt",
     "confidence", "hindsight", "result", "winner", "certain", "code", "text", "correction", "called_by", "check",
-    "settled",
+    "settled", "source", "rests_on",
 )  # fmt: skip
 _FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -26,22 +27,25 @@ def write_csv(case: Case, path: Path) -> None:
     with path.open("w", newline="", encoding="utf-8-sig", errors="replace") as file:
         writer = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
         writer.writeheader()
-        game = case.first_game - 1
-        for event in case.events:
-            game += isinstance(event, Start)
-            writer.writerow({column: as_text(value) for column, value in {**_row(case, event), "game": game}.items()})
+        rows = [{**alert.to_json(), "text": alert.message, "game": 0} for alert in case.alerts if alert.t in case.span]
+        for game in case.games:
+            said = remarks(game)
+            rows += (_row(game, event, said) for event in case.events_of(game))
+        writer.writerows({column: as_text(value) for column, value in row.items()} for row in rows)
 
 
-def _row(case: Case, event: Event) -> dict[str, object]:
-    said = explain(case, event)
-    row = {**event.to_json(), "text": str(said.call), "called_by": "players" if said.by_players else "referee"}
+def _row(game: Game, event: Event, corrections: list[Remark]) -> dict[str, Any]:
+    said = explain(game, event)
+    row = {**event.to_json(), "text": str(said.call), "called_by": "players" if said.by_people else "referee"}
     row.update({field: str(getattr(event, field, None) or "") for field in ("card", "on")})
     if isinstance(event, CardEvent):
-        row.update(correction=" ".join(remark.text for remark in case.remarks_on(event.move)))
-    if isinstance(event, Play):
-        row.update(hindsight=case.settled.get(event.move))
+        about = [remark.text for remark in corrections if getattr(remark.said, "move", None) == event.move]
+        row.update(pile=event.pile + 1, correction=" ".join(about), rests_on=" ".join(said.notes))
+        row.update({"t": None, "decided": None} if event.source else {})
+    if said.hindsight:
+        row.update(hindsight="Settled with hindsight.")
     if said.question:
         row.update(check=True, settled=said.question)
     if said.question == "lapsed":
         row.update(seat=None)
-    return {**row, "player": case.names.get(row.get("seat") or row.get("winner") or "")}
+    return {**row, "game": game.number, "player": game.names.get(row.get("seat") or row.get("winner") or "")}

@@ -15,7 +15,6 @@ from referee.video.encoding import Mp4Writer, fitted, resized
 from referee.video.frame import Frame
 from referee.vision import crops
 
-_CROP_ZOOM = 2.5
 _STRIP_SIDE_PX = 260
 _CLIP_CRF = 26
 
@@ -55,10 +54,10 @@ class Exhibit:
 class Crop(Exhibit):
     """A card, straightened but otherwise untouched, from the frame nearest `t`. `uri` is empty if there was none."""
 
-    def __init__(self, t: float, quad: Quad) -> None:
+    def __init__(self, t: float, quad: Quad, zoom: float = 2.5) -> None:
         super().__init__(t - 0.15, t + 0.15)
         self.t, self.uri = t, ""
-        self._quad = quad
+        self._quad, self._zoom = quad, zoom
         self._nearest: Frame | None = None
 
     def take(self, frame: Frame) -> None:
@@ -71,8 +70,8 @@ class Crop(Exhibit):
         if self._nearest and self._quad:
             quad = np.array(self._quad)
             quad = np.roll(quad, 2, axis=0) if quad[:2, 1].sum() > quad[2:, 1].sum() else quad  # The way up it lay.
-            width, height = (round(side * _CROP_ZOOM) for side in crops.CARD_WINDOW)
-            to_image = crops.window_to_image(quad) @ crops.scaling(1 / _CROP_ZOOM)
+            width, height = (round(side * self._zoom) for side in crops.CARD_WINDOW)
+            to_image = crops.window_to_image(quad) @ crops.scaling(1 / self._zoom)
             shrink = crops.card_length(quad) / (0.75 * height)
             self.t, self.uri = (
                 self._nearest.t,

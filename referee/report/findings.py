@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from referee.game.audit import Audit, Proof
 from referee.game.cards import Belief
-from referee.game.events import Play
-from referee.game.hindsight import how_read
-from referee.game.history import Laid
 from referee.game.races import Race
 from referee.game.words import Names, card_words, clock, player
 from referee.messages import _, joined, listed
@@ -48,13 +45,6 @@ def _either(choices: Sequence[str]) -> str:
     return _("{first} or {second}", first=choices[0], second=_either(choices[1:])) if choices[1:] else choices[0]
 
 
-def looked_again(laid: Laid) -> str:
-    """What hindsight found about a play that it could not clear."""
-    if isinstance(laid.event, Play) and laid.event.verdict == "unverified" and (found := how_read(laid)):
-        return joined([found, _("That does not clear the play, and hindsight never calls a foul.")])
-    return ""
-
-
 def photo_finish(race: Race, frame_gap_s: float, names: Names) -> Finding:
     first, second = (player(laid.seat, names) for laid in (race.first, race.second))
     margin = _("{margin:.2f} ± {error:.2f} s", margin=race.margin_s, error=race.uncertainty_s(frame_gap_s))
@@ -79,9 +69,9 @@ def stall(audit: Audit, names: Names) -> list[Finding]:
 
 
 def _proof(proof: Proof, audit: Audit, names: Names) -> Finding:
-    cards = listed(_("{card} ({time})", card=card_words(laid.latest.card), time=clock(laid.t)) for laid in proof.cards)
-    card = proof.cards[0].latest.card
-    shown = [top.latest.card for top in audit.tops]
+    cards = listed(_("{card} ({time})", card=card_words(laid.card), time=clock(laid.t)) for laid in proof.cards)
+    card = proof.cards[0].card
+    shown = [top.card for top in audit.tops]
     matches = _("It matches {cards}.", cards=listed(top.words() for top in shown if card and top and card.matches(top)))
     details = {
         "next-card": [_("The next card from their hand was {card}, before they could draw.", card=cards), matches],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,12 +18,14 @@ SUFFIXES = {
     "report": (".html", ".htm"),
     "annotate": (".mp4", ".m4v", ".mov"),
     "bug-report": (".zip",),
+    "truth": (".zip",),
 }
 _WHAT = {
     "csv": "The table is CSV",
     "report": "The report is a web page",
     "annotate": "The annotated video is MP4",
     "bug-report": "A bug report is a zip file",
+    "truth": "A checked game is a zip file",
 }
 
 
@@ -36,18 +39,26 @@ def check_suffix(kind: str, path: Path) -> None:
 
 
 def write(
-    kind: str, case: Case, path: Path, progress: Callable[[float], None], cutter: ClipCutter | None, note: str = ""
+    kind: str,
+    case: Case,
+    path: Path,
+    progress: Callable[[float], None],
+    cutter: ClipCutter | None = None,
+    note: str = "",
 ) -> None:
-    """A report needs the `cutter`, and a bug report takes a `note`."""
-    from referee.report import annotate, bug_report, csv_export, html_report
+    """A report may have a `cutter` that has made a start, and a bug report takes a `note`."""
+    from referee.report import annotate, bug_report, csv_export, html_report, truth
+    from referee.report.clip_cutter import ClipCutter
 
     match kind:
         case "csv":
             csv_export.write_csv(case, path)
         case "report":
-            assert cutter
-            html_report.write_report(cutter, path, progress)
+            with closing(cutter or ClipCutter(case.video)) as cutting:
+                html_report.write_report(case, cutting, path, progress)
         case "annotate":
             annotate.write_annotated(case, path, progress)
+        case "truth":
+            truth.write_checked_game(case, path)
         case "bug-report":
             bug_report.write_bug_report(case, path, note)

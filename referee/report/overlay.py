@@ -1,6 +1,6 @@
 """Draws the calls on a frame."""
 
-from dataclasses import replace
+import unicodedata
 from functools import lru_cache
 
 import cv2
@@ -27,16 +27,23 @@ _RGB: dict[words.Kind, tuple[int, int, int]] = {
 _BRIEF_S, _LONG_S = 1.2, 3.0
 _OUTLINED_S = 1.2
 _MOST_CAPTIONS = 3
+_PLAIN_LETTERS = str.maketrans("øØłŁđĐı’", "oOlLdDi'") | str.maketrans({"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe"})
 
 
 class Overlay:
     """Captions stack up from the bottom left. A foul stays long enough to be read, whatever is played after it."""
 
     def __init__(self, case: Case) -> None:
-        events, self._settled = case.events, set(case.settled)
-        if not all(name.isascii() for name in case.names.values()):  # Pillow's own font has no other letters.
-            case = replace(case, names={})
-        self._calls = sorted(((event, explain(case, event).call) for event in events), key=lambda pair: pair[0].t)
+        calls = [
+            (event, explain(game, event, {seat: _drawable(name) for seat, name in game.names.items()}))
+            for game in case.games_shown
+            for event in case.events_of(game)
+            if not getattr(event, "source", None)  # Nobody knows when such a card landed.
+        ]
+        self._calls = [
+            (event, said.call._replace(why="Settled with hindsight.") if said.hindsight else said.call)
+            for event, said in sorted(calls, key=lambda pair: pair[0].t)
+        ]
 
     def draw(self, t: float, bgr: np.ndarray, scale: float) -> None:
         """`t` must never go back. `scale` takes the recording's pixels to those of `bgr`."""
@@ -49,13 +56,19 @@ class Overlay:
                 width_px = max(2, len(bgr) // 180) * (3 if call.kind in ("foul", "race") else 1)
                 cv2.polylines(bgr, [corners], True, _RGB[call.kind][::-1], width_px, cv2.LINE_AA)
         bottom = len(bgr)
-        for event, call in sorted(showing, key=lambda pair: (pair[1].kind == "legal", -pair[0].t))[:_MOST_CAPTIONS]:
-            later = isinstance(event, CardEvent) and event.move in self._settled
-            caption = _caption(call._replace(why="Settled by looking ahead.") if later else call, *bgr.shape[1::-1])
+        for _event, call in sorted(showing, key=lambda pair: (pair[1].kind == "legal", -pair[0].t))[:_MOST_CAPTIONS]:
+            caption = _caption(call, *bgr.shape[1::-1])
             if len(caption) <= bottom:
                 place = bgr[bottom - len(caption) : bottom, : caption.shape[1]]
                 place[:] = cv2.addWeighted(caption, 0.88, place, 0.12, 0)
                 bottom -= len(caption)
+
+
+def _drawable(name: str) -> str:
+    """Pillow's own font has only English letters. A name loses its accents, or else gives way to its seat's."""
+    letters = unicodedata.normalize("NFKD", name.translate(_PLAIN_LETTERS))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return plain if plain.isascii() else ""
 
 
 def _stay_s(event: Event, call: words.Call) -> float:

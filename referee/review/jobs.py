@@ -3,17 +3,18 @@
 import json
 import os
 import secrets
-import shutil
 import subprocess
 import sys
 import threading
 import time
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal
 
+from referee.causes import cause_of
+from referee.library.folders import Held
 from referee.messages import _
 
 _AT_ONCE = 2
@@ -25,15 +26,17 @@ _NICER_BY = 10
 
 @dataclass(eq=False)
 class Job:
-    """`order` is what `referee.review.worker` is to do. `result` is a game's name, or a file in `scratch`."""
+    """`order` is what `referee.review.worker` is to do. `result` is a game's id, or a file in `scratch`."""
 
     order: dict[str, Any]
-    scratch: Path
+    scratch: Held
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     state: Literal["waiting", "running", "done", "failed", "cancelled"] = "waiting"
     share: float = 0.0
     result: str = ""
     message: str = ""
+    told: bool = False
+    """A page has heard how it ended."""
     ended_at: float | None = None
     process: "subprocess.Popen[str] | None" = None
 
@@ -45,15 +48,13 @@ class Jobs:
         self._jobs: dict[str, Job] = {}
         self._lock = threading.Lock()
         self._runners = ThreadPoolExecutor(_AT_ONCE, "review")
-        self.broken_off = ""
-        """The name of a video that stopped arriving, until somebody has been told."""
 
-    def start(self, order: dict[str, Any], scratch: Path) -> Job:
+    def start(self, order: dict[str, Any], scratch: Held) -> Job:
         job = Job(order, scratch)
         with self._lock:
             for old in list(self._jobs.values()):
                 if old.ended_at and time.monotonic() - old.ended_at > _DOWNLOAD_KEPT_S:
-                    shutil.rmtree(self._jobs.pop(old.id).scratch, ignore_errors=True)
+                    self._jobs.pop(old.id).scratch.discard()
             self._jobs[job.id] = job
         self._runners.submit(self._run, job)
         return job
@@ -61,9 +62,19 @@ class Jobs:
     def get(self, job_id: str) -> Job | None:
         return self._jobs.get(job_id)
 
-    def unfinished(self) -> list[Job]:
+    def untold(self, task: str, game_id: str | None = None) -> str | None:
+        """The id of a job that a page should take up: it is still running, or ended while no page was open."""
         with self._lock:
-            return [job for job in self._jobs.values() if job.state in ("waiting", "running")]
+            jobs = [job for job in self._jobs.values() if not job.told and job.state != "cancelled"]
+        return next(
+            (job.id for job in jobs if job.order["task"] == task and game_id in (None, job.order.get("game"))), None
+        )
+
+    def forget(self, game_ids: Collection[str]) -> None:
+        """Stops the work on those games, and removes what it has made."""
+        for job in [job for job in list(self._jobs.values()) if job.order.get("game") in game_ids]:
+            self.cancel(job)
+            self._jobs.pop(job.id, job).scratch.discard()
 
     def cancel(self, job: Job) -> None:
         """Returns once nothing of it is left, unless it had already ended."""
@@ -74,24 +85,26 @@ class Jobs:
         if process:
             process.kill()
             process.wait()
-        shutil.rmtree(job.scratch, ignore_errors=True)
+        job.scratch.discard()
 
     def close(self) -> None:
         for job in list(self._jobs.values()):
             self.cancel(job)
-            shutil.rmtree(job.scratch, ignore_errors=True)
+            job.scratch.discard()
         self._runners.shutdown()
 
     def _run(self, job: Job) -> None:
         said: dict[str, Any] = {}
-        with suppress(OSError, ValueError):
+        try:
             with self._lock:
                 if job.state == "waiting":
                     job.state, job.process = "running", _launch()
             if job.process:
                 said = _follow(job, job.process)
+        except (OSError, ValueError) as error:
+            said = {"error": _("The work could not be done: {cause}.", cause=cause_of(error))}
         if "file" not in said:
-            shutil.rmtree(job.scratch, ignore_errors=True)
+            job.scratch.discard()
         with self._lock:
             job.ended_at, job.result = time.monotonic(), said.get("game") or said.get("file") or ""
             if job.state != "cancelled":
@@ -124,7 +137,7 @@ def _follow(job: Job, process: "subprocess.Popen[str]") -> dict[str, Any]:
     assert process.stdin and process.stdout
     said: dict[str, Any] = {}
     with process:
-        print(json.dumps({**job.order, "scratch": str(job.scratch)}), file=process.stdin, flush=True)
+        print(json.dumps({**job.order, "scratch": str(job.scratch.folder)}), file=process.stdin, flush=True)
         for line in process.stdout:
             said = json.loads(line)
             job.share = said.get("share", job.share)

@@ -1,41 +1,40 @@
 """A past game in one line, for the list on the page and for `referee games`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from referee.errors import RefereeError
 from referee.game import words
-from referee.game.events import End
-from referee.game.figures import figures
+from referee.library import folders, videos
+from referee.library.digests import Digest, digest_of
+from referee.library.shelf import Shelved
 from referee.messages import _
-from referee.report.from_log import names_of, players_result
-from referee.review.past_games import PastGame
 
 
 @dataclass(frozen=True)
 class Summary:
-    """`fouls` and `corrections` are None if the game's log cannot be read."""
+    """There is no `digest` if the game's log cannot be read. `names` are those that its players have today."""
 
-    game: PastGame
-    result: str
-    end: End | None = None
-    names: tuple[str, ...] = ()
-    fouls: int | None = None
-    corrections: int | None = None
+    game: Shelved
+    digest: Digest | None
+    names: tuple[str, ...]
 
     @property
-    def readable(self) -> bool:
-        return self.fouls is not None
+    def result(self) -> str:
+        if not (digest := self.digest):
+            return _("Its log cannot be read.")
+        if digest.end and (digest.end.result != "unfinished" or digest.end.by_players):
+            return words.call(digest.end, dict(zip(digest.seats, self.names, strict=True))).what
+        return _("Unfinished.")
+
+    @property
+    def size_bytes(self) -> int:
+        return folders.size_of(self.game.folder) if self.game.folder else 0
+
+    @property
+    def kept(self) -> bool:
+        return videos.is_marked(self.game.folder)
 
 
-def summary_of(game: PastGame) -> Summary:
-    try:
-        log = game.log()
-    except RefereeError:
-        return Summary(game, _("Its log cannot be read."))
-    if log.end and log.players_result:
-        result = players_result(log.end.result, log.end.winner, names_of(log))
-    elif log.end and log.end.result != "unfinished":
-        result = words.call(log.end, names_of(log)).what
-    else:
-        result = _("Unfinished.")
-    return Summary(game, result, log.end, log.names, sum(row.fouls for row in figures(log.events)), len(log.actions))
+def summaries(games: Iterable[Shelved]) -> list[Summary]:
+    digests = [(game, digest_of(game.id)) for game in games]
+    return [Summary(game, digest, digest.names if digest else ()) for game, digest in digests]

@@ -8,13 +8,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from referee.causes import cause_of
 from referee.errors import RefereeError
 from referee.languages import speaking, translated
+from referee.messages import _
+from referee.native import use_one_thread
 
 
 def main() -> None:
-    for pool in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
-        os.environ.setdefault(pool, "1")
+    use_one_thread()
     order = json.loads(sys.stdin.readline())
     scratch = Path(order["scratch"])
     with speaking(order["language"]):
@@ -26,15 +28,17 @@ def main() -> None:
             shutil.rmtree(scratch, ignore_errors=True)
             os._exit(1)
         except OSError as error:
-            _say({"error": error.strerror or str(error)})
+            _say({"error": translated(_("The work could not be done: {cause}.", cause=cause_of(error)))})
 
 
 def _carry_out(order: dict[str, Any], scratch: Path, progress: Callable[[float], None]) -> dict[str, str]:
-    from referee.review import tasks  # The pools above must be sized before NumPy and OpenCV are imported.
+    from referee.review import tasks  # The thread pools must be sized before NumPy and OpenCV are imported.
 
     match order["task"]:
         case "referee":
             return {"game": tasks.referee_upload(scratch, order["title"], order.get("game"), progress)}
+        case "piles":
+            return {"file": tasks.read_piles(scratch, order["game"], progress)}
         case "preview":
             return {"game": tasks.make_preview(scratch, order["game"], progress)}
     return {"file": tasks.export(scratch, order["game"], order["task"], order["at_s"], order["note"], progress)}

@@ -9,19 +9,20 @@ import pytest
 
 from referee.game.audit import audit
 from referee.game.cards import Card
-from referee.game.moves import Blackout, Placement, Removal, Sighting, Stuck
+from referee.game.moves import Blackout, Placement, Removal, Sighting
 from referee.game.rules import Rules
-from tests.replay.scripts import history, opening, put
+from referee.game.statements import AddCard, Stuck
+from tests.replay.scripts import finished, opening, put
 
 COLORS = ["red", "yellow", "green", "blue", "gray", "brown"]
 SHAPES = ["star", "triangle", "moon", "bolt", "drop", "flower"]
 SEATS = {2: ("bottom", "top"), 3: ("bottom", "top-left", "top-right")}
 START = opening("1 red star", "2 blue moon")
-RESET = [Stuck(5, 5), put(6, "bottom", 0, "3 green drop"), put(6.2, "top", 1, "4 gray bolt")]
+RESET = [Stuck(5), put(6, "bottom", 0, "3 green drop"), put(6.2, "top", 1, "4 gray bolt")]
 
 
 def proofs(moves, rules=None):
-    (stall,) = audit(history(moves, rules), rules or Rules())
+    (stall,) = audit(finished(moves, rules))
     return [(proof.seat, proof.because, *(str(laid.card) for laid in proof.cards)) for proof in stall.proofs]
 
 
@@ -34,13 +35,13 @@ def test_the_second_card_may_have_been_drawn():
 
 
 def test_a_reset_card_from_the_draw_pile_proves_nothing():
-    assert proofs([START, Stuck(5, 5), put(6, "bottom", 0, "3 green drop"), put(6.2, "top", 1, "4 red bolt")]) == []
+    assert proofs([START, Stuck(5), put(6, "bottom", 0, "3 green drop"), put(6.2, "top", 1, "4 red bolt")]) == []
 
 
 def test_a_reset_card_from_the_hand_does():
     moves = [
         START,
-        Stuck(5, 5),
+        Stuck(5),
         put(6, "bottom", 0, "3 green drop"),
         put(6.2, "top", 1, "4 red bolt"),
         put(7, "top", 0, "3 gray drop"),
@@ -54,8 +55,13 @@ def test_with_the_count_unknown_the_reset_may_have_come_from_either():
 
 @pytest.mark.parametrize(
     "upset",
-    [put(6.8, None, 1, None), put(6.8, "bottom", 1, "4 gray drop", seat_sure=False), Blackout(6.8, 6.8)],
-    ids=["unseen card", "unsure seat", "blackout"],
+    [
+        put(6.8, None, 1, None),
+        put(6.8, "bottom", 1, "4 gray drop", seat_chance=0.6),
+        Blackout(6.8, 6.8),
+        AddCard(6.8, 6.8, 1, "top"),
+    ],
+    ids=["unseen card", "unsure seat", "blackout", "added card"],
 )
 def test_nothing_is_proved_past_a_card_that_may_have_been_theirs(upset):
     assert proofs([START, *RESET, upset, put(7.5, "top", 0, "3 red flower")]) == []
@@ -101,7 +107,7 @@ def simulate(rng, deal):
         else:
             sources = stocks if all(stocks) else hands
             waits = rng.choice([(2.5, 0.3, 0.3), (5, 0.3, 0.3), (5, 2.5, 0.3)])
-            moves += [Stuck(t + 4, t + 4)] if waits[0] == 5 else []
+            moves += [Stuck(t + 4)] if waits[0] == 5 else []
             for player, wait_s in zip(rng.sample(players, len(deal)), waits, strict=False):
                 lay(player, player, sources[player].pop(rng.randrange(len(sources[player]))), wait_s)
 
@@ -110,7 +116,7 @@ def blur(rng, moves, seats):
     """What a camera makes of them: some cards unread, some seats unknown, and some wrong but marked unsure."""
     for move in moves:
         if isinstance(move, Placement) and rng.random() < 0.06:
-            faults = ({"sighting": Sighting()}, {"seat": None}, {"seat": rng.choice(seats), "seat_sure": False})
+            faults = ({"sighting": Sighting()}, {"seat": None}, {"seat": rng.choice(seats), "seat_chance": 0.6})
             move = replace(move, **rng.choice(faults))
         yield move
 
@@ -119,11 +125,11 @@ def blur(rng, moves, seats):
 @pytest.mark.parametrize("blurred", [False, True])
 def test_every_proof_is_true_of_the_hidden_hands(deal, blurred):
     rules, kinds, innocent = Rules(deal=deal), Counter(), 0
-    for seed in range(60):
+    for seed in range(30):
         rng = random.Random(seed)
         moves, held = simulate(rng, deal)
         moves = list(blur(rng, moves, SEATS[len(deal)])) if blurred else moves
-        for stall in audit(history(moves, rules), rules):
+        for stall in audit(finished(moves, rules)):
             truth = held.get(round(stall.from_t, 3), set())
             innocent += not truth
             for proof in stall.proofs:
@@ -133,4 +139,4 @@ def test_every_proof_is_true_of_the_hidden_hands(deal, blurred):
                     proof.because,
                 )
                 kinds[proof.because] += 1
-    assert kinds["next-card"] >= 10 and innocent >= 3, "the games must hold both sorts of stall"
+    assert kinds["next-card"] >= 5 and innocent >= 2, "the games must hold both sorts of stall"

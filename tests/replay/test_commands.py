@@ -3,23 +3,23 @@
 import csv
 import io
 import json
-import shutil
 import signal
 import subprocess
 import sys
 import zipfile
-from datetime import timedelta
 from pathlib import Path
 
 import av
 import numpy as np
 import pytest
 
-from referee.live import library
-from referee.report import annotate, html_report
+from referee.game.moves import Gathering, Reading, Reread
+from referee.library import games
+from referee.report import annotate, html_report, overlay
 from referee.report.bug_report import read_bug_report
 from referee.video.file import VideoFile
 from tests.replay.films import film, number_in
+from tests.replay.scripts import opening, put, seen
 
 STORED = Path(__file__).parent / "stored"
 
@@ -41,19 +41,19 @@ def test_replay_last_shows_the_corrections(referee, recorded):
     code, out, _ = referee("replay", "last")
     assert code == 0
     assert "0:02.0 Foul       Zoë played three gray bolts on two blue moons." in out
-    assert "0:11.0 Legal      Zoë played three brown moons on five red drops. The players" in out
-    assert "0:11.0 The players overruled the call: the play was legal." in out
+    assert "0:11.0 Legal      Zoë played three brown moons on five red drops." in out
+    assert "0:11.0 It was legal. (Said at the table.)" in out
 
 
 def test_a_damaged_log_leaves_the_video_to_be_refereed(referee, recorded):
-    recorded.log_path.write_text("not a log\n")
+    games.path_of(recorded.id).write_text("not a log\n")
     assert "cannot be read" in referee("games")[1]
     code, out, error = referee("replay", recorded.name)
-    assert code == 0 and "without the players' corrections" in error and "No game" in out
+    assert code == 0 and "refereed afresh" in error and "No game" in out
 
 
 def test_a_log_with_an_impossible_card_is_refused_with_the_way_to_its_video(referee, recorded):
-    recorded.log_path.write_text(recorded.log_path.read_text().replace('"count": 5', '"count": 9'))
+    games.path_of(recorded.id).write_text(games.path_of(recorded.id).read_text().replace('"count": 5', '"count": 9'))
     code, out, error = referee("replay", "last")
     assert (code, out) == (2, "") and "not 9" in error and str(recorded.video) in error
 
@@ -86,6 +86,7 @@ def test_names_that_look_like_formulas_stay_text(referee, recorded, tmp_path):
     rows = list(csv.DictReader(io.StringIO((tmp_path / "calls.csv").read_text("utf-8-sig"))))
     assert [row["player"] for row in rows[1:3]] == ["'=Ann<b>", "Zoë"]
     assert (rows[2]["t"], rows[2]["card"], rows[2]["verdict"]) == ("2.0", "3 gray bolt", "illegal")
+    assert rows[3]["pile"] == "2" and "from pile 2" in rows[3]["text"]
     assert not any(cell.startswith("=") for row in rows for cell in row.values())
 
 
@@ -157,7 +158,39 @@ def test_a_bug_report_holds_the_clip_and_the_log_and_nothing_private(referee, re
     assert number_in(next(iter(VideoFile(tmp_path / "clip.mp4"))).bgr) == 30
     with av.open(str(tmp_path / "clip.mp4")) as container:
         assert not container.streams.audio
-    assert '"verdict": "illegal"' in text and "Ann" not in text and str(recorded.folder) not in text
+    assert '"verdict": "illegal"' in text and "Ann" not in text and str(recorded.video.parent) not in text
+    assert [(said["t"], said["move"], said["verdict"]) for said in about["corrections"]] == [(11.0, 8, "legal")]
+
+
+def test_a_bug_report_does_not_carry_the_name_of_a_file(referee, tmp_path):
+    referee("bug-report", film(tmp_path / "Ann v Bo.mp4", frames=3), "--out", tmp_path / "bug.zip")
+    assert read_bug_report(tmp_path / "bug.zip", tmp_path).command == "referee replay VIDEO"
+
+
+def test_an_accent_takes_no_name_out_of_the_annotated_video():
+    assert [overlay._drawable(name) for name in ("Ann", "Zoë", "Søren", "李")] == ["Ann", "Zoe", "Soren", ""]
+
+
+def test_a_game_that_was_not_filmed_still_opens(referee, record, tmp_path):
+    record([opening("1 red star", "2 blue moon", t=70), put(71, "top", 1, "3 gray bolt")], filmed=False)
+    code, out, _ = referee("replay", "last", "--report", tmp_path / "r.html", "--csv", tmp_path / "r.csv")
+    assert code == 0 and "0:01.0 Foul       Bo played three gray bolts" in out
+    assert "There is no video of this game." in (tmp_path / "r.html").read_text("utf-8")
+    for command in (("replay", "last", "--annotate"), ("bug-report", "--out")):
+        code, _, error = referee(*command, tmp_path / "out")
+        assert code == 2 and "no video of this game" in error
+
+
+def test_json_gives_the_calls_as_they_were_made_and_everything_else_has_hindsight(referee, record):
+    def verdicts(*flags):
+        events = map(json.loads, referee("replay", "last", "--json", *flags)[1].splitlines())
+        return [event["verdict"] for event in events if event["event"] == "play"]
+
+    later = Reread(3, 3, (Reading(1, 1.1, seen("3 gray bolt").belief),))
+    unsure = put(1, "top", 1, {"3 gray bolt": 0.5, "3 blue bolt": 0.4})
+    record([opening("1 red star", "2 blue moon"), unsure, put(2, "bottom", 0, "1 green drop"), later, Gathering(4, 4)])
+    assert (verdicts(), verdicts("--settled")) == (["unverified", "legal"], ["illegal", "legal"])
+    assert "all differ. Settled with hindsight." in referee("replay", "last")[1]
 
 
 def test_a_video_with_no_game_says_so_and_calls_nothing(referee, tmp_path):
@@ -181,18 +214,6 @@ def test_json_imports_nothing_that_only_people_need(tmp_path):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "av" in loaded and not loaded & {"rich", "jinja2", "PIL", "aiohttp", "skimage", "scipy"}
-
-
-@pytest.mark.parametrize("emptied", ["game.json", "log.jsonl"])
-def test_the_newest_recording_is_refereed_from_its_video_when_a_crash_emptied_a_file(referee, recorded, emptied):
-    newest = library.create(0.0, recorded.started + timedelta(hours=1))
-    film(newest.video, frames=3)
-    newest.log_path.write_bytes(recorded.log_path.read_bytes())
-    (newest.folder / emptied).write_text("")
-    code, out, error = referee("replay", "last")
-    assert code == 0 and f"{newest.folder / emptied}: it is empty" in error
-    assert f"No game of Blink was found in {newest.video}" in out and "Ann" not in out
-    assert newest.name in referee("games")[1]
 
 
 @pytest.mark.parametrize(
@@ -236,19 +257,9 @@ def test_the_first_releases_bug_report_opens(referee, tmp_path):
 
 def test_a_bug_report_holds_the_referees_own_calls_and_opens_again(referee, recorded, tmp_path):
     referee("bug-report", "--from", "10.9", "--to", "11.1", "--out", tmp_path / "bug.zip")
-    for path in (tmp_path / "bug.zip", STORED / "bug-report-2.zip"):
+    for path in (tmp_path / "bug.zip", STORED / "bug-report-2.zip", STORED / "bug-report-3.zip"):
         assert "3 brown moon on 5 red drop, top, illegal" in referee("bug-report", "--open", path)[1]
+        assert [said["move"] for said in read_bug_report(path, tmp_path).corrections] == [8]
     (tmp_path / "bug.zip").write_bytes((tmp_path / "bug.zip").read_bytes()[:2000])
     code, _, error = referee("bug-report", "--open", tmp_path / "bug.zip")
     assert code == 2 and "is damaged" in error
-
-
-def test_the_first_releases_recording_opens(referee, numbered_video):
-    folder = library.games_folder() / "2025-01-01-120000"
-    folder.mkdir(parents=True)
-    for source, name in ((STORED / "game-1.json", "game.json"), (STORED / "game-1.log.jsonl", "log.jsonl")):
-        shutil.copy(source, folder / name)
-    shutil.copy(numbered_video, folder / "video.mp4")
-    out = referee("replay", "last", "--deal", "5,8")[1]
-    assert "0:02.0 Foul       Zoë played three gray bolts" in out and "=Ann<b> wins." in out
-    assert "0:11.0 The players overruled the call" in out

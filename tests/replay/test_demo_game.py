@@ -1,9 +1,6 @@
-"""The bundled game through the real pipeline: the API, the report and a second look."""
+"""The bundled game through the real pipeline: the API and the report."""
 
-import csv
 import json
-from contextlib import closing
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,28 +8,16 @@ from playwright.sync_api import expect
 
 import referee as api
 from referee.cli.commands.demo import DEAL
-from referee.game.cards import Belief
-from referee.game.events import Play
-from referee.game.moves import Placement
 from referee.game.rules import Rules
-from referee.game.span import Span
 from referee.replay import Replay
-from referee.report.case import Case
-from referee.report.clip_cutter import ClipCutter
-from referee.report.csv_export import write_csv
-from referee.report.html_report import write_report
-from referee.report.second_look import look_ahead
 from referee.video.file import VideoFile
 from referee.vision.reader import Reader
 from tests.replay.films import film
-from tests.replay.scripts import rule
 
 
 @pytest.fixture(scope="module")
 def replayed(demo_video):
-    replay = Replay(VideoFile(demo_video), Reader.open(), Rules(deal=DEAL))
-    list(replay.run())
-    return replay
+    return list(Replay(VideoFile(demo_video), Reader.open(), Rules(deal=DEAL)).run())
 
 
 def test_the_api_yields_the_same_events_from_a_path_and_from_frames(replayed, demo_video):
@@ -43,7 +28,7 @@ def test_the_api_yields_the_same_events_from_a_path_and_from_frames(replayed, de
             buffer[:] = bgr
             yield t, buffer
 
-    expected = [event.to_json() for event in replayed.events if event.decided < 6.9]
+    expected = [event.to_json() for event in replayed if event.decided < 6.9]
     assert any(event["event"] == "play" for event in expected)
     assert [event for event in api.events(into_one_buffer(), deal=DEAL) if event["decided"] < 6.9] == expected
     assert next(api.events(str(demo_video), deal=DEAL)) == expected[0]
@@ -57,7 +42,7 @@ def test_events_come_before_the_frames_run_out(demo_video):
 
 
 def test_4k_is_refereed_smaller_but_reported_in_its_own_pixels(replayed, demo_video, tmp_path):
-    (_, bgr), start = next(iter(VideoFile(demo_video, 2.0))), replayed.events[0]
+    (_, bgr), start = next(iter(VideoFile(demo_video, 2.0))), replayed[0]
     settings = {"size": (3840, 2160), "options": {"preset": "ultrafast", "crf": "20"}, "draw": lambda _: bgr}
     large = next(api.events(film(tmp_path / "large.mp4", fps=10, frames=8, **settings)))
     places = np.array([(pile["x"], pile["y"]) for pile in large["piles"]]) * bgr.shape[1] / 3840
@@ -89,31 +74,9 @@ def test_the_report_shows_the_foul_and_gives_the_command_for_the_same_calls(
 ):
     deal = ",".join(map(str, DEAL))
     _, out, _ = referee("replay", demo_video, "--deal", deal, "--json", "--report", tmp_path / "report.html")
-    assert list(map(json.loads, out.splitlines())) == [event.to_json() for event in replayed.events]
+    assert list(map(json.loads, out.splitlines())) == [event.to_json() for event in replayed]
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator(".provenance")).to_contain_text(f"referee replay demo.mp4 --deal {deal}")
     page.locator(".lane .mark.foul, .lane .mark.race").first.click()
     page.locator(":target").get_by_role("button", name="Play").click()
     expect(page.locator(":target video")).to_have_js_property("ended", True, timeout=30_000)
-
-
-def test_a_second_look_reads_a_card_that_was_missed_and_the_evidence_says_so(replayed, tmp_path):
-    """Each plainly legal card is made unread in turn. None may come back as another card."""
-    recovered = None
-    plain = [e for e in replayed.events if isinstance(e, Play) and e.verdict == "legal" and e.confidence > 0.98]
-    for play in plain[:4]:
-        moves = [replace(m, beneath=None) if isinstance(m, Placement) else m for m in replayed.moves[:-1]]
-        moves[play.move] = replace(moves[play.move], sighting=replace(moves[play.move].sighting, belief=Belief()))
-        span = Span(play.t - 0.01, play.t + 0.01)
-        case = Case(replayed.video, replayed.rules, *rule(moves, replayed.rules), span)
-        look_ahead(case, replayed.reader)
-        (again,) = (event for event in case.events if isinstance(event, Play) and event.move == play.move)
-        assert (again.verdict, again.card) in (("legal", play.card), ("unverified", None))
-        recovered = case if again.verdict == "legal" else recovered
-    assert recovered
-    with closing(ClipCutter(recovered)) as cutter:
-        write_report(cutter, tmp_path / "report.html")
-    assert "<b>Settled by looking ahead.</b>" in (tmp_path / "report.html").read_text("utf-8")
-    write_csv(recovered, tmp_path / "calls.csv")
-    rows = csv.DictReader((tmp_path / "calls.csv").read_text("utf-8-sig").splitlines())
-    assert any("second look" in row["hindsight"] for row in rows)

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from referee.game.races import lost_race
 from referee.report.findings import photo_finish
 from tests.replay.films import number_in
-from tests.replay.scripts import history, opening, put
+from tests.replay.scripts import finished, opening, put
 
 _SNAPSHOT = """video => {
     const canvas = document.createElement("canvas");
@@ -67,7 +67,7 @@ def test_it_holds_all_the_evidence_and_names_stay_text(report, recorded):
     expect(report.locator(".dispute.doubt")).to_contain_text("the card could not be read with certainty")
     expect(report.locator(".dispute.doubt")).to_contain_text("perhaps four green moons (50%) or four gray moons (40%)")
     expect(report.locator(".dispute.stall")).to_contain_text("=Ann<b> held a playable card.")
-    expect(report.locator(".dispute.legal")).to_contain_text("The players overruled the call")
+    expect(report.locator(".dispute.legal")).to_contain_text("It was ruled legal at the table.")
     expect(report.locator(".provenance")).to_contain_text(hashlib.sha256(recorded.video.read_bytes()).hexdigest())
     assert report.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
     assert report.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
@@ -83,10 +83,12 @@ def test_a_margin_that_the_frames_cannot_resolve_is_too_close_to_call(fps, headl
         put(1, "top", 0, "1 gray drop"),
         put(1.15, "bottom", 0, "3 red bolt"),
     ]
-    assert photo_finish(lost_race(history(moves).cards[-1]), 1 / fps, {}).headline.startswith(headline)
+    assert photo_finish(lost_race(finished(moves).cards[-1]), 1 / fps, {}).headline.startswith(headline)
 
 
 def test_a_landing_under_a_hand_is_timed_less_closely():
     hidden = replace(put(1.15, "bottom", 0, "3 red bolt"), decided=1.7)
-    race = lost_race(history([opening("1 red star", "2 blue moon"), put(1, "top", 0, "1 gray drop"), hidden]).cards[-1])
+    race = lost_race(
+        finished([opening("1 red star", "2 blue moon"), put(1, "top", 0, "1 gray drop"), hidden]).cards[-1]
+    )
     assert race.too_close(1 / 30)

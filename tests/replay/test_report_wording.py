@@ -5,17 +5,16 @@ import html
 import json
 import re
 import shlex
-from dataclasses import replace
 
 import pytest
 
 from referee.cli.main import _parser
 from referee.cli.replay_input import builder_from
 from referee.game.cards import Belief, Card
-from referee.game.corrections import AddCard, Answer, Overrule, SetCard, SetResult, Strike
 from referee.game.moves import Gathering, Notice, Removal
 from referee.game.rules import Rules
 from referee.game.span import Span
+from referee.game.statements import AddCard, Edit, SetResult, Strike
 from tests.replay.conftest import OFFSET_S
 from tests.replay.scripts import opening, put
 
@@ -58,32 +57,37 @@ def test_a_video_that_begins_with_the_piles_showing_is_counted_too(record, repor
 def test_a_result_that_the_players_set_is_theirs_and_has_no_finish(referee, correct, report):
     correct(SetResult(LATER, "win", "top"))
     parts, rows = report()
-    assert parts["top"].startswith("The players gave the win to Zoë. The referee's own call was: =Ann<b> wins.")
+    assert parts["top"].startswith("Zoë wins.")
+    assert "This result was given at the table. Without the corrections: =Ann<b> wins." in parts["top"]
     assert "Played from 0:00.2 to 0:12.0." in parts["top"] and "The finish" not in parts
     assert (rows[-1]["winner"], rows[-1]["called_by"]) == ("top", "players")
-    assert "The players gave the win" in referee("games")[1]
+    assert "Zoë wins." in referee("games")[1]
 
 
 def test_fouls_that_were_overruled_or_struck_are_still_shown(correct, report):
-    correct(Overrule(LATER, 2, "legal"), Strike(LATER, 5))
+    correct(Edit(LATER, 2, verdict="legal", by="review"), Strike(LATER, 5))
     fouls = report()[0]["Fouls and races"]
-    assert "Legal The players' call 0:02.0" in fouls and "None was called" not in fouls
-    assert "The players overruled the call: the play was legal. The referee had called it a foul." in fouls
-    assert "0:04.3 The referee had called it a foul. The players said that this play of five blue bolts never" in fouls
+    assert "Legal Not the referee's call 0:02.0" in fouls and "None was called" not in fouls
+    assert (
+        "It was ruled legal in the review." in fouls and "What it rests on: The referee had called it a foul." in fouls
+    )
+    assert "0:04.3 The referee had called it a foul. This play of five blue bolts never" in fouls
 
 
 def test_a_card_that_was_typed_in_has_no_percentage(correct, report):
-    correct(SetCard(LATER, 6, Card.parse("4 green moon")), SetCard(LATER, 0, Card.parse("1 red star"), pile=0))
+    correct(Edit(LATER, 6, Card.parse("4 green moon")), Edit(LATER, 0, Card.parse("1 red star"), pile=0))
     cards = report()[0]["Every card"]
-    assert re.search(r"four green moons on one green drop\. [^%]* Card: as the players say\. Beneath: 99% sure", cards)
-    assert re.search(r"one green drop on one red star\. [^%]* Card: 99% sure\. Beneath: as the players say", cards)
+    assert re.search(
+        r"four green moons on one green drop\. [^%]* Card: as named at the table\. Beneath: 99% sure", cards
+    )
+    assert re.search(r"one green drop on one red star\. [^%]* Card: 99% sure\. Beneath: as named at the table", cards)
 
 
 def test_a_foul_that_the_players_called_does_not_claim_a_mismatch(correct, report):
-    correct(Overrule(LATER, 1, "illegal"))
+    correct(Edit(LATER, 1, verdict="illegal"))
     parts, rows = report()
     theirs = parts["Fouls and races"].partition("0:02.0")[0]
-    assert "The players called it a foul." in theirs and "The referee had called it legal." in theirs
+    assert "It was ruled a foul at the table." in theirs and "The referee had called it legal." in theirs
     assert "do not match" not in theirs + rows[1]["text"] and "✓" not in theirs
     assert [row["called_by"] for row in rows[1:3]] == ["players", "referee"]
 
@@ -95,14 +99,29 @@ def test_a_card_that_was_added_lies_under_the_next(correct, report):
         ("3 blue star", "2 blue moon", "legal"),
         ("3 gray bolt", "3 blue star", "legal"),
     ]
-    assert "The call changed with the players' correction of another card." in parts["Fouls and races"]
-    assert "On pile 2 three blue stars as the players say" in parts["Fouls and races"]
+    assert "The call changed with the correction of another card." in parts["Fouls and races"]
+    assert "On pile 2 No picture three blue stars as named at the table" in parts["Fouls and races"]
+
+
+def test_a_card_that_was_added_has_no_time_picture_race_or_confidence(correct, report):
+    correct(AddCard(LATER, OFFSET_S + 11.5, 1, "bottom", Card.parse("1 brown flower")))
+    parts, rows = report()
+    (added,) = (row for row in rows if row["card"] == "1 brown flower")
+    assert [added[name] for name in ("t", "decided", "confidence", "called_by", "source")] == [
+        "",
+        "",
+        "",
+        "players",
+        "said",
+    ]
+    assert "0:11.5" not in " ".join(parts.values()) and " ".join(parts.values()).count("Photo finish") == 1
+    assert "Played No picture one brown flower" in parts["Plays that were in doubt, or corrected"]
 
 
 @pytest.mark.parametrize("flags", ["--deal 5,8", "--players 2", "--foul stand", "--stall 3"])
 def test_rules_on_the_command_line_keep_the_names_and_the_corrections(referee, recorded, flags):
     out = referee("replay", "last", *flags.split())[1]
-    assert "=Ann<b> wins." in out and "The players overruled the call" in out
+    assert "=Ann<b> wins." in out and "It was legal. (Said at the table.)" in out
 
 
 def test_rules_on_the_command_line_take_effect_for_that_run_only(referee, recorded):
@@ -116,7 +135,7 @@ def test_rules_on_the_command_line_take_effect_for_that_run_only(referee, record
 
 
 def test_another_deck_says_that_the_corrections_are_left_out(referee, recorded):
-    assert "without the players' corrections" in referee("replay", "last", "--deck", "classic", "--to", "0.1")[2]
+    assert "without the corrections" in referee("replay", "last", "--deck", "classic", "--to", "0.1")[2]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +143,7 @@ def test_another_deck_says_that_the_corrections_are_left_out(referee, recorded):
 )
 def test_the_command_in_the_report_gives_the_same_rules(record, rules):
     game = record([opening("1 red star", "2 blue moon", t=0.2)], rules)
-    command = builder_from(_parser().parse_args(["replay", "last"]), Span()).case.command
+    command = builder_from(_parser().parse_args(["replay", "last"]), Span()).case.command()
     again = _parser().parse_args(shlex.split(command.replace("video.mp4", shlex.quote(str(game.video))))[1:])
     assert builder_from(again, Span()).case.rules == rules
 
@@ -173,7 +192,10 @@ def lift(card):
 def test_a_question_that_lapsed_names_nobody(record, report):
     record([*QUESTION, put(2.3, "bottom", 1, "3 red moon"), Gathering(5, 5)], Rules())
     parts, rows = report()
-    assert "look under three gray bolts on pile 2." in parts["Questions"] and "not settled" in parts["Questions"]
+    assert (
+        "It is likely that three gray bolts on pile 2 is a foul." in parts["Questions"]
+        and "not settled" in parts["Questions"]
+    )
     assert not re.search(r"\b(Bo|Top)\b", parts["Questions"]) and parts["Fouls and races"] == "None was called."
     asked = rows[2]
     assert (asked["check"], asked["settled"], asked["seat"], asked["player"]) == ("True", "lapsed", "", "")
@@ -183,17 +205,17 @@ def test_a_question_that_lapsed_names_nobody(record, report):
 @pytest.mark.parametrize(
     ("then", "heading", "verdict", "settled", "said"),
     [
-        ([lift("2 blue moon")], "Fouls and races", "illegal", "lifted", "They lifted the card at 0:03.0"),
+        ([lift("2 blue moon")], "Fouls and races", "illegal", "lifted", "the card was lifted at 0:03.0"),
         ([lift("3 blue star")], "Questions", "legal", "lifted", "when it was lifted three blue stars 99% sure"),
-        ([lift("3 blue star"), put(4, "top", 1, "3 gray bolt")], "Questions", "legal", "lifted", "They lifted"),
-        ([Answer(3, 2, "legal")], "Questions", "legal", "players", "answered the question: the play was legal"),
-        ([Answer(3, 2, "illegal")], "Fouls and races", "illegal", "players", "The players called it a foul."),
+        ([lift("3 blue star"), put(4, "top", 1, "3 gray bolt")], "Questions", "legal", "lifted", "the card was lifted"),
+        ([Edit(3, 2, verdict="legal")], "Questions", "legal", "players", "It was ruled legal at the table."),
+        ([Edit(3, 2, verdict="illegal")], "Fouls and races", "illegal", "players", "It was ruled a foul at the table."),
     ],
 )
 def test_a_question_says_how_it_was_settled(record, report, then, heading, verdict, settled, said):
     record([*QUESTION, *then, Gathering(6, 6)], Rules())
     parts, rows = report()
-    assert said in parts[heading]
+    assert said in parts[heading] and [row["event"] for row in rows].count("play") == 2
     assert (rows[2]["check"], rows[2]["settled"], rows[2]["verdict"], rows[2]["player"]) == (
         "True",
         settled,
@@ -201,10 +223,3 @@ def test_a_question_says_how_it_was_settled(record, report, then, heading, verdi
         "Bo",
     )
     assert not any("{" in cell for row in rows for cell in row.values())
-
-
-def test_hindsight_does_not_clear_a_card_that_may_lie_on_an_unseen_one(record, report):
-    unsure = put(1.0, "top", 0, {"3 red bolt": 0.5, "3 gray bolt": 0.3}, direct=0.4)
-    plain = replace(put(2.0, "bottom", 0, "3 blue drop"), beneath=Belief(((Card.parse("3 red bolt"), 0.99),)))
-    record([QUESTION[0], unsure, plain, Gathering(5, 5)], Rules())
-    assert report()[1][1]["verdict"] == "unverified"

@@ -9,20 +9,23 @@ from pathlib import Path
 
 import av
 import pytest
+from aiohttp import web
 from playwright.sync_api import expect
 
+from referee import books
 from referee.cli.commands.demo import DEAL
-from referee.club.scorebook import Scorebook
 from referee.game.moves import Gathering
 from referee.game.rules import Rules
-from referee.review import jobs, past_games, preview, uploads
-from referee.web import club, review
+from referee.game.statements import Edit
+from referee.library import folders, games, videos
+from referee.review import jobs, preview, uploads
+from referee.web import review
 from referee.web.access import Access
 from referee.web.app import create_app
 from referee.web.server import Server
 from tests.live.scripted import eventually
 from tests.replay.films import film
-from tests.replay.scripts import opening, put
+from tests.replay.scripts import followed, opening, put
 from tests.replay.test_report import frame_on_screen
 
 WORK_MS = 300_000
@@ -35,15 +38,18 @@ def fair_share(monkeypatch):
     monkeypatch.setattr(jobs, "_NICER_BY", 0)
 
 
+async def nothing(_request):
+    return web.Response(status=204)
+
+
 @contextmanager
 def pages():
     access = Access()
     app = create_app(access)
-    with closing(Scorebook()) as book:
-        club.add_routes(app, book)
-        review.add_routes(app, book)
-        with Server(app) as server:
-            yield f"http://127.0.0.1:{server.listen(port=0)}/disputes?token={access.token}"
+    app.router.add_get("/home", nothing)
+    review.add_routes(app)
+    with Server(app) as server:
+        yield f"http://127.0.0.1:{server.listen(port=0)}/disputes?token={access.token}"
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +74,7 @@ def address():
 
 
 def left_behind():
-    return list(uploads.uploads_folder().glob("*"))
+    return list(folders.uploads_folder().glob("*"))
 
 
 def wait_for_the_video(page):
@@ -97,15 +103,16 @@ def test_a_video_is_uploaded_corrected_and_reported_and_the_review_outlasts_a_re
         page.locator("#file").set_input_files(video)
         expect(page.get_by_role("status")).to_have_text("Refereeing Zoë's game.ts…", timeout=60_000)
         wait_for_the_video(page)
-        page.get_by_role("button", name="Names and deal").click()
+        expect(page.locator("#reasons")).to_contain_text("do not fit an even deal of the whole deck")
+        page.get_by_role("button", name="Give the deal").click()
         for i, name in enumerate(("Ann<b>", "Zoë")):
-            page.locator("#players input:not([type])").nth(i).fill(name)
-            page.get_by_label("Cards dealt").nth(i).fill(str(DEAL[i]))
+            page.locator("dialog input:not([type])").nth(i).fill(name)
+            expect(page.get_by_label("Cards dealt").nth(i)).to_have_value(str(DEAL[i]))
         page.keyboard.press("Enter")
         expect(page.locator("h1")).to_contain_text("Ann<b>")
         page.locator("#calls .call:has(.legal)").first.click()
         page.get_by_role("button", name="It was a foul").click()
-        expect(page.locator(".chosen")).to_contain_text("The players called it a foul.")
+        expect(page.locator(".chosen")).to_contain_text("It was ruled a foul in the review.")
         report = download(page, "Report One page")
         assert report.suggested_filename == "Zoë's game-blink-report.html"
         report.save_as(tmp_path / "report.html")
@@ -113,10 +120,15 @@ def test_a_video_is_uploaded_corrected_and_reported_and_the_review_outlasts_a_re
     with pages() as address:
         page.goto(address)
         page.get_by_role("link", name="Ann<b>").click()
-        expect(page.locator("#calls .call:has(.whose)")).to_contain_text("Foul")
+        expect(page.locator("#calls .call", has_text="Corrected")).to_contain_text("Foul")
         page.goto(address)
         page.locator("#file").set_input_files(video)
-        expect(page.locator("#calls .whose")).to_have_count(1, timeout=WORK_MS)
+        expect(page.locator("#calls .whose", has_text="Corrected")).to_have_count(1, timeout=WORK_MS)
+        page.goto(address.replace("/disputes", "/games"))
+        (folder,) = left_behind()
+        (folder / "video").unlink()
+        page.get_by_role("link", name="Ann<b>").click()
+        expect(page.get_by_text("There is no video of this game.")).to_be_visible()
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("h1")).to_contain_text("Ann<b>")
     expect(page.locator(".fouls .dispute:has(.whose)")).to_contain_text("The referee had called it legal.")
@@ -124,7 +136,7 @@ def test_a_video_is_uploaded_corrected_and_reported_and_the_review_outlasts_a_re
     assert hashlib.sha256(video.read_bytes()).hexdigest() == sha256
 
 
-def test_a_game_in_hevc_is_stepped_and_corrected_by_keyboard_alone(page, address, record, tmp_path):
+def test_a_game_in_hevc_is_stepped_and_corrected(page, address, record, tmp_path):
     moves = [opening("1 red star", "2 blue moon", t=50.2), put(51, "top", 1, "3 gray bolt", direct=0.7)]
     game = record([*moves, put(52, "bottom", 0, "1 green drop"), Gathering(53, 53)], Rules(deal=(2, 5)), offset_s=50)
     hevc = film(tmp_path / "game.mkv", "libx265", options={"x265-params": "log-level=none:pools=none"})
@@ -133,38 +145,75 @@ def test_a_game_in_hevc_is_stepped_and_corrected_by_keyboard_alone(page, address
     page.get_by_role("link", name="Ann wins.").press("Enter")
     wait_for_the_video(page)
     chosen, keys, video = page.locator(".chosen"), page.keyboard, page.locator("video")
-    expect(chosen).to_contain_text("look under three gray bolts")
-    for key, number in (("ArrowRight", 31), ("ArrowRight", 32), ("ArrowLeft", 31), ("ArrowDown", 60), ("n", 30)):
+    expect(chosen).to_contain_text("It is likely that three gray bolts on pile 2 is a foul.")
+    expect(chosen.locator("img")).to_have_count(2)
+    assert frame_on_screen(video) == 33, "a doubt opens at the card's best frame, and not at its landing"
+    for key, number in (("ArrowRight", 34), ("ArrowRight", 35), ("ArrowLeft", 34), ("ArrowDown", 60), ("n", 33)):
         keys.press(key)
         assert frame_on_screen(video) == number
-    keys.press("f")
-    expect(chosen).to_contain_text("answered the question: the play was a foul")
-    keys.press("u")
+    keys.press("y")
+    expect(chosen).to_contain_text("Colour, shape and count all differ.")
+    page.locator("#undo").click()
     expect(chosen).to_contain_text("not settled")
-    keys.press("c")
-    for typed in ("2", "Tab", "Tab", "Tab", "A", "Tab", "Tab", "Tab", "Enter"):
-        keys.press(typed)
-    expect(chosen).to_contain_text("the card was two gray bolts. The referee had seen three gray bolts.")
-    expect(chosen).to_contain_text("the card was played by Ann.")
+    keys.press("Space")
+    expect(page.locator("#play")).not_to_have_text("Play")
+    keys.press("r")
+    expect(chosen).to_contain_text("The card was named in the review.")
     keys.press("u")
     expect(page.locator("#undo")).to_be_disabled()
-    for typed in ("ArrowLeft",) * 6 + ("a", "3", "Tab", "b", "l", "Tab", "s", "Tab", "B", "Tab", "ArrowDown", "Tab"):
+    keys.press("c")
+    page.get_by_label("Count", exact=True).first.select_option("2")
+    page.get_by_role("button", name="Save").press("Enter")
+    expect(chosen).to_contain_text("Legal Bo played two gray bolts on two blue moons.")
+    keys.press("u")
+    expect(page.locator("#undo")).to_be_disabled()
+    keys.press("n")
+    for typed in ("ArrowLeft",) * 9 + ("a", "ArrowDown", "Tab", "B", "Tab", "3", "Tab", "b", "l", "Tab", "s", "Tab"):
         keys.press(typed)
     keys.press("Tab")
     keys.press("Enter")
-    expect(page.locator("#calls li").nth(2)).to_contain_text("0:00.8Legal Bo played three blue stars on two blue moons")
+    expect(page.locator("#calls .call").nth(2)).to_have_text(
+        "✓Legal Bo played three blue stars on two blue moons.Corrected"
+    )
     expect(chosen).to_contain_text("Bo played three gray bolts on three blue stars.")
     assert "3 blue star" in Path(download(page, "Spreadsheet").path()).read_text("utf-8-sig")
     page.set_viewport_size({"width": 360, "height": 700})
+    keys.press("a")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.get_by_role("dialog").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
 
 
-def test_a_tab_that_is_behind_changes_nothing(page, address, recorded):
+def test_a_tab_that_is_behind_undoes_nothing_and_a_large_command_is_refused(page, address, recorded):
     page.goto(address)
     path = page.url.replace("/disputes", f"/games/{recorded.name}/command")
-    answers = [page.request.post(path, data={"do": "strike", "move": move, "revision": 0}) for move in (5, 6)]
-    assert [answer.status for answer in answers] == [200, 400] and "another tab" in answers[1].text()
-    assert past_games.find("last").revision == 1
+    games.append(recorded.id, [Edit(120, 6, verdict="legal")])
+    assert page.request.post(path, data={"do": "undo", "revision": 1}).json()["revision"] == 2
+    assert page.request.post(path, data={"do": "undo", "note": " " * 5000}).status == 413
+
+
+def test_each_doubt_takes_one_key_and_the_referee_is_then_scored(page, address, record):
+    moves = [
+        opening("1 red star", "2 blue moon", t=0.2),
+        put(1.0, "top", 1, "3 gray bolt", direct=0.7),
+        put(1.5, "bottom", 0, "1 green drop", direct=0.5),
+        put(2.0, "top", 1, {"4 brown moon": 0.7, "4 gray moon": 0.3}),
+        put(2.5, "bottom", 0, "2 green star"),
+        Gathering(4, 4),
+    ]
+    game = record(moves, Rules(deal=(3, 8)))
+    preview.write_preview(film(game.video, frames=100), game.video.parent, lambda share: None)
+    page.goto(address.replace("/disputes", "/games/last"))
+    for key, step in (("y", "2 plays are still in doubt."), ("l", "1 play is still in doubt.")):
+        expect(page.locator("#step")).to_have_text(step, timeout=30_000)
+        page.keyboard.press(key)
+    expect(page.locator("#step")).not_to_contain_text("still in doubt")
+    page.get_by_role("button", name="Set the result").click()
+    page.get_by_role("dialog").get_by_role("button", name="Count the cards left").click()
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="I have checked every card").click()
+    expect(page.locator("#step")).to_have_text("On your table: 4 of 4 cards, 0 of 1 foul and nobody wrongly accused.")
+    page.get_by_role("link", name="Past games").click()
+    expect(page.get_by_text("in 1 checked game: 4 of 4 cards")).to_be_visible()
 
 
 def test_videos_that_are_of_no_use_get_a_sentence_and_leave_nothing(page, address, tmp_path, monkeypatch):
@@ -180,23 +229,50 @@ def test_videos_that_are_of_no_use_get_a_sentence_and_leave_nothing(page, addres
         page.locator("#file").set_input_files({"name": name, "mimeType": "video/mp4", "buffer": content})
         expect(page.locator("#trouble")).to_contain_text(sentence, timeout=WORK_MS)
         assert left_behind() == [] and "scratch" not in page.locator("#trouble").inner_text()
-    refused = page.request.put(page.url + "/video?name=huge.mp4", data=bytes(1_000_001))
+    refused = page.request.put(page.url + "/video?name=huge.mp4&bytes=1000001", data=bytes(1_000_001))
     assert (refused.status, left_behind()) == (400, [])
 
 
-def test_an_upload_needs_the_token_and_one_that_breaks_off_leaves_nothing(page, address):
+def test_an_upload_needs_the_token_and_goes_on_where_it_broke_off(page, address, tmp_path):
+    video = film(tmp_path / "a.ts", frames=45)
+    content = video.read_bytes()
+    os.utime(video, (1000, 1000))
     place, _, token = address.removeprefix("http://").partition("/disputes?")
     host, _, port = place.partition(":")
-    heading = "PUT /disputes/video?name=a.mp4&{} HTTP/1.1\r\nHost: " + place + "\r\nContent-Length: 900000\r\n\r\n"
+    target = f"/disputes/video?name=a.ts&bytes={len(content)}&modified=1000000"
+    heading = f"PUT {target}&{{}} HTTP/1.1\r\nHost: {place}\r\nContent-Length: {len(content)}\r\n\r\n"
     with socket.create_connection((host, int(port))) as tab:
         tab.sendall(heading.format("").encode())
         assert b" 403 " in tab.recv(100) and left_behind() == []
-    with socket.create_connection((host, int(port))) as tab:
-        tab.sendall(heading.format(token).encode() + bytes(300_000))
-        eventually(lambda: any(file.stat().st_size for file in uploads.uploads_folder().glob("*/video")))
-    eventually(lambda: not left_behind())
+    with socket.create_connection((host, int(port))) as locked_phone:
+        locked_phone.sendall(heading.format(token).encode() + content[:30_000])
+        eventually(lambda: [file.stat().st_size for file in folders.uploads_folder().glob("*/video")] == [30_000])
+        page.goto(address)
+        expect(page.locator("#trouble")).to_contain_text("Choose a.ts again")
+        page.route("**/jobs/*", lambda route: route.abort(), times=2)
+        with page.expect_request(lambda request: request.method == "PUT") as sent:
+            page.locator("#file").set_input_files(video)
+        assert sent.value.header_value("content-length") == str(len(content) - 30_000)
+        expect(page.locator("#trouble")).to_have_text(
+            "No game of Blink was found in a.ts. Its two or three face-up piles must be in sight.", timeout=WORK_MS
+        )
+    assert left_behind() == []
+
+
+def test_work_that_failed_while_its_page_was_closed_says_why(page, address):
     page.goto(address)
-    expect(page.locator("#trouble")).to_contain_text("a.mp4 did not arrive whole, so nothing of it was kept.")
+    assert page.request.put(page.url + "/video?name=notes.mp4&bytes=5", data=b"notes").ok
+    eventually(lambda: not left_behind())
+    page.reload()
+    expect(page.locator("#trouble")).to_contain_text("notes.mp4", timeout=30_000)
+
+
+def test_a_data_folder_that_cannot_be_written_to_gives_its_cause(page, address, tmp_path, monkeypatch):
+    (tmp_path / "file").write_text("")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "file"))
+    page.goto(address)
+    page.locator("#file").set_input_files({"name": "a.mp4", "mimeType": "video/mp4", "buffer": b"video"})
+    expect(page.locator("#trouble")).to_contain_text("could not be saved: ")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="stops the worker with a signal")
@@ -224,33 +300,31 @@ def test_the_work_runs_apart_at_a_low_priority_and_can_be_cancelled(page, addres
 
 
 def test_past_games_are_kept_and_deleted(page, address, recorded):
-    os.utime(recorded.video, (0, 0))
     page.goto(address.replace("/disputes", "/games"))
     expect(page.get_by_role("link", name="=Ann<b> wins.")).to_be_visible()
     page.get_by_label("Keep").check()
-    eventually(lambda: recorded.keep)
+    eventually(lambda: videos.is_kept(recorded.id))
     page.get_by_role("button", name="Delete").click()
-    assert recorded.folder.exists()
+    expect(page.get_by_role("dialog")).to_contain_text("=Ann<b> – Zoë")
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(page.get_by_text("There are none yet.")).to_be_visible(timeout=30_000)
-    assert not recorded.folder.exists()
+    assert not recorded.video and not games.ids()
 
 
-def test_a_game_is_counted_in_a_match_when_asked_and_the_result_set_here_follows_it(page, address, record):
+def test_a_video_is_counted_in_a_match_when_asked_and_a_new_winner_is_asked_about(page, address):
     moves = [opening("1 red star", "2 blue moon", t=0.2), put(1, "top", 1, "2 gray bolt")]
-    game = record([*moves, put(2, "bottom", 0, "1 green drop"), Gathering(4, 4)], Rules(deal=(2, 5)))
-    preview.write_preview(film(game.video, frames=3), game.folder, lambda share: None)
-    with closing(Scorebook()) as book:
-        book.start_match(("Bo", "Ann"), games=5)
-        page.goto(address.replace("/disputes", "/games/last"))
-        wait_for_the_video(page)
-        page.get_by_role("button", name="Count in a match").click()
-        assert book.open_matches()[0].wins == (0, 0)
-        page.get_by_role("button", name="Count it").dblclick()
-        expect(page.locator("#saved")).to_contain_text("Ann won", timeout=30_000)
-        assert book.open_matches()[0].wins == (0, 1)
-        page.get_by_role("button", name="Set the result").click()
-        page.get_by_role("combobox", name="Result").select_option(label="Bo won")
-        page.get_by_role("button", name="Save").click()
-        expect(page.locator("h1")).to_have_text("The players gave the win to Bo.", timeout=30_000)
-        assert book.open_matches()[0].wins == (1, 0)
+    games.create(followed([*moves, put(2, "bottom", 0, "1 green drop"), Gathering(4, 4)], Rules(deal=(2, 5))), "video")
+    with closing(books.Table()) as table:
+        table.start_match(("Bo", "Ann"), games=5)
+    page.goto(address.replace("/disputes", "/games/scripted"))
+    page.get_by_role("button", name="Count in a match").click()
+    page.get_by_role("combobox", name="Match").select_option(index=1)
+    assert books.open_matches()[0].wins == (0, 0)
+    page.get_by_role("button", name="Count it").dblclick()
+    expect(page.locator("#saved")).to_contain_text("Ann won", timeout=30_000)
+    assert books.open_matches()[0].wins == (0, 1)
+    page.get_by_role("button", name="Set the result").click()
+    page.get_by_role("button", name="Bo won").click()
+    page.get_by_role("button", name="Change it").click()
+    expect(page.locator("h1")).to_have_text("Bo wins.", timeout=30_000)
+    assert books.open_matches()[0].wins == (1, 0)

@@ -3,10 +3,9 @@ import argparse
 import pytest
 
 from referee.cli.times import seconds
-from referee.game.moves import Gathering
 from referee.game.span import Span
 from referee.game.words import clock
-from tests.replay.scripts import opening, put, rule
+from tests.replay.scripts import finished, opening, put
 
 GAME = [
     opening("1 red star", "2 blue moon", t=1),
@@ -17,8 +16,14 @@ GAME = [
 ]
 
 
-def told(span, moves=GAME):
-    return [(event.event, event.t) for event in span.select(*rule(moves))]
+def selected(span, *games):
+    states = [finished(moves, hindsight=False) for moves in games or [GAME]]
+    events = [event for state in states for event in state.calls]
+    return list(span.select(events, lambda start: next(state for state in states if state.start == start)))
+
+
+def told(span, *games):
+    return [(event.event, event.t) for event in selected(span, *games)]
 
 
 @pytest.mark.parametrize(
@@ -45,8 +50,7 @@ def test_the_clock_carries_as_it_rounds():
 
 
 def test_the_whole_span_changes_nothing():
-    events, moves = rule(GAME)
-    assert list(Span().select(events, moves)) == events
+    assert selected(Span()) == list(finished(GAME, hindsight=False).calls)
 
 
 def test_a_span_that_begins_within_a_reset_accuses_nobody():
@@ -54,12 +58,12 @@ def test_a_span_that_begins_within_a_reset_accuses_nobody():
 
 
 def test_a_game_that_crosses_the_span_gets_its_piles_and_an_end():
-    start, end = Span(3, 4).select(*rule(GAME))
+    start, end = selected(Span(3, 4))
     assert [str(pile.card) for pile in start.piles] == ["1 green drop", "2 blue moon"]
     assert (end.t, end.result, end.certain) == (4, "unfinished", False)
 
 
 def test_games_outside_the_span_are_left_out():
-    moves = [*GAME, Gathering(7, 9), opening("1 red star", "2 blue moon", t=20), put(21, "top", 0, "1 green drop")]
-    assert told(Span(10, 15), moves) == []
-    assert told(Span(10), moves) == [("start", 20), ("play", 21), ("end", 22.5)]
+    moves = [opening("1 red star", "2 blue moon", t=20), put(21, "top", 0, "1 green drop")]
+    assert told(Span(10, 15), GAME, moves) == []
+    assert told(Span(10), GAME, moves) == [("start", 20), ("play", 21), ("end", 22.5)]

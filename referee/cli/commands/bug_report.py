@@ -37,10 +37,11 @@ def run(options: argparse.Namespace) -> int:
         return _open(options)
     builder = builder_from(options, span_from(options, BEFORE_S, AFTER_S))
     case, speaker = builder.case, Speaker()
-    check_outputs([(options.out, (".zip",))], (case.video.path, *case.settings.values()))
+    check_outputs([(options.out, (".zip",))], (case.film.path, *case.settings.values()))
     check_suffix("bug-report", options.out)
     with speaker.progress("Packing", None), drafting(options.out) as draft:
         calls = sum(1 for _ in builder.calls())
+        builder.settle()
         write_bug_report(case, draft, options.note)
     stretch = f"{clock(case.span.from_s)} to {clock(min(case.span.to_s, case.length_s))}"
     speaker.line(f"Wrote {options.out} ({options.out.stat().st_size / 1e6:.1f} MB): {stretch}, with {calls} calls.")
@@ -63,6 +64,10 @@ def _open(options: argparse.Namespace) -> int:
         speaker.heading("The calls that were made, timed in the clip")
         for call in report.calls:
             speaker.line(f"{clock(call['t'] - report.clip_starts_s):>7} {_in_brief(call)}")
+        if report.corrections:
+            speaker.heading("What was corrected")
+        for said in report.corrections:
+            speaker.line(f"{clock(said['t'] - report.clip_starts_s):>7} {_in_brief(said)}")
         speaker.heading("The clip, refereed now")
         own = {kind: getattr(options, kind) or path for kind, path in report.settings.items()}
         builder = builder_from(argparse.Namespace(**{**vars(options), **own, "video": report.clip}), Span())
@@ -75,4 +80,4 @@ def _in_brief(call: dict[str, Any]) -> str:
     """From the JSON, which every release keeps."""
     cards = [" ".join(map(str, call[key].values())) if call[key] else "unread" for key in ("card", "on") if key in call]
     details = (call.get(key) for key in ("seat", "verdict", "outcome", "reason", "doubt", "result", "winner", "code"))
-    return ", ".join(filter(None, (call["event"], " on ".join(cards), *details)))
+    return ", ".join(filter(None, (call.get("event") or call.get("kind", "Correction"), " on ".join(cards), *details)))

@@ -24,15 +24,17 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from referee.review import past_games
-    from referee.review.summary import summary_of
+    from referee.library import shelf, videos
+    from referee.review.housekeeping import open_library
+    from referee.review.summary import summaries
 
+    open_library()
     for name, keep in ((options.keep, True), (options.release, False)):
-        if name and (game := past_games.find(name)):
-            game.set_keep(keep)
+        if name and (game := shelf.find(name)):
+            videos.set_kept(game.id, keep)
         elif name:
             raise RefereeError(f"No recorded game is called {name!r}. `referee games` lists them.")
-    games = [(_describe(summary), summary.result) for summary in map(summary_of, past_games.past_games())]
+    games = [(_describe(summary), summary.result) for summary in summaries(shelf.shelf())]
     if options.json:
         for row, _ in games:
             print(json.dumps(row), flush=True)
@@ -42,19 +44,22 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _describe(summary: Summary) -> dict[str, Any]:
-    game, end = summary.game, summary.end
+    game, digest = summary.game, summary.digest
+    end = digest and digest.end
     return {
         "name": game.name,
-        "started": game.when.isoformat(timespec="seconds"),
-        "video": str(game.video),
-        "uploaded_as": game.upload and game.title,
-        "bytes": game.size_bytes,
-        "keep": game.keep,
-        "players": list(summary.names) if summary.readable else None,
-        "result": end.result if end else "unfinished" if summary.readable else None,
+        "id": game.id,
+        "started": game.started.isoformat(timespec="seconds"),
+        "video": game.video and str(game.video),
+        "uploaded_as": (game.footage and game.footage.title) or None,
+        "bytes": summary.size_bytes,
+        "keep": summary.kept,
+        "players": digest and [*summary.names] * any(summary.names),
+        "result": digest and (end.result if end else "unfinished"),
         "winner": end and end.winner,
-        "fouls": summary.fouls,
-        "corrections": summary.corrections,
+        "certain": end and end.certain,
+        "fouls": digest and digest.fouls,
+        "corrections": digest and digest.corrections,
     }
 
 

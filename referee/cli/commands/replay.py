@@ -17,6 +17,7 @@ from referee.report.outputs import SUFFIXES, check_suffix, write
 
 if TYPE_CHECKING:
     from referee.report.case_builder import CaseBuilder
+    from referee.video.file import VideoFile
 
 _KINDS = ("csv", "report", "annotate")
 
@@ -35,6 +36,12 @@ def register(commands: Commands) -> None:
     parser.add_argument("--annotate", metavar="FILE.mp4", type=Path, help="write the video with the calls drawn on it")
     parser.add_argument("--csv", metavar="FILE", type=Path, help="write the events for a spreadsheet")
     parser.add_argument("--language", choices=LANGUAGES, default="en", help="the report's (default: en)")
+    parser.add_argument(
+        "--settled", action="store_true", help="with --json, give each game as it finally stands, with hindsight"
+    )
+    parser.add_argument(
+        "--piles", metavar="VIDEO2", type=Path, help="settle the game by a video of its piles being dealt out again"
+    )
     add_times(parser, "explain this one moment")
     add_json(parser)
     add_reading(parser)
@@ -43,7 +50,7 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from referee.cli.replay_input import builder_from
+    from referee.cli.replay_input import builder_from, piles_video
     from referee.report.clip_cutter import ClipCutter
     from referee.report.moment import AROUND_S
 
@@ -55,16 +62,18 @@ def run(options: argparse.Namespace) -> int:
         raise RefereeError("--language is for the report. Give --report FILE.html too.")
     builder = builder_from(options, span_from(options, AROUND_S, AROUND_S))
     case, outputs = builder.case, {kind: path for kind in _KINDS if (path := getattr(options, kind))}
-    check_outputs(
-        ((path, SUFFIXES[kind]) for kind, path in outputs.items()), (case.video.path, *case.settings.values())
-    )
+    piles = piles_video(options, case)
+    video = case.film if options.annotate else case.video
+    inputs = (*filter(None, [video and video.path]), *case.settings.values())
+    check_outputs(((path, SUFFIXES[kind]) for kind, path in outputs.items()), inputs)
     for kind, path in outputs.items():
         check_suffix(kind, path)
     with ExitStack() as stack:
         if options.report:
-            builder.cutter = stack.enter_context(closing(ClipCutter(case)))
-        _narrate(builder, options, bool(outputs))
-        if options.names and case.games and not case.names:
+            builder.cutter = stack.enter_context(closing(ClipCutter(case.video)))
+        _narrate(builder, options, piles, bool(outputs))
+        records = builder.replay.games.records if builder.replay else []
+        if options.names and records and not any(record.names for record in records):
             print(f"referee: --names was not used: no game here has {len(options.names)} players.", file=sys.stderr)
         if outputs:
             with speaking(options.language):
@@ -72,23 +81,26 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _narrate(builder: CaseBuilder, options: argparse.Namespace, for_evidence: bool) -> None:
+def _narrate(builder: CaseBuilder, options: argparse.Namespace, piles: VideoFile | None, for_evidence: bool) -> None:
     from referee.cli.replaying import narrate, no_game
     from referee.cli.speech import print_json
-    from referee.report.second_look import look_ahead
+    from referee.report.explanation import remarks_in
 
     if not options.json:
-        narrate(builder, options.at)
+        narrate(builder, options.at, piles)
         return
-    case = builder.case
+    case, settled = builder.case, bool(options.settled or piles)
     for event in builder.calls():
+        if not settled:
+            print_json(event)
+    if settled or for_evidence:
+        builder.settle(piles)
+    for event in case.events if settled else ():
         print_json(event)
-    for remark in case.remarks_shown:
-        print(f"Corrected at {remark.t:.1f} s: {remark.text}", file=sys.stderr)
-    if not case.games:
+    for remark in remarks_in(case):
+        print(f"Corrected{'' if remark.t is None else f' at {remark.t:.1f} s'}: {remark.text}", file=sys.stderr)
+    if builder.replay and not builder.replay.games.followers:
         print(no_game(case), file=sys.stderr)
-    if for_evidence:
-        look_ahead(case, builder.reader)
 
 
 def _write(builder: CaseBuilder, outputs: dict[str, Path], aside: bool) -> None:

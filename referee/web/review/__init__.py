@@ -6,22 +6,26 @@ from pathlib import Path
 
 from aiohttp import web
 
-from referee.club.scorebook import Scorebook
-from referee.review import uploads
+from referee.review.housekeeping import start_up
 from referee.review.jobs import Jobs
-from referee.web.review.games import GamePages
+from referee.review.uploads import Arrivals
+from referee.web.review.games import GameLists
+from referee.web.review.reviewing import ReviewRoutes
 from referee.web.review.work import WorkRoutes
 
 
-def add_routes(app: web.Application, book: Scorebook) -> None:
-    jobs = Jobs()
+def add_routes(app: web.Application, _club: object = None) -> None:
+    jobs, arrivals = Jobs(), Arrivals()
+    lists = GameLists(jobs, arrivals)
 
-    async def tidy(_app: web.Application) -> AsyncIterator[None]:
-        await asyncio.to_thread(uploads.clean_up)
+    async def tidy(_app: web.Application, _club: object = None) -> AsyncIterator[None]:
+        lists.news = await asyncio.to_thread(start_up)
         yield
+        arrivals.drop_silent(for_s=0)
         await asyncio.to_thread(jobs.close)
 
     app.cleanup_ctx.append(tidy)
     app.router.add_static("/disputes/static", Path(__file__).parent / "static")
-    GamePages(book, jobs).add_routes(app)
-    WorkRoutes(jobs).add_routes(app)
+    lists.add_routes(app)
+    ReviewRoutes(jobs).add_routes(app)
+    WorkRoutes(jobs, arrivals).add_routes(app)

@@ -1,103 +1,71 @@
-"""The lists of past games, and the review of one."""
+"""The lists of past games."""
 
 import asyncio
-import threading
+from contextlib import suppress
 from typing import Any
 
 from aiohttp import web
 
-from referee.club.scorebook import ChangesLaterRounds, Scorebook
 from referee.errors import RefereeError
-from referee.languages import translated
-from referee.messages import _
-from referee.review import past_games, preview, uploads
-from referee.review.correcting import carry_out
+from referee.library import shelf, videos
+from referee.library.digests import running_score
+from referee.library.shelf import Shelved
+from referee.review import uploads
+from referee.review.housekeeping import counted_games
 from referee.review.jobs import Jobs
-from referee.review.summary import Summary, summary_of
-from referee.vision.deck import Deck, built_in_editions, merge
-from referee.vision.deck_shelf import learnt_decks
+from referee.review.summary import summaries
+from referee.review.uploads import Arrivals
 from referee.web.frame import Templates
 from referee.web.review.requests import body_of, game_in, refusing
-from referee.web.review.state import review_json
 
-_TEMPLATES = Templates("referee.web.review")
-_RECENT_GAMES = 3
+TEMPLATES = Templates("referee.web.review")
+_RECENT_GAMES, _GAMES_ON_A_PAGE = 3, 30
 
 
-class GamePages:
-    def __init__(self, book: Scorebook, jobs: Jobs) -> None:
-        self._book, self._jobs = book, jobs
-        self._changing = threading.Lock()
+class GameLists:
+    def __init__(self, jobs: Jobs, arrivals: Arrivals) -> None:
+        self._jobs, self._arrivals = jobs, arrivals
+        self.news = ""
+        """Of videos that went as the referee started."""
 
     def add_routes(self, app: web.Application) -> None:
         app.router.add_get("/disputes", self._disputes)
         app.router.add_get("/games", self._list)
-        app.router.add_get("/games/{game}", self._review)
         app.router.add_delete("/games/{game}", self._delete)
         app.router.add_post("/games/{game}/keep", self._keep)
-        app.router.add_get("/games/{game}/state", self._state)
-        app.router.add_post("/games/{game}/command", self._command)
-        app.router.add_get(r"/games/{game}/{file:preview\.(?:mp4|json)}", self._preview)
 
     async def _disputes(self, request: web.Request) -> web.StreamResponse:
-        rows = await asyncio.to_thread(_rows, _RECENT_GAMES)
-        unfinished = next((job.id for job in self._jobs.unfinished() if job.order["task"] == "referee"), None)
-        broken_off, self._jobs.broken_off = self._jobs.broken_off, ""
-        about = {"unfinished": unfinished, "broken_off": broken_off, "limit_gb": uploads.LARGEST_BYTES / 1e9}
-        return _TEMPLATES.render(request, "disputes.html", 200, rows=rows, **about)
+        rows = await asyncio.to_thread(lambda: summaries(shelf.shelf()[::-1][:_RECENT_GAMES]))
+        broken_off = next((offer.title for offer in self._arrivals.unfinished() if not offer.game), "")
+        about = {"job": self._jobs.untold("referee"), "broken_off": broken_off, "limit_gb": uploads.LARGEST_BYTES / 1e9}
+        return TEMPLATES.render(request, "disputes.html", 200, rows=rows, **about)
 
     async def _list(self, request: web.Request) -> web.StreamResponse:
-        rows = await asyncio.to_thread(_rows, None)
-        return _TEMPLATES.render(request, "games.html", rows=rows, kept_days=uploads.KEPT_DAYS)
-
-    async def _review(self, request: web.Request) -> web.StreamResponse:
-        try:
-            game = await asyncio.to_thread(game_in, request)
-        except RefereeError:
-            raise web.HTTPSeeOther("/games") from None
-        return _TEMPLATES.render(request, "review.html", game=game, deck=await asyncio.to_thread(_every_name))
+        asked = request.query.get("page", "")
+        page = await asyncio.to_thread(_page, int(asked) if asked.isdecimal() and len(asked) < 9 else 1)
+        return TEMPLATES.render(request, "games.html", 200, news=self.news, kept_days=videos.UPLOAD_DAYS, **page)
 
     @refusing
     async def _delete(self, request: web.Request) -> web.StreamResponse:
-        await asyncio.to_thread(lambda: game_in(request).delete())
+        await asyncio.to_thread(self._delete_with_its_work, await game_in(request))
         return web.Response(status=204)
+
+    def _delete_with_its_work(self, game: Shelved) -> None:
+        self._jobs.forget({game.id, *(other.id for other in shelf.shelf() if game.folder == other.folder is not None)})
+        videos.delete(game, counted_games())
 
     @refusing
     async def _keep(self, request: web.Request) -> web.StreamResponse:
         keep = (await body_of(request)).get("keep") is True
-        await asyncio.to_thread(lambda: game_in(request).set_keep(keep))
+        await asyncio.to_thread(videos.set_kept, (await game_in(request)).id, keep)
         return web.Response(status=204)
 
-    @refusing
-    async def _state(self, request: web.Request) -> web.StreamResponse:
-        return web.json_response(translated(await asyncio.to_thread(lambda: review_json(game_in(request), self._book))))
 
-    @refusing
-    async def _command(self, request: web.Request) -> web.StreamResponse:
-        command = await body_of(request)
-
-        def change() -> dict[str, Any]:
-            with self._changing:
-                game = game_in(request)
-                if command.get("revision") != game.revision:
-                    raise RefereeError(_("This game was changed in another tab. Look at it again, and then retry."))
-                try:
-                    carry_out(command, game, self._book, _every_name())
-                except ChangesLaterRounds as error:
-                    return {"confirm": error.changes}
-                return review_json(game, self._book)
-
-        return web.json_response(translated(await asyncio.to_thread(change)))
-
-    @refusing
-    async def _preview(self, request: web.Request) -> web.StreamResponse:
-        video = (await asyncio.to_thread(game_in, request)).video
-        return web.FileResponse(video.with_name(preview.PREVIEW if request.path.endswith("mp4") else preview.FRAMES))
-
-
-def _every_name() -> Deck:
-    return merge([*built_in_editions(), *learnt_decks()])
-
-
-def _rows(most: int | None) -> list[Summary]:
-    return [summary_of(game) for game in past_games.past_games()[::-1][:most]]
+def _page(number: int) -> dict[str, Any]:
+    games, counted = shelf.shelf()[::-1], set[str]()
+    pages = max(1, -(-len(games) // _GAMES_ON_A_PAGE))
+    number = min(max(1, number), pages)
+    with suppress(RefereeError):  # A club that cannot be opened need not hide the games.
+        counted = counted_games()
+    rows = summaries(games[(number - 1) * _GAMES_ON_A_PAGE : number * _GAMES_ON_A_PAGE])
+    return {"rows": rows, "page": number, "pages": pages, "counted": counted, "score": running_score(games)}

@@ -1,122 +1,111 @@
 """A past game as the review page shows it: one JSON object, sent again after every change."""
 
-from dataclasses import asdict
-from typing import Any
+from functools import partial
 
-from referee.club.scorebook import Scorebook
+from referee import books
 from referee.errors import RefereeError
-from referee.game import hindsight, words
-from referee.game.corrections import Strike
-from referee.game.events import Alert, End, Event, Play, Reset, Start, Takeback
-from referee.game.history import History, Laid
-from referee.languages.stored import recognised
-from referee.messages import _, capitalised, listed, seat_name
-from referee.report import findings
-from referee.report.case import Case
-from referee.report.explanation import explain
-from referee.report.from_log import seats_of
-from referee.report.result import result_of
-from referee.review import cases, preview
-from referee.review.correcting import Way, ways_to_count
-from referee.review.past_games import PastGame
-from referee.video.file import VideoFile
+from referee.game import words
+from referee.game.events import Alert, CardEvent, Stall
+from referee.game.own_score import own_score
+from referee.game.state import Laid, State
+from referee.game.statements import Strike
+from referee.library.games import StoredGame
+from referee.messages import _, listed, seat_name
+from referee.report.case import Game
+from referee.report.explanation import explain, remarks
+from referee.report.result import deal_is_in_doubt, result_of
+from referee.review import preview
+from referee.web.plays import Json, game_json
 
-Json = dict[str, Any]
+_SURELY_MATCHING = 0.8
+_LOST_FOOTAGE = ("cut-short", "damaged", "recording-stopped")
 
 
-def review_json(game: PastGame, book: Scorebook) -> Json:
-    log = game.log()
-    case = Case(VideoFile(game.video), log.rules, [], [])
-    cases.fill(case, game, log)
-    (history,) = case.games
-    hindsight.settle(history, {})
-    seats, result = seats_of(log), result_of(case, history, history.end)
-    try:
-        entry, ways = book.entry(game.club_id) if game.club_id else None, ways_to_count(log, book)
-        counted = entry and entry.label
-    except RefereeError as error:  # A club that cannot be opened need not stop a review.
-        counted, ways = str(error), []
-    calls = [row for event in case.events if not isinstance(event, End) for row in _rows(case, history, event)]
-    struck = [
-        _row(said.t, "struck", _("Struck out"), said.text) for said in case.remarks if isinstance(said.word, Strike)
+def review_json(stored: StoredGame) -> Json:
+    game, video = Game.stored(stored), stored.video
+    state, photo = game.state, partial(_photo, stored.id, bool(video))
+    shared, result, score = game_json(state, photo, 0.0), result_of(game, state.end), own_score(state)
+    cards = [event for event in state.events if isinstance(event, CardEvent)]
+    rows = [
+        *(row | _opening(game, laid) for row, laid in zip(shared.pop("openings"), state.cards, strict=False)),
+        *(row | _play(game, event) for row, event in zip(shared.pop("plays"), cards, strict=True)),
+        *(_row(e.t, words.call(e)) for e in state.events if isinstance(e, Alert | Stall)),
+        *(
+            _row(remark.t or 0.0, words.Call("start", _("Struck out"), remark.text))
+            for remark in remarks(game)
+            if isinstance(remark.said, Strike) and remark.t is not None
+        ),
     ]
+    alerts = [event.message for event in state.events if isinstance(event, Alert) and event.code in _LOST_FOOTAGE]
     return {
-        "revision": game.revision,
-        "has_preview": preview.has_preview(game.video),
-        "offset_s": game.video_offset_s,
+        **shared,
+        **_in_the_club(stored, state),
+        "rows": sorted(rows, key=lambda row: row["t"]),
+        "has_video": bool(video),
+        "has_preview": bool(video and preview.has_preview(video)),
+        "offset_s": game.offset_s,
         "result": result.headline,
         "reasons": result.detail,
-        "players_result": log.players_result and asdict(log.players_result),
-        "players": [
-            {"seat": seat, "place": seat_name(seat), "typed": case.names.get(seat, ""), "dealt": dealt}
-            | {"name": words.player(seat, case.names)}
-            for seat, dealt in zip(seats, log.rules.dealt(len(seats)), strict=True)
-        ],
-        "piles": [_pile(history, pile) for pile in range(history.piles)],
-        "calls": sorted([*calls, *struck], key=lambda row: row["t"]),
-        "can_undo": bool(log.actions),
-        "counted": counted,
-        "ways": [{"key": way.key, "label": _way(way, seats)} for way in ways],
+        "warnings": list(dict.fromkeys(alerts)),
+        "likely_deal": _likely_deal(state) if deal_is_in_doubt(state) else None,
+        "checked": state.checked,
+        "score": score and _("On your table: {score}.", score=score.words()),
     }
 
 
-def _pile(history: History, pile: int) -> str:
-    """Piles have no numbers on the table, so each is known by its opening card too."""
-    return _(
-        "{pile}, which began with {card}", pile=words.pile_name(pile), card=words.card_words(history.cards[pile].card)
-    )
+def _in_the_club(stored: StoredGame, state: State) -> Json:
+    try:
+        entry, ways = books.entry(stored.id), books.ways_to_count(state)
+    except RefereeError as error:  # A club that cannot be opened need not stop a review.
+        return {"counted": str(error), "ways": []}
+    return {
+        "counted": entry and entry.label,
+        "ways": [{"key": way.key, "label": _way(way, state.seats)} for way in ways],
+    }
 
 
-def _way(way: Way, seats: list[str]) -> str:
+def _way(way: books.Way, seats: tuple[str, ...]) -> str:
     seated = (
         _("{player} ({seat})", player=name, seat=seat_name(seat)) for name, seat in zip(way.names, seats, strict=True)
     )
     return _("{match}: {players}", match=way.match.title if way.match else _("A friendly"), players=listed(seated))
 
 
-def _rows(case: Case, history: History, event: Event) -> list[Json]:
-    said = explain(case, event)
-    if isinstance(event, Start):
-        return [
-            _row(event.t, "start", said.call.title, _opening(top)) | _card(case, top) | {"notes": said.notes}
-            for top in history.cards[: history.piles]
-        ]
-    what = recognised(event.message) if isinstance(event, Alert) else said.call.what
-    row = _row(event.t, said.kind, said.call.title, what)
-    row |= {"notes": [said.call.why, *said.notes], "by_players": said.by_players}
-    if isinstance(event, Takeback):
-        row |= {"id": f"{event.move}-{event.card}", "move": event.move}
-    if isinstance(event, Play | Reset):
-        row |= _card(case, history.laid_by(event))
-        row["notes"] += [case.settled.get(event.move), findings.looked_again(history.laid_by(event))]
-        row["may_be_reset"] = isinstance(event, Play) and event.doubt == "maybe-reset"
-    return [row]
+def _likely_deal(state: State) -> int:
+    """An even deal by which whoever laid most went out."""
+    return max(2, *(dealt - left for dealt, left in zip(state.rules.dealt(state.players), state.left, strict=True)))
 
 
-def _row(t: float, kind: str, title: str, what: str) -> Json:
-    return {
-        "id": f"{kind}-{t}",
-        "t": t,
-        "kind": kind,
-        "title": title,
-        "what": what,
-        "notes": [],
-        "quad": (),
-        "filmed": True,
-    }
+def _photo(game_id: str, filmed: bool, laid: Laid) -> str | None:
+    seen = laid.sighting
+    numbers = ",".join(f"{number:.1f}" for corner in seen.quad for number in corner)
+    return f"/games/{game_id}/card?at={seen.seen_at:.4f},{numbers}" if filmed and seen.seen_at >= 0 else None
 
 
-def _opening(top: Laid) -> str:
-    return capitalised(_("{card} on {pile}.", card=words.card_words(top.card), pile=words.pile_name(top.pile)))
+def _row(t: float, call: words.Call) -> Json:
+    return {"id": f"{call.kind}-{t}", "t": t, "clock": words.clock(t), **call._asdict(), "notes": []}
 
 
-def _card(case: Case, laid: Laid) -> Json:
-    return {
-        "id": f"{laid.move}-{laid.pile}",
-        "move": laid.move,
-        "pile": laid.pile,
-        "seat": laid.seat,
-        "card": laid.card and asdict(laid.card),
-        "quad": laid.sighting.quad,
-        "filmed": case.filmed(laid),
-    }
+def _opening(game: Game, laid: Laid) -> Json:
+    return _row(laid.t, words.call(laid)) | _seen(laid) | {"notes": words.grounds(laid)}
+
+
+def _play(game: Game, event: CardEvent) -> Json:
+    said, laid = explain(game, event), game.state.laid(event.move)
+    if not laid or event.event == "takeback":
+        return {"id": f"{event.move}-{event.card}", "notes": []}
+    mark = _("Corrected") if said.by_people else _("Hindsight") if said.hindsight else None
+    about = {"kind": said.kind, "notes": said.notes, "mark": mark, "matters": _matters(laid)}
+    return {**said.call._asdict(), **_seen(laid), **about}
+
+
+def _seen(laid: Laid) -> Json:
+    seen = laid.sighting
+    return {"id": f"{laid.move}-{laid.pile}", "quad": seen.quad, "seen_t": seen.seen_at if seen.quad else None}
+
+
+def _matters(laid: Laid) -> bool:
+    """It has no verdict and may be a foul, or is a foul that nobody is named for."""
+    if not (laid.play and laid.play.doubt):
+        return laid.is_foul and not laid.seat
+    return bool(laid.play.check) or laid.belief.chances(laid.on)[0] < _SURELY_MATCHING

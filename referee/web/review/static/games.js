@@ -1,13 +1,27 @@
 // The buttons in a list of past games.
 
-import { ask, complain, follow, openForm, working } from "./work.js";
+import { open, refuse } from "/static/dialog.js";
+import { el } from "/static/dom.js";
+import { _ } from "/static/language.js";
+import { ask, complain, follow, working } from "./work.js";
+
+function askToDelete(path, button) {
+  const parts = [
+    ...[...button.closest("li").querySelectorAll("h3, p")].map((part) => el("p", { class: "about" }, [...part.cloneNode(true).children].map((each) => el("span", {}, each.textContent)))),
+    el("p", {}, "counted" in button.dataset
+      ? _("The referee's copy of the video is deleted for good. The calls stay, because the game counts in the club.")
+      : _("The referee's copy of the video is deleted for good, with every game and correction in it.")),
+  ];
+  open(_("Delete this game?"), parts, () => ask("DELETE", path).then(() => location.reload(), (error) => refuse(error.message)));
+  document.querySelector("dialog .primary").textContent = _("Delete");
+}
 
 const actions = {
   keep: (path, box) => ask("POST", `${path}/keep`, { keep: box.checked }).catch((error) => {
     box.checked = !box.checked;
     complain(error);
   }),
-  delete: (path) => openForm("delete", () => ask("DELETE", path).then(() => location.reload())),
+  delete: askToDelete,
   referee: (path) => working(async () => location.assign(await follow((await ask("POST", `${path}/referee`)).job))),
 };
 

@@ -32,6 +32,7 @@ function show() {
 }
 
 function go(wanted) {
+  if (!video.src) return;
   video.pause();
   frame = Math.min(times.length - 1, Math.max(0, wanted));
   // A little way into the frame, since a time on its edge may round to the one before.
@@ -40,6 +41,7 @@ function go(wanted) {
 }
 
 export const goTo = (t) => go(nearest(t));
+export const step = (frames) => go(frame + frames);
 export const pause = () => go(frame);
 
 function follow() {
@@ -80,5 +82,5 @@ slider.oninput = () => go(Number(slider.value));
 speed.onchange = () => {
   video.playbackRate = video.defaultPlaybackRate = Number(speed.value);
 };
-document.getElementById("back").onclick = () => go(frame - 1);
-document.getElementById("on").onclick = () => go(frame + 1);
+document.getElementById("back").onclick = () => step(-1);
+document.getElementById("on").onclick = () => step(1);

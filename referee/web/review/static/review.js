@@ -1,151 +1,207 @@
-// The review of one game: its calls beside the video, and the players' last word on each.
+// The review of one game: its calls beside the video, and people's last word on each.
 
-import { el } from "/static/dom.js";
-import { _ } from "/static/language.js";
+import { photographed } from "/static/cards.js";
+import { addCard, cardsLeft, correct, setResult } from "/static/correct.js";
+import { button, draw, el, listenForKeys } from "/static/dom.js";
+import { _, ngettext, pgettext } from "/static/language.js";
+import { send, session } from "/static/link.js";
 import * as forms from "./forms.js";
 import * as player from "./player.js";
-import { ask, complain, follow, openForm, working } from "./work.js";
+import { sendVideo } from "./sending.js";
+import { ask, complain, follow, working } from "./work.js";
 
-const SIGNS = { foul: "✕", race: "»", question: "?", doubt: "–", legal: "✓", takeback: "↩", reset: "R", start: "·", struck: "·", stall: "…", warning: "!" };
-const IN_DOUBT = ["foul", "race", "question", "doubt"];
+const SIGNS = { foul: "✕", race: "»", question: "?", doubt: "–", legal: "✓", takeback: "↩", reset: "R", start: "·", stall: "…", warning: "!" };
+const DISPUTED = ["foul", "race", "question", "doubt"];
 const OUTLINED_S = 0.6;
 const byId = (id) => document.getElementById(id);
-const path = `/games/${encodeURIComponent(byId("review").dataset.game)}`;
+const { game: id, job: pilesJob } = byId("review").dataset;
+const path = `/games/${encodeURIComponent(id)}`;
 let game;
 let chosen = null;
 let sending = false;
 
-// Makes one correction. A second click while the first is on its way does nothing.
-async function send(command) {
+const current = () => game.rows.find((row) => row.id === chosen);
+const after = (test) => game.rows.slice(game.rows.indexOf(current()) + 1).find(test) ?? game.rows.find(test);
+const inDoubt = (row) => row.matters;
+const disputed = (row) => DISPUTED.includes(row.kind);
+
+// A second click while the first is on its way does nothing.
+async function say(command) {
   if (sending) return;
   sending = true;
-  try {
-    const post = (confirmed) => ask("POST", `${path}/command`, { ...command, revision: game.revision, confirmed });
-    let answer = await post(false);
-    if (answer.confirm) {
-      if (!confirm([_("This changes later rounds of the tournament. Go on?"), ...answer.confirm].join("\n"))) return;
-      answer = await post(true);
-    }
-    game = answer;
-    complain(null);
-    byId("saved").textContent = [_("Saved."), game.counted].join(" ");
-  } catch (error) {
-    game = await ask("GET", `${path}/state`).catch(() => game);
-    throw error;
-  } finally {
-    sending = false;
-    draw();
-  }
+  await send(command).catch(complain);
+  sending = false;
 }
 
-function actionsFor(call) {
-  const button = (label, key, onclick) =>
-    el("button", { type: "button", onclick, "aria-keyshortcuts": key }, label, key && el("kbd", { "aria-hidden": "true" }, key));
-  // The second click of a double click would land on whichever button has taken this one's place.
-  const sends = (command) => (event) => event.detail < 2 && send({ move: call.move, ...command }).catch(complain);
-  const rule = (verdict) => sends({ do: call.kind === "question" ? "answer" : "overrule", verdict });
-  const correct = button(_("Correct…"), "C", () => forms.correct(game, send, call));
-  if (call.move === undefined) return [];
-  if (call.kind === "start") return [correct];
-  if (call.kind === "takeback") return [button(_("It was not taken back"), null, sends({ do: "strike" }))];
+// Once a doubt is settled, the next one comes up.
+async function answered(response) {
+  const wasInDoubt = current()?.matters;
+  game = await response.json();
+  complain(null);
+  byId("saved").textContent = [_("Saved."), game.counted].join(" ");
+  render();
+  if (wasInDoubt && !current().matters) choose(after(inDoubt));
+}
+
+function actionsFor(row) {
+  const edit = (change) => () => say({ do: "edit", move: row.move, pile: row.pile, ...change });
+  const correcting = button(_("Correct…"), () => correct(game, row), { key: "C" });
+  if (row.move === undefined) return [];
+  if (row.kind === "takeback") return button(_("It was not taken back"), () => say({ do: "strike", move: row.move }));
+  if (row.kind === "start") return correcting;
+  const unnamed = !row.doubt && row.matters;
   return [
-    IN_DOUBT.includes(call.kind) && button(_("It was legal"), "L", rule("legal")),
-    ["legal", "question", "doubt"].includes(call.kind) && button(_("It was a foul"), "F", rule("illegal")),
-    call.may_be_reset && button(_("We were stuck"), "S", sends({ do: "answer", verdict: "reset" })),
-    correct,
-    button(_("A card lies under it…"), null, () => forms.missed(game, send, call.t, call)),
-    button(_("No card was played"), null, sends({ do: "strike" })),
+    row.doubt && row.card && row.on.card && row.doubt !== "maybe-reset" &&
+      button(_("Those are the cards"), edit({ card: row.card, on: row.on.card }), { key: "Y", class: "primary" }),
+    unnamed && game.players.map(({ name, seat }) => button(_("{player} played it", { player: name }), edit({ seat }))),
+    disputed(row) && button(_("It was legal"), edit({ verdict: "legal" }), { key: "L" }),
+    !["foul", "race"].includes(row.kind) && button(_("It was a foul"), edit({ verdict: "illegal" }), { key: "F" }),
+    row.doubt === "maybe-reset" && button(_("We were stuck"), edit({ verdict: "reset" }), { key: "S" }),
+    correcting,
   ];
 }
 
-const sign = (call, more) => el("span", { class: `sign ${call.kind}`, "aria-hidden": "true", ...more }, SIGNS[call.kind]);
+const sign = (row, more) => el("span", { class: `sign ${row.kind}`, "aria-hidden": "true", ...more }, SIGNS[row.kind]);
+const figure = (card) => el("figure", {}, photographed(card), el("figcaption", {}, card.words));
 
-function row(call) {
-  const open = call.id === chosen;
-  const notes = [...call.notes, !call.filmed && _("This card was not filmed.")].filter(Boolean);
-  return el("li", { class: open && "chosen" },
-    el("button", { type: "button", class: "call", "aria-expanded": String(open), tabindex: open ? 0 : -1, onclick: () => choose(call) },
-      sign(call),
-      el("time", {}, player.clock(call.t)),
-      el("span", {}, el("b", {}, call.title), " ", call.what, call.by_players && el("span", { class: "whose" }, _("The players' call")))),
-    open && el("div", { class: "more" }, notes.length > 0 && el("p", {}, notes.join(" ")), el("div", { class: "row" }, actionsFor(call))));
+function details(row) {
+  const notes = [row.why, ...row.notes].filter(Boolean).join(" ");
+  const pictured = row.move !== undefined && row.kind !== "takeback";
+  return el("div", { class: "more" },
+    pictured && el("div", { class: "pair" }, figure(row), row.on && [el("span", {}, pgettext("one card on another", "on")), figure(row.on)]),
+    el("div", { class: "row" }, actionsFor(row)),
+    notes && el("p", {}, notes));
 }
 
-function draw() {
-  const hadFocus = byId("calls").contains(document.activeElement);
-  if (!game.calls.some(({ id }) => id === chosen)) chosen = game.calls[0].id;
+function item(row) {
+  const open = row.id === chosen;
+  return el("li", { class: open && "chosen" },
+    el("button", { type: "button", class: "call", "aria-expanded": String(open), tabindex: open ? 0 : -1, "data-id": row.id, onclick: () => choose(row) },
+      sign(row),
+      el("time", {}, row.clock),
+      el("span", {}, el("b", {}, row.title), " ", row.what, row.mark && el("span", { class: "whose" }, row.mark))),
+    open && details(row));
+}
+
+// What is still open, the most pressing first.
+function nextStep() {
+  const doubts = game.rows.filter(inDoubt).length;
+  const end = game.end;
+  const primary = { class: "primary" };
+  if (game.likely_deal) return [_("The deal is not known."), button(_("Give the deal"), () => forms.players(game), primary)];
+  if (doubts) return ngettext("{n} play is still in doubt.", "{n} plays are still in doubt.", doubts);
+  if (!game.decided && !end?.by_players) {
+    const confirming = () => say({ do: "result", result: end.result, winner: end.winner });
+    return [
+      _("The result is not certain."),
+      end && end.result !== "unfinished" && button(_("It is right"), confirming, { key: "W", ...primary }),
+      button(_("Count the cards left"), () => cardsLeft(game)),
+    ];
+  }
+  if (game.score) return game.score;
+  return [_("Nothing that matters is in doubt."), game.has_video && button(_("I have checked every card"), () => say({ do: "reviewed" }))];
+}
+
+function render() {
+  if (!current()) chosen = game.rows[0].id;
   byId("result").textContent = game.result;
   byId("reasons").textContent = game.reasons;
   byId("undo").disabled = !game.can_undo;
-  byId("next-disputed").disabled = !game.calls.some(inDoubt);
-  byId("calls").replaceChildren(...game.calls.map(row));
-  byId("marks").replaceChildren(...game.calls.filter((call) => call.move !== undefined).map((call) =>
-    sign(call, { style: `left: ${100 * player.shareOf(call.t)}%`, title: call.what, onclick: () => choose(call) })));
-  if (hadFocus) byId("calls").querySelector(".chosen .call").focus({ preventScroll: true });
+  byId("redo").disabled = !game.can_redo;
+  byId("next").disabled = !game.rows.some(disputed);
+  draw("warnings", game.warnings, () => game.warnings.map((warning) => el("p", { class: "error" }, warning)));
+  draw("step", game, nextStep);
+  draw("calls", [game.rows, chosen], () => game.rows.map(item));
+  byId("marks").replaceChildren(...game.rows.filter((row) => row.move !== undefined && row.clock).map((row) =>
+    sign(row, { style: `left: ${100 * player.shareOf(row.t)}%`, title: row.what, onclick: () => choose(row) })));
 }
 
-const current = () => game.calls.find(({ id }) => id === chosen);
-const inDoubt = (call) => call.move !== undefined && IN_DOUBT.includes(call.kind);
-
-function choose(call, scrollPage = true) {
-  if (!call) return;
-  chosen = call.id;
-  draw();
-  player.goTo(call.t);
-  const item = byId("calls").querySelector(".chosen");
-  if (!document.querySelector("dialog[open]")) item.firstElementChild.focus({ preventScroll: true });
-  if (scrollPage) item.scrollIntoView({ block: "nearest" });
-  else byId("calls").scrollTop = item.offsetTop - byId("calls").clientHeight / 4;
+// A doubt opens at the card's best frame, since a hand covers its landing.
+function choose(row, scrollPage = true) {
+  if (!row) return;
+  chosen = row.id;
+  render();
+  player.goTo((row.doubt ? row.seen_t : null) ?? row.t);
+  const shown = byId("calls").querySelector(".chosen");
+  if (!document.querySelector("dialog[open]")) shown.firstElementChild.focus({ preventScroll: true });
+  if (scrollPage) shown.scrollIntoView({ block: "nearest" });
+  else byId("calls").scrollTop = shown.offsetTop - 8;
 }
 
 function outlineChosen(t) {
-  const { quad, t: landed } = current();
-  player.drawOutline(Math.abs(t - landed) <= OUTLINED_S ? quad : []);
+  const { quad, t: landed, seen_t: seen } = current();
+  player.drawOutline(quad && t >= landed - OUTLINED_S && t <= Math.max(landed, seen) + OUTLINED_S ? quad : []);
 }
 
-function download() {
-  openForm("download", ({ kind, note }) => {
-    const order = { kind: kind.value, note: note.value, at_s: player.now() };
-    working(async () => {
-      const { job } = await ask("POST", `${path}/export`, order);
-      el("a", { href: await follow(job), download: true }).click();
-    });
-  });
+function addHere() {
+  if (!game.has_video) return addCard(game);
+  const t = player.now();
+  const before = game.rows.filter((row) => row.move !== undefined && row.kind !== "takeback" && (row.t < t || row.kind === "start"));
+  const tops = game.piles.map(({ pile }) => before.findLast((row) => row.pile === pile));
+  addCard(game, null, { t: t + game.offset_s, clock: player.clock(t, 2), tops });
 }
 
-function onKey(event) {
+const download = (kind, note) => working(async () => {
+  const { job } = await ask("POST", `${path}/export`, { kind, note, at_s: player.now() });
+  el("a", { href: await follow(job), download: true }).click();
+});
+
+async function checkPiles(job) {
+  await follow(job);
+  await send({ do: "piles", job });
+}
+
+function onArrow(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]") || event.target.matches("select")) return;
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  // Space presses any other button, but the list's own has done its work by the time that it has the focus.
-  if (event.key === " " && event.target.matches("button:not(.call), a")) return;
-  const key = event.key === " " ? "Space" : event.key.length === 1 ? event.key.toUpperCase() : event.key;
-  const target = byId("review").querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]:enabled`);
-  if (!step && !target) return;
-  event.preventDefault();
-  if (step) choose(game.calls[game.calls.indexOf(current()) + step]);
-  else if (!event.repeat || key.startsWith("Arrow")) target.click();
+  const [rows, frames] = [{ ArrowUp: -1, ArrowDown: 1 }[event.key], { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
+  if (rows || frames) event.preventDefault();
+  if (rows) choose(game.rows[game.rows.indexOf(current()) + rows]);
+  if (frames) player.step(frames);
 }
 
 function listen() {
-  const dialogs = { ...forms, download, missed: () => forms.missed(game, send, player.now()) };
-  for (const button of document.querySelectorAll("[data-open]")) {
-    button.onclick = () => {
+  const dialogs = {
+    players: forms.players,
+    match: forms.match,
+    result: setResult,
+    missed: addHere,
+    piles: () => forms.piles(() => byId("file").click()),
+    download: () => forms.download(game, download),
+  };
+  for (const opener of document.querySelectorAll("[data-open]")) {
+    opener.onclick = () => {
       player.pause();
-      dialogs[button.dataset.open](game, send);
+      dialogs[opener.dataset.open](game);
     };
   }
-  byId("undo").onclick = (event) => event.detail < 2 && send({ do: "undo" }).catch(complain);
-  byId("next-disputed").onclick = () => choose(game.calls.slice(game.calls.indexOf(current()) + 1).find(inDoubt) ?? game.calls.find(inDoubt));
-  addEventListener("keydown", onKey);
+  byId("file").onchange = ({ target }) => {
+    const [file] = target.files;
+    if (file) working(async () => checkPiles(await sendVideo(file, id)));
+    target.value = "";
+  };
+  for (const way of ["undo", "redo"]) byId(way).onclick = () => say({ do: way, revision: game.revision });
+  byId("next").onclick = () => choose(after(inDoubt) ?? after(disputed));
+  addEventListener("keydown", onArrow);
+  listenForKeys();
+  // The game may have been changed at the table, under Club or in another tab meanwhile.
+  addEventListener("focus", async () => {
+    const fresh = await ask("GET", `${path}/state`).catch(() => game);
+    if (fresh.revision >= game.revision) game = fresh;
+    render();
+  });
 }
 
 working(async () => {
   game = await ask("GET", `${path}/state`);
-  draw();
-  listen();
+  Object.assign(session, { deck: game.deck, commandPath: `${path}/command`, onAnswer: answered });
+  byId("review").classList.toggle("unfilmed", !game.has_video);
   byId("saved").textContent = game.counted ?? "";
-  if (!game.has_preview) await follow((await ask("POST", `${path}/preview`)).job);
-  await player.load(path, outlineChosen);
-  const first = chosen === game.calls[0].id ? game.calls.find(inDoubt) : null;
-  choose(first ?? current(), false);
+  choose(game.rows.find(inDoubt) ?? game.rows.find(disputed) ?? game.rows[0], false);
+  listen();
+  if (game.has_video) {
+    if (!game.has_preview) await follow((await ask("POST", `${path}/preview`)).job);
+    await player.load(path, outlineChosen);
+    choose(current(), false);
+  }
+  if (pilesJob) await checkPiles(pilesJob);
 });

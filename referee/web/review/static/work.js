@@ -3,13 +3,28 @@
 import { _ } from "/static/language.js";
 
 const ASK_MS = 400;
+const MOST_UNANSWERED = 150;
 const [panel, doing, share, cancel, trouble] = ["work", "work-doing", "work-share", "work-cancel", "trouble"].map((id) => document.getElementById(id));
 
 export async function ask(method, path, body) {
   const answer = await fetch(path, { method, body: body && JSON.stringify(body) }).catch(() => null);
-  if (!answer) throw new Error(_("The referee does not answer. Is it still running?"));
+  if (!answer) throw Object.assign(new Error(_("The referee does not answer. Is it still running?")), { unanswered: true });
   if (!answer.ok) throw new Error(await answer.text());
   return answer.status === 204 ? null : answer.json();
+}
+
+export const pause = () => new Promise((resolve) => setTimeout(resolve, ASK_MS));
+
+// A phone that locks or changes network misses a few answers. Only misses while the page is in sight count.
+export async function askUntilAnswered(method, path) {
+  for (let missed = 0; ; missed += !document.hidden) {
+    try {
+      return await ask(method, path);
+    } catch (error) {
+      if (!error.unanswered || missed >= MOST_UNANSWERED) throw error;
+      await pause();
+    }
+  }
 }
 
 export function complain(error) {
@@ -45,34 +60,11 @@ export async function working(work) {
 export async function follow(id) {
   const path = `/disputes/jobs/${id}`;
   for (;;) {
-    const job = await ask("GET", path);
+    const job = await askUntilAnswered("GET", path);
     if (job.state === "done") return job.address;
     if (job.state === "failed") throw new Error(job.message);
     if (job.state === "cancelled") throw new Error(_("Cancelled. Nothing of it was kept."));
     showWork(job.doing, job.share, () => ask("DELETE", path).catch(complain));
-    await new Promise((resolve) => setTimeout(resolve, ASK_MS));
+    await pause();
   }
-}
-
-// Opens a dialog. It closes once `save` has succeeded, and otherwise stays open to say why.
-export function openForm(id, save) {
-  const dialog = document.getElementById(id);
-  const form = dialog.querySelector("form");
-  const refusal = form.querySelector(".error");
-  let saving = false;
-  refusal.hidden = true;
-  form.querySelector("[data-close]").onclick = () => dialog.close();
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (saving) return;
-    saving = true;
-    try {
-      await save(form.elements);
-      dialog.close();
-    } catch (error) {
-      Object.assign(refusal, { textContent: error.message, hidden: false });
-      saving = false;
-    }
-  };
-  dialog.showModal();
 }
