@@ -155,7 +155,7 @@ def what_passed(fouls: Sequence[Laid], doubts: int, state: State, gentle: bool) 
         told = ngettext("{n} card did not fit.", "{n} cards did not fit.", len(fouls))
     else:
         told = ngettext("{n} foul passed.", "{n} fouls passed.", len(fouls))
-    unsure = ngettext("I am not sure of {n} play.", "I am not sure of {n} plays.", doubts)
+    unsure = _("I am not sure of one play.") if doubts == 1 else _("I am not sure of {n} plays.", n=doubts)
     return joined([told if fouls else None, unsure if doubts else None])
 
 

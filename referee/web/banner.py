@@ -71,7 +71,7 @@ def _checking(check: PileCheck) -> Json:
     if check.stage == "refused":
         return {"kind": "refused", "title": _("The piles were not checked"), "text": check.message}
     if check.stage == "asking":
-        return {"kind": "asking", "title": _("The piles tell another story"), "text": check.message}
+        return {"kind": "asking", "title": _("The piles show another result"), "text": check.message}
     read, expected = check.progress.cards, max(check.expected, check.progress.cards)
     title = _("{read} of {cards} cards", read=read, cards=expected) if read else _("Deal the piles out again")
     return {"kind": "checking", "title": title, "text": check.progress.prompt or HOW, "share": read / expected}

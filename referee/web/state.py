@@ -100,7 +100,7 @@ def _fair_deal(table: LiveTable, names: tuple[str, ...]) -> Json | None:
     if sorted(is_child) != [False, True]:
         return None
     deal = [DECK_SIZE // 2 + (-_HEAD_START if child else _HEAD_START) for child in is_child]
-    return {"players": names, "deal": deal, "why": _("{deal}.", deal=voice.deal(names, deal))}
+    return {"players": names, "deal": deal, "why": voice.sentence(voice.deal(names, deal))}
 
 
 def _set_up(rules: Rules, names: tuple[str, ...], players: int) -> Json:

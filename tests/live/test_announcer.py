@@ -150,7 +150,7 @@ def test_a_question_that_was_buried_is_told_in_the_recap(script):
     table.play("top", 0, "3 gray bolt")
     table.say("result", result="tie")
     table.table.books.catch_up()
-    assert table.spoken[:3] == ["It is a tie.", "I am not sure of 1 play.", "You can check the piles."]
+    assert table.spoken[:3] == ["It is a tie.", "I am not sure of one play.", "You can check the piles."]
 
 
 @pytest.mark.parametrize(

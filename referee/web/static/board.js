@@ -58,7 +58,7 @@ function recap(game) {
   const { fouls, doubts, checked, tally } = game.recap;
   const passed = [...fouls, ...doubts].map((move) => game.plays.find((play) => play.move === move && play.on));
   return [
-    checked && el("p", { class: "checked" }, el("b", {}, "✓ ", fouls.length ? _("The piles have been checked.") : _("The piles hold no foul.")), " ", tally),
+    checked && el("p", { class: "checked" }, el("b", {}, "✓ ", fouls.length ? _("The piles have been checked.") : _("No foul was found in the piles.")), " ", tally),
     passed.length > 0 && el("ul", {}, passed.map((play) => el("li", { class: play.kind },
       el("button", { onclick: () => correctPlay(play), title: `${play.what} ${play.why}` },
         photographed(play), el("span", { class: "muted" }, pgettext("one card on another", "on")), photographed(play.on),

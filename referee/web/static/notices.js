@@ -31,7 +31,7 @@ export function whoWon(game, keys) {
   return [
     el("div", { class: "choices" }, players.map(({ name, seat }) => answer(el("bdi", {}, name), "win", seat)), end.result === "tie" && answer(_("A tie"), "tie")),
     button(_("Count the cards left"), () => cardsLeft(game)),
-    button(_("Neither"), () => setResult(game)),
+    button(_("Another result"), () => setResult(game)),
   ];
 }
 

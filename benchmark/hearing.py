@@ -1,0 +1,290 @@
+"""How a foul stops the race: `python -m benchmark.hearing`.
+
+Simulated players hear the table's calls and act on them. The table is given what a tracker might report of them, and
+then, for a few games, what the real one makes of a film of the same play. Speech is timed with espeak-ng.
+"""
+
+import argparse
+import io
+import os
+import subprocess
+import tempfile
+import time
+import wave
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from fixtures.footage import Setup
+from fixtures.hearing import FilmOf, HearingPlayers
+from fixtures.script import FLIP_S, Act, Script, printing
+from referee import books
+from referee.game.cards import Belief, Card
+from referee.game.events import Play
+from referee.game.moves import Gathering, Move, Opening, Placement, Removal, Sighting
+from referee.game.rules import Rules
+from referee.game.state import Laid, State
+from referee.languages import LANGUAGES, speaking, translated
+from referee.live import voice
+from referee.live.settings import Settings
+from referee.live.table import LiveTable
+from referee.live.voice import Announcement
+from referee.messages import seat_name
+from referee.pipeline import FrameStep
+from referee.video.frame import Frame
+from referee.vision.reader import Reader
+
+LONGEST_S = 1.5
+_SEATS = ("bottom", "top")
+_SQUARE = ((0.0, 0.0), (10.0, 0.0), (10.0, 15.0), (0.0, 15.0))
+_STEP_S, _LONGEST_GAME_S = 0.05, 400
+_NOTICING_S = (0.15, 0.45)
+_TOO_BRIEF_S = 0.15
+"""A card that is covered sooner than this is not seen at all."""
+_UNREAD, _TAKEN_FOR_A_PLAY = 0.04, 0.3
+"""How often a card has no name, and how often a lifting is reported as a play of the card that it uncovered."""
+_WORDS_A_MINUTE = round(175 * 1.1)
+"""espeak-ng's usual speed, at the page's rate."""
+
+
+@dataclass
+class Outcome:
+    script: Script
+    counts: Counter[str] = field(default_factory=Counter)
+    whistle_s: list[float] = field(default_factory=list)
+    """From the move that gave the verdict to the whistle, in processor time."""
+    in_play: set[str] = field(default_factory=set)
+    """What was said while the race was on."""
+
+
+class _Hearing:
+    """A table, and the comparison of what it holds with what the players did."""
+
+    def __init__(self, script: Script, deal: tuple[int, ...]) -> None:
+        self.table = LiveTable(Rules(deal=deal), Settings(record=False), books.Table())
+        self.table.listeners, self.table.on_change = 1, self._note_whistle
+        self.outcome, self._deal, self._heard = Outcome(script), deal, 0
+        self._fed_at: float | None = None
+
+    def close(self) -> None:
+        self.table.close()
+
+    def step(self, t: float, moves: list[Move], quiet_until: float) -> list[Announcement]:
+        table = self.table
+        with table.lock:
+            table.t = t
+            for move in moves:
+                self._fed_at = time.thread_time()
+                table.feed(move)
+            self._fed_at = time.thread_time()
+            table.tick(t, quiet_until)
+            self._fed_at = None
+            news = [said for number, said in table.announcer.said if number > self._heard]
+            self._heard = table.announcer.said[-1][0]
+            if not (game := table.game):
+                return news
+            state = game.state
+            for said in news:
+                self._score(said, state, t, t - game.stirred_at)
+        return news
+
+    def finish(self) -> Outcome:
+        with self.table.lock:
+            state = max((game.state for game in self.table.games), key=lambda state: len(state.cards))
+        script, counts = self.outcome.script, self.outcome.counts
+        fouls = {(act.card, act.on) for act in script.acts if act.foul}
+        counts["games"] += 1
+        counts["winners right"] += bool(state.end) and state.winner == script.winner
+        called = [call for call in state.record.calls if call.get("verdict") == "illegal"]
+        counts["accused"] += sum((_card(call["card"]), _card(call["on"])) not in fouls for call in called)
+        return self.outcome
+
+    def _note_whistle(self) -> None:
+        number, last = self.table.announcer.said[-1]
+        if self._fed_at is not None and number > self._heard and last.sound == "whistle":
+            self.outcome.whistle_s.append(time.thread_time() - self._fed_at)
+            self._fed_at = None
+
+    def _score(self, said: Announcement, state: State, t: float, still_s: float) -> None:
+        counts = self.outcome.counts
+        if said.speech and state.playing and still_s < 1:
+            self.outcome.in_play.add(said.speech)
+        if said.sound == "whistle":
+            counts["stops"] += 1
+        if said.sound == "countdown":
+            piles, left = _as_it_is(self.outcome.script, self._deal, t)
+            same_piles = all(
+                len(ours) == len(true) and ours[-1].card in (true[-1], None)
+                for ours, true in zip(self._in_order(state), piles, strict=True)
+            )
+            counts["counted in"] += 1
+            counts["right"] += same_piles and state.left == left
+            tops = [pile[-1].card for pile in self._in_order(state)]
+            counts["tops right"] += all(top in (true[-1], None) for top, true in zip(tops, piles, strict=True))
+
+    def _in_order(self, state: State) -> list[tuple[Laid, ...]]:
+        """A tracker numbers the piles as it likes."""
+        opening = self.outcome.script.opening
+        swapped = state.cards[0].card == opening[1] or state.cards[1].card == opening[0]
+        return list(state.piles[:: -1 if swapped else 1])
+
+
+def _card(fields: dict[str, Any] | None) -> Card | None:
+    return Card(**fields) if fields else None
+
+
+def _as_it_is(script: Script, deal: tuple[int, ...], t: float) -> tuple[list[list[Card]], tuple[int, ...]]:
+    piles, left = [[card] for card in script.opening], [cards - 1 for cards in deal]
+    for act in sorted((act for act in script.acts if act.t <= t), key=lambda act: act.t):
+        if act.kind == "takeback":
+            piles[act.pile].pop()
+            left[act.seat] += 1
+        elif act.kind in ("play", "reset"):
+            piles[act.pile].append(act.card)
+            left[act.seat] -= 1
+    return piles, tuple(left)
+
+
+class _Eyes:
+    """Stands in for the tracker. It is late, misses a card that is covered at once, and can take a lifting amiss."""
+
+    def __init__(self, script: Script, rng: np.random.Generator) -> None:
+        self._script, self._rng, self._noticed = script, rng, 0
+        self._pending: list[tuple[float, Act]] = []
+        self._stacks = [[card] for card in script.opening]
+        self._known = [[card] for card in script.opening]
+
+    def moves(self, t: float) -> Iterator[Move]:
+        acts, self._noticed = self._script.acts[self._noticed :], len(self._script.acts)
+        self._pending += [(act.t + self._rng.uniform(*_NOTICING_S), act) for act in acts if act.kind != "feint"]
+        self._pending.sort(key=lambda pair: pair[1].t)
+        while self._pending and self._pending[0][0] <= t:
+            _, act = self._pending.pop(0)
+            if move := self._lifting(act, t) if act.kind == "takeback" else self._landing(act, t):
+                yield move
+
+    def quiet_until(self, t: float) -> float:
+        return min([t, *(act.t for _, act in self._pending)])
+
+    def _landing(self, act: Act, t: float) -> Move | None:
+        stack, known = self._stacks[act.pile], self._known[act.pile]
+        direct = stack[-1] == known[-1]
+        stack.append(act.card)
+        if any(later.pile == act.pile and later.t - act.t < _TOO_BRIEF_S for _, later in self._pending):
+            return None
+        known.append(act.card)
+        move = Placement(act.t, t, act.pile, _SEATS[act.seat], self._sighting(act.card, t), direct=1.0, played=1.0)
+        return move if direct else replace(move, direct=0.3, unseen=0.7)
+
+    def _lifting(self, act: Act, t: float) -> Move:
+        stack, known = self._stacks[act.pile], self._known[act.pile]
+        stack.pop()
+        seen = self._sighting(stack[-1], t)
+        if stack[-1] in known and self._rng.random() > _TAKEN_FOR_A_PLAY:
+            depth = known[::-1].index(stack[-1])
+            del known[-depth:]
+            return Removal(act.t, t, act.pile, None, depth, seen.belief)
+        known.append(stack[-1])
+        return Placement(act.t, t, act.pile, _SEATS[act.seat], seen, direct=1.0, played=1.0)
+
+    def _sighting(self, card: Card, t: float) -> Sighting:
+        return Sighting(Belief.of(None if self._rng.random() < _UNREAD else card), _SQUARE, t)
+
+
+def play(seed: int, deal: tuple[int, ...] = (30, 30), cards: list[Card] | None = None) -> Outcome:
+    rng = np.random.default_rng([seed, 25])
+    names = [f"{kind}{number}" for kind in ("ink", "shape") for number in range(6)]
+    players = HearingPlayers(cards or printing(names[:6], names[6:], rng), deal, rng)
+    script, eyes = players.script, _Eyes(players.script, rng)
+    with closing(_Hearing(script, deal)) as hearing:
+        tops = tuple(Sighting(Belief.of(card), _SQUARE, FLIP_S) for card in script.opening)
+        hearing.step(FLIP_S, [Opening(FLIP_S, FLIP_S, tops)], FLIP_S)
+        for t in (FLIP_S + step * _STEP_S for step in count(1)):
+            players.play_until(t)
+            for said in hearing.step(t, list(eyes.moves(t)), eyes.quiet_until(t)):
+                stopped = hearing.table.game and hearing.table.game.state.stopped
+                if said.sound == "whistle":
+                    players.hear_whistle(t)
+                elif said.sound == "countdown":
+                    players.hear_count(t)
+                elif said.instruction and stopped and players.stopped:
+                    players.lift(t, stopped.pile, stopped.to_lift)
+            over = not players.stopped and (not all(players.held) or players.tied) and t > players.last_t + 6
+            if over or t > _LONGEST_GAME_S:
+                break
+        script.winner = next((seat for seat, held in enumerate(players.held) if not held), None)
+        script.end_t = t
+        hearing.step(t, [Gathering(t, t)], t)
+        return hearing.finish()
+
+
+def filmed(seed: int, deal: tuple[int, ...] = (12, 12)) -> Outcome:
+    """The players of a film do what they did when they heard the calls, whatever this table says."""
+    film = FilmOf(
+        seed, Setup(deal=deal, trouble="none", seating="opposite"), lambda cards: play(seed, deal, cards).script
+    )
+    step = FrameStep(Reader.built_in(), len(deal))
+    with closing(_Hearing(film.script, deal)) as hearing:
+        for t, bgr in film.frames():
+            hearing.step(t, step.feed(Frame(t, bgr)), step.quiet_until())
+        hearing.step(t, step.finish(), t)
+        return hearing.finish()
+
+
+def calls_in_play() -> list[str]:
+    """All that can be said while cards are being played, with the longest names that are called out."""
+    names = [None, "Alexandra", "Sebastian", *map(seat_name, ("bottom", "top", "left", "right"))]
+    fouls = [Play(0, 0, 0, "top", None, 1, (), 0, None, "illegal", None, late=late) for late in (None, 0.3)]
+    calls = [voice.halt(name, gentle) for name in names for gentle in (False, True)]
+    calls += [voice.accusation(foul, name, gentle) for foul in fouls for name in names for gentle in (False, True)]
+    return [*map(voice.sentence, calls), *voice.WARNINGS.values(), voice.STUCK, voice.WAIT, voice.PAUSED, voice.PLAY_ON]
+
+
+def spoken_s(speech: str, language: str) -> float:
+    """Without the silence that espeak-ng puts before and after it."""
+    with speaking(language):
+        command = ["espeak-ng", "--stdout", "-v", language, "-s", str(_WORDS_A_MINUTE), translated(speech)]
+    with wave.open(io.BytesIO(subprocess.run(command, capture_output=True, check=True).stdout)) as sound:
+        heard = np.flatnonzero(np.abs(np.frombuffer(sound.readframes(10**7), np.int16).astype(int)) > 300)
+        return float(heard[-1] - heard[0]) / sound.getframerate()
+
+
+def _summary(outcomes: list[Outcome]) -> str:
+    counts = sum((outcome.counts for outcome in outcomes), Counter[str]())
+    return (
+        f"{counts['games']} games, {counts['stops']} stops, {counts['counted in']} counted back in."
+        f" Then the top cards were right in {counts['tops right']}, and the piles and counts in {counts['right']}."
+        f" Winners right: {counts['winners right']}. Accused: {counts['accused']}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmark.hearing", description=__doc__)
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--filmed", type=int, default=10)
+    parser.add_argument("--first-seed", type=int, default=1000)
+    options = parser.parse_args()
+    seeds = count(options.first_seed)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_DATA_HOME=home, XDG_CONFIG_HOME=home)
+        outcomes = [play(next(seeds)) for _ in range(options.games)]
+        print(f"From moves: {_summary(outcomes)}", flush=True)
+        if films := [filmed(next(seeds)) for _ in range(options.filmed)]:
+            print(f"From film: {_summary(films)}")
+    if delays_s := [delay_s for outcome in outcomes + films for delay_s in outcome.whistle_s]:
+        print(f"Verdict to whistle: {1000 * np.median(delays_s):.0f} ms, and at most {1000 * max(delays_s):.0f}")
+    calls = {*calls_in_play(), *(said for outcome in outcomes + films for said in outcome.in_play)}
+    for language in LANGUAGES:
+        seconds, longest = max((spoken_s(call, language), call) for call in calls)
+        stop_s = spoken_s(voice.sentence(voice.halt("Ann", gentle=False)), language)
+        verdict = "" if seconds <= LONGEST_S else f", which is over {LONGEST_S} s"
+        print(f"{language}: “Stop, Ann” takes {stop_s:.2f} s. The longest is “{longest}”, at {seconds:.2f} s{verdict}")
+
+
+if __name__ == "__main__":
+    main()
