@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -24,11 +25,12 @@ from fixtures.footage import Setup
 from fixtures.hearing import FilmOf, HearingPlayers
 from fixtures.script import FLIP_S, Act, Script, printing
 from referee import books
+from referee.game import seating
 from referee.game.cards import Belief, Card
 from referee.game.events import Play
 from referee.game.moves import Gathering, Move, Opening, Placement, Removal, Sighting
 from referee.game.rules import Rules
-from referee.game.state import Laid, State
+from referee.game.state import State
 from referee.languages import LANGUAGES, speaking, translated
 from referee.live import voice
 from referee.live.settings import Settings
@@ -50,6 +52,9 @@ _UNREAD, _TAKEN_FOR_A_PLAY = 0.04, 0.3
 """How often a card has no name, and how often a lifting is reported as a play of the card that it uncovered."""
 _WORDS_A_MINUTE = round(175 * 1.1)
 """espeak-ng's usual speed, at the page's rate."""
+_TIMING_S = 0.05
+_Piles = list[list[tuple[float, int | None, Card | None]]]
+"""When each card was laid, and by whom."""
 
 
 @dataclass
@@ -65,7 +70,9 @@ class Outcome:
 class _Hearing:
     """A table, and the comparison of what it holds with what the players did."""
 
-    def __init__(self, script: Script, deal: tuple[int, ...]) -> None:
+    def __init__(self, script: Script, deal: tuple[int, ...], sides_swapped: bool = False) -> None:
+        """With `sides_swapped`, the script's first player is the second in the order of the deal."""
+        self._sides_swapped = sides_swapped
         self.table = LiveTable(Rules(deal=deal), Settings(record=False), books.Table())
         self.table.listeners, self.table.on_change = 1, self._note_whistle
         self.outcome, self._deal, self._heard = Outcome(script), deal, 0
@@ -99,7 +106,7 @@ class _Hearing:
         script, counts = self.outcome.script, self.outcome.counts
         fouls = {(act.card, act.on) for act in script.acts if act.foul}
         counts["games"] += 1
-        counts["winners right"] += bool(state.end) and state.winner == script.winner
+        counts["winners right"] += state.end is not None and self._player(state, state.end.winner) == script.winner
         called = [call for call in state.record.calls if call.get("verdict") == "illegal"]
         counts["accused"] += sum((_card(call["card"]), _card(call["on"])) not in fouls for call in called)
         return self.outcome
@@ -116,44 +123,55 @@ class _Hearing:
             self.outcome.in_play.add(said.speech)
         if said.sound == "whistle":
             counts["stops"] += 1
-        if said.sound == "countdown":
-            piles, left = _as_it_is(self.outcome.script, self._deal, t)
-            same_piles = all(
-                len(ours) == len(true) and ours[-1].card in (true[-1], None)
-                for ours, true in zip(self._in_order(state), piles, strict=True)
-            )
+        if said.sound == "countdown" and state.stopped and (foul := state.laid(state.stopped.move)):
+            ours = self._piles(state)
+            true = _piles(self.outcome.script, t)
+            tops = all(mine[-1][2] in (real[-1][2], None) for mine, real in zip(ours, true, strict=True))
             counts["counted in"] += 1
-            counts["right"] += same_piles and state.left == left
-            tops = [pile[-1].card for pile in self._in_order(state)]
-            counts["tops right"] += all(top in (true[-1], None) for top, true in zip(tops, piles, strict=True))
+            left = state.left[:: -1 if self._sides_swapped else 1]
+            counts["right"] += tops and _shares(ours, 0.0) == _shares(true, 0.0) and left == self._left(true)
+            counts["no worse"] += tops and _shares(ours, foul.t - _TIMING_S) == _shares(true, foul.t - _TIMING_S)
 
-    def _in_order(self, state: State) -> list[tuple[Laid, ...]]:
-        """A tracker numbers the piles as it likes."""
+    def _left(self, piles: _Piles) -> tuple[int, ...]:
+        laid = Counter(player for pile in piles for _, player, _ in pile)
+        return tuple(cards - 1 - laid[player] for player, cards in enumerate(self._deal))
+
+    def _piles(self, state: State) -> _Piles:
+        """In the script's order. A tracker numbers the piles as it likes."""
         opening = self.outcome.script.opening
         swapped = state.cards[0].card == opening[1] or state.cards[1].card == opening[0]
-        return list(state.piles[:: -1 if swapped else 1])
+        piles = state.piles[:: -1 if swapped else 1]
+        return [[(laid.t, self._player(state, laid.seat), laid.card) for laid in pile] for pile in piles]
+
+    def _player(self, state: State, seat: str | None) -> int | None:
+        return None if seat is None else seating.nearest(seat, state.seats) ^ self._sides_swapped
 
 
 def _card(fields: dict[str, Any] | None) -> Card | None:
     return Card(**fields) if fields else None
 
 
-def _as_it_is(script: Script, deal: tuple[int, ...], t: float) -> tuple[list[list[Card]], tuple[int, ...]]:
-    piles, left = [[card] for card in script.opening], [cards - 1 for cards in deal]
+def _piles(script: Script, t: float) -> _Piles:
+    piles: _Piles = [[(0.0, None, card)] for card in script.opening]
     for act in sorted((act for act in script.acts if act.t <= t), key=lambda act: act.t):
         if act.kind == "takeback":
             piles[act.pile].pop()
-            left[act.seat] += 1
         elif act.kind in ("play", "reset"):
-            piles[act.pile].append(act.card)
-            left[act.seat] -= 1
-    return piles, tuple(left)
+            piles[act.pile].append((act.t, act.seat, act.card))
+    return piles
+
+
+def _shares(piles: _Piles, from_t: float) -> Counter[tuple[int, int | None]]:
+    """How many cards each player has in each pile, of those that were laid from that time on."""
+    laid = ((pile, t, seat) for pile, cards in enumerate(piles) for t, seat, _ in cards[1:])
+    return Counter((pile, seat) for pile, t, seat in laid if t >= from_t)
 
 
 class _Eyes:
-    """Stands in for the tracker. It is late, misses a card that is covered at once, and can take a lifting amiss."""
+    """Stands in for the tracker. It is late, can take a lifting amiss, and `misses` a card covered at once."""
 
-    def __init__(self, script: Script, rng: np.random.Generator) -> None:
+    def __init__(self, script: Script, rng: np.random.Generator, misses: bool) -> None:
+        self._misses = misses
         self._script, self._rng, self._noticed = script, rng, 0
         self._pending: list[tuple[float, Act]] = []
         self._stacks = [[card] for card in script.opening]
@@ -175,7 +193,9 @@ class _Eyes:
         stack, known = self._stacks[act.pile], self._known[act.pile]
         direct = stack[-1] == known[-1]
         stack.append(act.card)
-        if any(later.pile == act.pile and later.t - act.t < _TOO_BRIEF_S for _, later in self._pending):
+        if self._misses and any(
+            later.pile == act.pile and later.t - act.t < _TOO_BRIEF_S for _, later in self._pending
+        ):
             return None
         known.append(act.card)
         move = Placement(act.t, t, act.pile, _SEATS[act.seat], self._sighting(act.card, t), direct=1.0, played=1.0)
@@ -196,11 +216,11 @@ class _Eyes:
         return Sighting(Belief.of(None if self._rng.random() < _UNREAD else card), _SQUARE, t)
 
 
-def play(seed: int, deal: tuple[int, ...] = (30, 30), cards: list[Card] | None = None) -> Outcome:
+def play(seed: int, deal: tuple[int, ...] = (30, 30), cards: list[Card] | None = None, misses: bool = False) -> Outcome:
     rng = np.random.default_rng([seed, 25])
     names = [f"{kind}{number}" for kind in ("ink", "shape") for number in range(6)]
     players = HearingPlayers(cards or printing(names[:6], names[6:], rng), deal, rng)
-    script, eyes = players.script, _Eyes(players.script, rng)
+    script, eyes = players.script, _Eyes(players.script, rng, misses)
     with closing(_Hearing(script, deal)) as hearing:
         tops = tuple(Sighting(Belief.of(card), _SQUARE, FLIP_S) for card in script.opening)
         hearing.step(FLIP_S, [Opening(FLIP_S, FLIP_S, tops)], FLIP_S)
@@ -228,8 +248,9 @@ def filmed(seed: int, deal: tuple[int, ...] = (12, 12)) -> Outcome:
     film = FilmOf(
         seed, Setup(deal=deal, trouble="none", seating="opposite"), lambda cards: play(seed, deal, cards).script
     )
+    first = film.shoulders[0]  # The deal begins with the player at the bottom of the picture, or else on its left.
     step = FrameStep(Reader.built_in(), len(deal))
-    with closing(_Hearing(film.script, deal)) as hearing:
+    with closing(_Hearing(film.script, deal, sides_swapped=first[0] - first[1] > 0)) as hearing:
         for t, bgr in film.frames():
             hearing.step(t, step.feed(Frame(t, bgr)), step.quiet_until())
         hearing.step(t, step.finish(), t)
@@ -258,7 +279,7 @@ def _summary(outcomes: list[Outcome]) -> str:
     counts = sum((outcome.counts for outcome in outcomes), Counter[str]())
     return (
         f"{counts['games']} games, {counts['stops']} stops, {counts['counted in']} counted back in."
-        f" Then the top cards were right in {counts['tops right']}, and the piles and counts in {counts['right']}."
+        f" Piles and counts then right: {counts['right']}, or but for cards from before the foul: {counts['no worse']}."
         f" Winners right: {counts['winners right']}. Accused: {counts['accused']}"
     )
 
@@ -269,16 +290,20 @@ def main() -> None:
     parser.add_argument("--filmed", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=1000)
     options = parser.parse_args()
-    seeds = count(options.first_seed)
+    seeds, outcomes = count(options.first_seed), list[Outcome]()
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_DATA_HOME=home, XDG_CONFIG_HOME=home)
-        outcomes = [play(next(seeds)) for _ in range(options.games)]
-        print(f"From moves: {_summary(outcomes)}", flush=True)
-        if films := [filmed(next(seeds)) for _ in range(options.filmed)]:
-            print(f"From film: {_summary(films)}")
-    if delays_s := [delay_s for outcome in outcomes + films for delay_s in outcome.whistle_s]:
+        for title, game, games in (
+            ("From moves", play, options.games),
+            ("With cards missed", partial(play, misses=True), options.games),
+            ("From film", filmed, options.filmed),
+        ):
+            played = [game(next(seeds)) for _ in range(games)]
+            print(f"{title}: {_summary(played)}", flush=True)
+            outcomes += played
+    if delays_s := [delay_s for outcome in outcomes for delay_s in outcome.whistle_s]:
         print(f"Verdict to whistle: {1000 * np.median(delays_s):.0f} ms, and at most {1000 * max(delays_s):.0f}")
-    calls = {*calls_in_play(), *(said for outcome in outcomes + films for said in outcome.in_play)}
+    calls = {*calls_in_play(), *(said for outcome in outcomes for said in outcome.in_play)}
     for language in LANGUAGES:
         seconds, longest = max((spoken_s(call, language), call) for call in calls)
         stop_s = spoken_s(voice.sentence(voice.halt("Ann", gentle=False)), language)

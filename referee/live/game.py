@@ -1,5 +1,6 @@
 """A game at the live table: the follower that writes its record, and what only the table knows of it."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
 from referee.books import Fixture
@@ -13,6 +14,8 @@ from referee.vision.deck import Deck
 @dataclass(eq=False)
 class Game:
     follower: Follower
+    lock: AbstractContextManager[object]
+    """The table's, under which the follower is fed. Any thread may read the game."""
     fixture: Fixture | None = None
     origin: Origin | None = "table"
     """None for the example, which is saved nowhere."""
@@ -38,19 +41,25 @@ class Game:
 
     @property
     def state(self) -> State:
-        state = self.follower.state
+        state = self._followed
         state = self.earlier if self.earlier and not state.playing else state
         return replace(state, names=tuple(self.renamed.get(n, n) for n in state.names)) if self.renamed else state
 
     @property
     def record(self) -> Record:
-        return self.follower.record
+        with self.lock:
+            return self.follower.record
 
     @property
     def playing(self) -> bool:
-        return self.follower.state.playing
+        return self._followed.playing
 
     @property
     def begun(self) -> bool:
         """A card has been played, or people have said something of it. Only then is it saved."""
-        return self.follower.state.begun or bool(self.record.statements)
+        return self._followed.begun or bool(self.record.statements)
+
+    @property
+    def _followed(self) -> State:
+        with self.lock:
+            return self.follower.state

@@ -363,7 +363,7 @@ class LiveTable:
             game_id = video_game_id(video.sha256, video.games)
             self.games = deque((game for game in self.games if game.id != game_id), _GAMES_AT_HAND)
         follower = Follower(self._new_record(game_id, opening), opening)
-        game = Game(follower, self.fixture, None if self.is_example else "video" if video else "table")
+        game = Game(follower, self.lock, self.fixture, None if self.is_example else "video" if video else "table")
         self.games.append(game)
         self._was_paused, game.stirred_at = False, self.t
         if not self.is_example:
