@@ -128,7 +128,9 @@ class _Hearing:
             true = _piles(self.outcome.script, t)
             tops = all(mine[-1][2] in (real[-1][2], None) for mine, real in zip(ours, true, strict=True))
             counts["counted in"] += 1
-            left = state.left[:: -1 if self._sides_swapped else 1]
+            owing = [owed.seat for owed in state.owed]  # A lost race stops nothing, and these players let it lie.
+            counted = [left - owing.count(seat) for seat, left in zip(state.seats, state.left, strict=True)]
+            left = tuple(counted[:: -1 if self._sides_swapped else 1])
             counts["right"] += tops and _shares(ours, 0.0) == _shares(true, 0.0) and left == self._left(true)
             counts["no worse"] += tops and _shares(ours, foul.t - _TIMING_S) == _shares(true, foul.t - _TIMING_S)
 
@@ -250,7 +252,7 @@ def filmed(seed: int, deal: tuple[int, ...] = (12, 12)) -> Outcome:
     )
     first = film.shoulders[0]  # The deal begins with the player at the bottom of the picture, or else on its left.
     step = FrameStep(Reader.built_in(), len(deal))
-    with closing(_Hearing(film.script, deal, sides_swapped=first[0] - first[1] > 0)) as hearing:
+    with closing(_Hearing(film.script, deal, sides_swapped=bool(first[0] > first[1]))) as hearing:
         for t, bgr in film.frames():
             hearing.step(t, step.feed(Frame(t, bgr)), step.quiet_until())
         hearing.step(t, step.finish(), t)

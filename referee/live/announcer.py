@@ -40,6 +40,7 @@ class _Halt:
     move: int
     explained: bool = False
     told_to_lift: int = 0
+    """How many cards. It is 0 again if another card may have drowned the instruction."""
     reminded: bool = False
 
 
@@ -183,7 +184,7 @@ class Announcer:
         foul = state.laid(stopped.move)
         assert foul and foul.play
         still_s = min(still_s, t - stopped.t)
-        if still_s < (_FUMBLING_S if halt.told_to_lift and stopped.to_lift else _STILL_S) or t - stopped.t < REACTION_S:
+        if still_s < (_FUMBLING_S if halt.explained and stopped.to_lift else _STILL_S) or t - stopped.t < REACTION_S:
             return
         if not halt.explained:
             halt.explained = True

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from referee.game import seating, words
+from referee.game.own_score import own_score
 from referee.game.rules import DECK_SIZE, Rules
 from referee.game.state import State
 from referee.live import recap, voice
@@ -158,4 +159,5 @@ def _recap(state: State) -> Json:
         "fouls": [laid.move for laid in recap.fouls_passed(state)],
         "doubts": [laid.move for laid in recap.doubts_passed(state)],
         "checked": state.checked,
+        "tally": _("On your table: {score}.", score=score.words()) if (score := own_score(state)) else None,
     }
