@@ -9,17 +9,23 @@ from itertools import groupby
 
 from referee.errors import RefereeError
 from referee.game import stacks
+from referee.game.cards import Belief
 from referee.game.dealing import Dealing, Stack
 from referee.game.events import Takeback
 from referee.game.facts import Fact
 from referee.game.moves import Placement, Sighting
 from referee.game.pair_hmm import Move
 from referee.game.pile_check import PileCheck, plainly
+from referee.game.renaming import in_the_names_of
 from referee.game.state import Laid, State
 from referee.game.steps import Change, Deletion, Insertion, Key, Lift, Revision, unseen_number
 from referee.messages import _
 
-_FOUND_ABOVE = 0.97
+_FOUND_ABOVE, _LIFTED_ABOVE = 0.97, 0.75
+_RENAMED = 10.0
+"""The log odds by which other names must fit better, since some renaming or other always helps a little."""
+_NAMES_ALONE, _OVERTURNED = 0.99, 0.9
+"""How often cards differ whose names do, if no film compared them, and if the game named one otherwise."""
 _A_PILE = 4
 """So many cards in one place were dealt there on purpose."""
 _DROPPED = 3
@@ -50,16 +56,17 @@ class Check:
 
 def check(state: State, dealing: Dealing) -> Check:
     """Raises PilesRefused."""
-    matches = stacks.matched([[card.belief for card in pile] for pile in state.piles], dealing.stacks)
+    played = [[card.belief for card in pile] for pile in state.piles]
+    dealt, matches = _matched(played, dealing.stacks)
     tried = {pile: PileCheck(state, pile, match) for pile, match in enumerate(matches) if match.cards}
     piles = {index: pile for index, pile in tried.items() if pile.alignment.odds > 1}
     used = {place for pile in piles.values() for place in pile.match.places}
-    others = [stack for place, stack in enumerate(dealing.stacks) if place not in used]
+    others = [stack for place, stack in enumerate(dealt) if place not in used]
     paired = {name for pile in piles.values() for name in pile.paired}
     displaced = {name for pile in piles.values() for name in pile.only_played} - paired
     displaced &= {name for pile in piles.values() for name in pile.only_dealt}
     if len(displaced) > max(_DROPPED, len(paired) / 6):
-        raise _refusal(state, dealing.stacks)
+        raise _refusal(state, dealt)
     # One pile alone may be checked, but not beside a stack that fails to be the other.
     failed = [stack for stack in others if len(stack) >= _A_PILE and len(piles) < state.players]
     if failed or all(len(pile.match.cards) < 2 for pile in piles.values()):
@@ -73,6 +80,16 @@ def check(state: State, dealing: Dealing) -> Check:
     hiding = _room_to_hide(state, sum(held), leftover) if whole else 1.0
     changes = [change for pile in piles.values() for change in _changes(pile, hiding)]
     return Check(changes, tuple(shown), tuple(a - b for a, b in zip(held, shown, strict=True)), leftover, whole)
+
+
+def _matched(played: list[list[Belief]], dealt: Sequence[Stack]) -> tuple[Sequence[Stack], list[stacks.Match]]:
+    """The stacks in the game's names, and which is each pile."""
+    matches = stacks.matched(played, dealt)
+    if (renamed := in_the_names_of(played, dealt)) != list(dealt):
+        better = stacks.matched(played, renamed)
+        if sum(match.agreement for match in better) > sum(match.agreement for match in matches) + _RENAMED:
+            return renamed, better
+    return dealt, matches
 
 
 def _refusal(state: State, failed: Sequence[Stack]) -> PilesRefused:
@@ -98,7 +115,7 @@ def _leftover(state: State, piles: list[Stack], others: list[Stack]) -> int:
 def _room_to_hide(state: State, in_piles: int, leftover: int) -> float:
     """What the count makes of the odds that both films missed a card. Each loser holds at least one."""
     unshown = sum(state.rules.dealt(state.players)) - in_piles - max(leftover, state.players - 1)
-    return 0.1 if unshown == 0 else 4.0 if unshown == 1 and leftover else 1.0
+    return 0.1 if unshown == 0 else 2.5 if unshown == 1 and leftover else 1.0
 
 
 def _changes(pile: PileCheck, hiding: float) -> Iterator[Change]:
@@ -123,8 +140,7 @@ def _changes(pile: PileCheck, hiding: float) -> Iterator[Change]:
                 seat_chance=0.0, unseen=unseen,
             )  # fmt: skip
             yield Insertion(key.move, move, fact, keys[below])
-        elif None in (card.second, below.second) and laid.beneath and laid.beneath.key == keys[below]:
-            # One of the two stuck or was dropped, so the dealing has no word on whether they lay together.
+        elif _left_to_the_game(pile, below, card):
             yield Revision(key, fact, None if card.second is None else belief)
         else:
             direct, unseen, distinct = pile.link(below, card, hiding)
@@ -135,12 +151,23 @@ def _changes(pile: PileCheck, hiding: float) -> Iterator[Change]:
         below = card
 
 
+def _left_to_the_game(pile: PileCheck, below: Move, card: Move) -> bool:
+    """One of the two stuck or was dropped, so the dealing has no word on whether they lay together."""
+    if None in (below.first, card.first) or None not in (below.second, card.second):
+        return False
+    in_turn = pile.laid[card.first or 0].beneath is pile.laid[below.first or 0]
+    return in_turn and pile.is_beyond_doubt(below) and pile.is_beyond_doubt(card)
+
+
 def _not_in_the_pile(pile: PileCheck, card: Laid, below: Move, beneath: Key) -> Iterator[Change]:
     move = card.placement
     assert move and card.beneath
     played = move.played or 0.0
     if pile.lies(card):
-        if played * pile.lifted_unseen(card) > 3 * (1 - played):
+        lifted = played * pile.lifted_unseen(card)
+        lifted /= lifted + 1 - played or 1
+        if lifted > _LIFTED_ABOVE and card.card != card.beneath.card:
+            yield Revision(card.key, played=lifted, direct=lifted * (move.direct or 0.0) / played)
             later_t = (other.t for other in pile.state.cards if other.t > card.t and other.pile == card.pile)
             yield Lift(card.key, (card.t + 2 * min(later_t, default=card.t + 1)) / 3, _LIKELY)
         elif card.facts.landing.source != "said":
@@ -149,9 +176,10 @@ def _not_in_the_pile(pile: PileCheck, card: Laid, below: Move, beneath: Key) -> 
         # A card that lay unseen beneath it would still be in the pile, unless the two were lifted together.
         unseen = 0.1 * move.unseen + 1 - pile.chance_of_top(below, pile.laid.index(card))
         direct = max(played - unseen, move.direct or 0.0)
-        distinct = move.distinct if card.beneath.card == pile.belief(below).card else None
-        if distinct is None:
-            distinct = 0.99 * card.belief.chances(pile.belief(below), pile.state.rules.matches)[1]
+        under, distinct = pile.belief(below), move.distinct
+        if distinct is None or card.beneath.card != under.card:
+            trust = _NAMES_ALONE if card.beneath.card in (None, under.card) else _OVERTURNED
+            distinct = trust * card.belief.chances(under, pile.state.rules.matches)[1]
         yield Revision(card.key, _LIKELY, beneath=beneath, direct=direct, unseen=0.0, distinct=distinct)
 
 

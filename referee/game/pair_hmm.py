@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-_BEAM = 1e-11
+_BEAM = 1e-10
 """A way that is this much less likely than the best one to the same entry is given up."""
-_NEGLIGIBLE = 1e-8
+_NEGLIGIBLE = 1e-6
 
 _Node = tuple[int, int, int]
 """How many entries of each list are used up, and which list has just left a card out: 1, 2 or neither."""
@@ -96,7 +96,7 @@ def _lattice(a: Listing, b: Listing, alike: Sequence[Sequence[float]]) -> tuple[
     forward: dict[_Node, float] = {(0, 0, 0): 1.0}
     rows, columns = len(a.real), len(b.real)
     for i in range(rows + 1):
-        least = 0.0
+        least = _BEAM * max(forward.get((i, j, 0), 0.0) for j in range(columns + 1))
         for j in range(columns + 1):
             for left_out in range(3):
                 if (reached := forward.get(node := (i, j, left_out), 0.0)) <= least:

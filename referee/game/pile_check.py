@@ -3,27 +3,33 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from referee.game import readings
 from referee.game.cards import Belief, Card
 from referee.game.dealing import DealtCard
+from referee.game.moves import Placement
 from referee.game.pair_hmm import Alignment, Gap, Listing, Move
 from referee.game.stacks import Match
 from referee.game.state import Laid, State
 
 _UNNOTICED, _INVENTED, _NOT_LIFTED = 0.01, 0.002, 0.02
 """How often a game, with no sign of it, misses a card, reports one that was not played, or a takeback that was none."""
-_STUCK, _OUT_OF_TURN = 0.015, 0.0005
+_STUCK, _OUT_OF_TURN = 0.012, 0.0005
 """How often a card is dealt stuck under the next, or with no sign of it in the wrong place."""
-_ANOTHER_TOO, _BROKEN_OFF = 0.15, 0.7
+_ANOTHER_TOO, _BROKEN_OFF = 0.12, 0.7
 """The odds that a further card is missed where one was: within a pile, and at an end of it."""
 _LEGAL_ODDS = 6.0
 """How much likelier a card is to follow one that it matches than one that it does not, at the usual rate of fouls."""
+_ROOMY_S = 1.2
+"""Between two cards that land sooner after each other, there is little time for several more."""
 _INTERRUPTED_ABOVE = 0.1
 _NEVER_COMPARED = 0.1
 """The chance that two cards are alike despite their names, if neither film compared their pixels."""
-_PLAINLY = 0.9
+_PLAINLY, _AGREE_ABOVE = 0.9, 5.0
+_SAME_NAME = 30.0
+"""The odds that two readings alike are of one card."""
 
 
 class Link(NamedTuple):
@@ -58,6 +64,7 @@ class PileCheck:
         self.laid = [card for card in state.cards if card.pile == pile]
         stayed = list(map(self._stayed, self.laid))
         self._game = Listing(stayed, [1 - chance for chance in stayed], self._game_gaps())
+        self._misnamed = [False] * len(self.laid)
         self._list([_Showing(card, turn, 1 - card.stray, card.unseen) for turn, card in enumerate(match.cards)])
 
     def lies(self, card: Laid) -> bool:
@@ -73,6 +80,10 @@ class PileCheck:
             return 1 - _INVENTED / 10
         return max(0.05, (card.placement.played or 0.0) * (1 - self.lifted_unseen(card)) - _INVENTED)
 
+    def is_beyond_doubt(self, card: Move) -> bool:
+        """It was dealt out, or else was so plainly played and left there that it must have stuck to another."""
+        return card.second is not None or self._game.false[card.first or 0] < 2 * _INVENTED
+
     def lifted_unseen(self, card: Laid) -> float:
         """Only a foul is taken back, and then the next card can hardly be seen to land straight on it."""
         if not card.play or card.play.verdict == "legal" or not card.card:
@@ -82,9 +93,10 @@ class PileCheck:
 
     def _game_gaps(self) -> list[Gap]:
         gaps = [Gap(_UNNOTICED, _BROKEN_OFF) if self.state.fresh else Gap(1, 1)]
-        for card in self.laid[1:]:
+        for before, card in pairwise(self.laid):
             unseen = min(0.7, (card.placement.unseen if card.placement else 0.0) + _UNNOTICED)
-            gaps.append(Gap(unseen / (1 - unseen), max(_ANOTHER_TOO, unseen)))
+            room = min(1.0, ((card.t - before.t) / _ROOMY_S) ** 2 + 0.05)
+            gaps.append(Gap(unseen / (1 - unseen), room * max(_ANOTHER_TOO, unseen)))
         return [*gaps, Gap(3 * _UNNOTICED, _BROKEN_OFF)]
 
     def _list(self, showings: list[_Showing]) -> None:
@@ -103,6 +115,8 @@ class PileCheck:
         self._dealing = Listing([shown.weight for shown in self._dealt], false, gaps)
         beliefs = [shown.card.sighting.belief for shown in self._dealt]
         self._alike = readings.likeness([card.belief for card in self.laid], beliefs)
+        for i in (i for i, misnamed in enumerate(self._misnamed) if misnamed):
+            self._alike[i] = [_AGREE_ABOVE] * len(beliefs)
         self._align()
 
     def _align(self) -> None:
@@ -112,11 +126,17 @@ class PileCheck:
     # No card is in two places
 
     def _unpaired(self, side: int) -> list[int]:
-        return [index for move in self.alignment.best if None in move and (index := move[side]) is not None]
+        """The entries of the game (0) or of the dealing (1) for which the other has no like reading."""
+        return [index for move in self.alignment.best if not self._agree(move) and (index := move[side]) is not None]
+
+    def _agree(self, card: Move) -> bool:
+        return (
+            card.first is not None and card.second is not None and self._alike[card.first][card.second] > _AGREE_ABOVE
+        )
 
     @property
     def paired(self) -> set[Card | None]:
-        return {self.belief(card).card for card in self.cards if None not in card} - {None}
+        return {self.belief(card).card for card in self.cards if self._agree(card)} - {None}
 
     @property
     def only_played(self) -> set[Card | None]:
@@ -130,17 +150,19 @@ class PileCheck:
 
     def reconsider(self, paired: set[Card | None], displaced: set[Card | None]) -> None:
         """`paired` are the cards that both films have in one place, and `displaced` those that they have in two."""
-        real = list(self._game.real)
+        real, placed = list(self._game.real), paired | displaced
         for i in self._unpaired(0):
-            name = plainly(self.laid[i].belief)
-            real[i] *= 0.03 if name in paired else 1 / _STUCK if name in displaced else 1
+            if (name := plainly(self.laid[i].belief)) in paired:  # It was taken back, was no card, or was another.
+                real[i], self._misnamed[i] = real[i] / _SAME_NAME, True
+            real[i] /= _STUCK if name in displaced else 1
         game, self._game = self._game, replace(self._game, real=real)
-        placed = paired | displaced
-        if len(showings := self._with_drops(self.only_dealt - placed)) > len(self._dealt):
+        showings = self._with_drops(self.only_dealt - placed)
+        if len(showings) > len(self._dealt) or any(self._misnamed):
             self._list(showings)
-        false = list(self._dealing.false)
-        for j in self._unpaired(1):
-            false[j] += 10 * (self._names[j] in placed)
+        false, unpaired = list(self._dealing.false), self._unpaired(1)
+        for j, shown in enumerate(self._dealt):
+            if self._names[j] in placed:
+                false[j] = _SAME_NAME if j in unpaired else shown.card.stray + _OUT_OF_TURN
         for name in self._twice - placed:
             for j, odds in self._once_only([j for j, other in enumerate(self._names) if other == name]).items():
                 false[j] = odds
@@ -185,7 +207,7 @@ class PileCheck:
         return all(any(card.second is not None for card in end) for end in (self.cards[:2], self.cards[-2:]))
 
     def belief(self, card: Move) -> Belief:
-        played = Belief() if card.first is None else self.laid[card.first].belief
+        played = Belief() if card.first is None or self._misnamed[card.first] else self.laid[card.first].belief
         if card.second is None or (card.first is not None and self.laid[card.first].facts.card.source == "said"):
             return played
         return readings.combined(self._dealt[card.second].card.sighting.belief, played)
@@ -212,12 +234,22 @@ class PileCheck:
     def link(self, below: Move, card: Move, hiding: float) -> Link:
         """`hiding` scales the odds of a card that both films missed."""
         adjacent = self.alignment.chance_in_turn(self._is(below), self._is(card))
-        hidden = hiding * _left_out(self._game, below.first, card.first)
-        hidden *= _left_out(self._dealing, below.second, card.second)
+        hidden = hiding * self._left_out(0, below, card) * self._left_out(1, below, card)
         distinct = self.belief(card).chances(self.belief(below), self.state.rules.matches)[1]
         excuse = 1 + (_LEGAL_ODDS - 1) * distinct  # With another card between them, there need be no foul.
-        total = adjacent + (hidden + 1 - adjacent) * excuse
-        return Link(adjacent / total, hidden * excuse / total, distinct * (1 - self._looks_alike(below, card)))
+        compared = self._compared(below, card)  # Then the game's own chance of an unseen card allows for that.
+        hidden *= excuse**0.5 if compared else excuse
+        total = adjacent + hidden + (1 - adjacent) * excuse
+        return Link(adjacent / total, hidden / total, distinct * (1 - self._looks_alike(below, card)))
+
+    def _left_out(self, side: int, below: Move, card: Move) -> float:
+        """The odds that the game (0) or the dealing (1) left out a card between these two."""
+        best, gaps = self.alignment.best, (self._game, self._dealing)[side].gaps
+        start, end = (
+            sum(move[side] is not None for move in best[:at]) for at in (best.index(below) + 1, best.index(card))
+        )
+        beside_another = below[side] is None or card[side] is None
+        return max(gap[beside_another] for gap in gaps[start : end + 1])
 
     def _looks_alike(self, below: Move, card: Move) -> float:
         """By their pixels, in whichever film saw the two better."""
@@ -225,16 +257,14 @@ class PileCheck:
         if below.second is not None and card.second is not None:
             earlier, later = sorted((self._dealt[below.second], self._dealt[card.second]), key=lambda s: s.turn)
             chance = (*later.card.alike[later.turn - earlier.turn - 1 :], chance)[0]
-        if card.first and below.first is not None:
-            laid, under = self.laid[card.first], self.laid[below.first]
-            as_named = (laid.card, under.card) == (self.belief(card).card, self.belief(below).card)
-            if laid.beneath is under and as_named and laid.placement and laid.placement.distinct is not None:
-                chance = min(chance, 1 - laid.placement.distinct)
+        if (move := self._compared(below, card)) and move.distinct is not None:
+            chance = min(chance, 1 - move.distinct)
         return chance
 
-
-def _left_out(listing: Listing, below: int | None, above: int | None) -> float:
-    """The odds that a list left out a card between two others. Either is None if it left that one out too."""
-    if below is None or above is None:
-        return _ANOTHER_TOO
-    return sum(gap.first for gap in listing.gaps[below + 1 : above + 1])
+    def _compared(self, below: Move, card: Move) -> Placement | None:
+        """The upper one's placement, if the game saw it land on the other and gave both the names that they have."""
+        if card.first is None or below.first is None:
+            return None
+        laid, under = self.laid[card.first], self.laid[below.first]
+        as_named = (laid.card, under.card) == (self.belief(card).card, self.belief(below).card)
+        return laid.placement if laid.beneath is under and as_named else None

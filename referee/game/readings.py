@@ -9,7 +9,7 @@ _VALUES = (6, 6, 5)
 """How many there are of each of FEATURES."""
 _MISREAD = 0.02
 """How often two sure readings of one card differ in any one feature."""
-_ANOTHER_CARD = 0.002
+_ANOTHER_CARD = 0.004
 """How often a reading is of some other card altogether, such as one that stuck out from below."""
 _NEAR_CARDS = 14
 """How many cards differ from one in a single feature."""

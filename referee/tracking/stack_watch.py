@@ -240,7 +240,9 @@ class StackWatch:
             new, self._before_top = old, None
         else:
             new.unseen = self._unseen_between(old, new) if old else 0.0
-            if old and (glimpsed := self._glimpsed(old, new, pending)):
+            if old and new.first_t - old.first_t < min(_ARRIVING_S + 0.1, self._beat_s / 2):
+                old.stray = 0.5  # It may have been this card, misread as it landed.
+            elif old and (glimpsed := self._glimpsed(old, new, pending)):
                 glimpsed.stray, glimpsed.unseen = (1 - new.unseen) / (1 + 9 * new.unseen), _SELDOM
                 new.unseen = min(new.unseen, self._unseen_between(glimpsed, new))
                 self._lay(glimpsed)
@@ -271,13 +273,17 @@ class StackWatch:
             card.picture = None
         self._cards.append(new)
 
+    @property
+    def _beat_s(self) -> float:
+        beats_s = [b.first_t - a.first_t for a, b in pairwise(self._cards[-8:])]
+        return median(beats_s) if len(beats_s) > 2 else _USUAL_PACE_S
+
     def _unseen_between(self, old: _Showing, new: _Showing) -> float:
         """A dealer keeps a rhythm, so a card can go by only while the stack is hidden for most of a beat.
 
         A break in the rhythm may be a card that was dropped.
         """
-        beats_s = [b.first_t - a.first_t for a, b in pairwise(self._cards[-8:])]
-        beat_s = median(beats_s) if len(beats_s) > 2 else _USUAL_PACE_S
+        beat_s = self._beat_s
         hidden = (new.first_t - old.last_t) / min(beat_s, _USUAL_PACE_S)
         dropped = _DROPPED * (new.first_t - old.first_t > max(1.7 * beat_s, beat_s + 0.8))
         alone = alone_since(new.picture, new.best[0].quad, old.picture) if new.picture and old.picture else 0.0
