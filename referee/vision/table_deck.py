@@ -9,7 +9,7 @@ from referee.vision.edition import COLOR, SHAPE
 from referee.vision.naming import Naming
 
 _MOST_INKS = 8
-_LIKE_ENOUGH = 0.03
+_LIKE_ENOUGH = 0.07
 """A drawing whose silhouette is this near to the cards' is neater than a tracing of them."""
 
 
