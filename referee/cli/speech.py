@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from referee.cli.streams import stop_if_unheard
 from referee.game import words
 from referee.game.cards import Card
-from referee.game.events import CardEvent, End, Event, Play, Ruling, Start
-from referee.game.figures import figures, split_games
+from referee.game.events import CardEvent, Event, Play, Ruling, Start
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -82,25 +81,6 @@ class Speaker:
         row.add_column(width=10)
         row.add_row(when, title, sentence)
         self.console.print(row)
-
-    def summary(self, events: Sequence[Event]) -> None:
-        """A table of each game's players."""
-        from rich import box
-        from rich.table import Table
-
-        games = split_games(events)
-        for number, game in enumerate(games, 1):
-            result = next((words.call(event, self.names).what for event in game if isinstance(event, End)), "")
-            self.heading(f"Game {number}: {result}" if len(games) > 1 else result)
-            table = Table("Player", box=box.SIMPLE_HEAD, show_edge=False)
-            for heading in ("Cards", "Legal", "Fouls", "Too late", "Unverified", "Pace"):
-                table.add_column(heading, justify="right")
-            for row in figures(game):
-                counts = (row.cards, row.legal, row.fouls, row.races_lost, row.unverified)
-                pace = "" if row.pace_s is None else f"{row.pace_s:.1f} s"
-                table.add_row(words.player(row.seat, self.names), *map(str, counts), pace)
-            if table.rows:
-                self.console.print(table)
 
     @contextmanager
     def progress(self, doing: str, total: float | None) -> Iterator[Callable[[float], None]]:

@@ -30,6 +30,7 @@ from referee.live.pictures import Pictures
 from referee.live.settings import Settings
 from referee.live.station import Station, choice_of, phone_choice
 from referee.live.table import Corrected, LiveTable
+from referee.review import housekeeping
 from referee.video.phone import Phone
 from referee.vision.deck import Deck
 from referee.web.site import Addresses, serving
@@ -52,6 +53,10 @@ def watch(options: argparse.Namespace, at_home: Instance | None = None) -> None:
         rules = replace(rules, players=len(options.names))
     phone = Phone() if options.phone else None
     choice = None if at_home else phone_choice(phone) if phone else choice_of(options.source, chosen.camera)
+    if not options.no_page:
+        housekeeping.open_library()  # The pages do the rest as they start, and show its news.
+    elif news := housekeeping.start_up():
+        _note(news)
     deck, club = reader_from(options).deck, books.Table()
     pictures, checker = (None, None) if options.no_page else (Pictures(), ReadinessWatch)
     stop = threading.Event()

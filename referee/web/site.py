@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from referee.club.scorebook import Scorebook
+from referee.books import Table
 from referee.live.station import Station
 from referee.live.table import LiveTable
 from referee.video.phone import Phone
@@ -34,7 +34,7 @@ class Addresses:
 def serving(
     table: LiveTable,
     deck: Deck,
-    club: Scorebook,
+    club: Table,
     *,
     station: Station | None = None,
     phone: Phone | None = None,
@@ -52,7 +52,7 @@ def serving(
     invitations = Invitations(server, access, address, partial(setattr, page, "invitations"))
     page.add_routes(app)
     club_pages.add_routes(app, club)
-    review_pages.add_routes(app, club)
+    review_pages.add_routes(app)
     phone_page.add_routes(app, receiver, access)
     if station:
         station.on_deck = lambda deck: setattr(page, "deck", deck)

@@ -18,8 +18,14 @@ export const ngettext = (source, plural, n, values = {}) =>
   fill((messages.get(source) ?? [source, plural])[plurals.select(n) === "one" ? 0 : 1], { n, ...values });
 
 // A name that a learnt deck's owner made up stays as it was typed.
-export const colorName = (color) => inContext("colour", color);
-export const shapeName = (shape) => inContext("shape", shape);
+export function colorName(color) {
+  const [, kind, rest] = color.match(/^(light|dark|color)-(.+)$/) ?? [];
+  if (kind === "color" && /^\d+$/.test(rest)) return _("colour {number}", { number: rest });
+  if (kind === "light") return _("light {color}", { color: colorName(rest) });
+  if (kind === "dark") return _("dark {color}", { color: colorName(rest) });
+  return inContext("colour", color);
+}
+export const shapeName = (shape) => (/^shape-\d+$/.test(shape) ? _("symbol {number}", { number: shape.slice(6) }) : inContext("shape", shape));
 export const seatName = (seat) => inContext("seat", seat[0].toUpperCase() + seat.slice(1));
 
 export const decimal = (number, places = 1) =>
