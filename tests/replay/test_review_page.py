@@ -250,9 +250,9 @@ def test_an_upload_needs_the_token_and_goes_on_where_it_broke_off(page, address,
         page.goto(address)
         expect(page.locator("#trouble")).to_contain_text("Choose a.ts again")
         page.route("**/jobs/*", lambda route: route.abort(), times=2)
-        with page.expect_request(lambda request: request.method == "PUT") as sent:
+        with page.expect_response(lambda response: response.request.method == "POST") as asked:
             page.locator("#file").set_input_files(video)
-        assert sent.value.header_value("content-length") == str(len(content) - 30_000)
+        assert asked.value.json() == {"received": 30_000}
         expect(page.locator("#trouble")).to_have_text(
             "No game of Blink was found in a.ts. Its two or three face-up piles must be in sight.", timeout=WORK_MS
         )

@@ -42,7 +42,7 @@ class GameLists:
 
     async def _list(self, request: web.Request) -> web.StreamResponse:
         asked = request.query.get("page", "")
-        page = await asyncio.to_thread(_page, int(asked) if asked.isdecimal() and len(asked) < 9 else 1)
+        page = await asyncio.to_thread(page_of_games, int(asked) if asked.isdecimal() and len(asked) < 9 else 1)
         return TEMPLATES.render(request, "games.html", 200, news=self.news, kept_days=videos.UPLOAD_DAYS, **page)
 
     @refusing
@@ -61,7 +61,7 @@ class GameLists:
         return web.Response(status=204)
 
 
-def _page(number: int) -> dict[str, Any]:
+def page_of_games(number: int) -> dict[str, Any]:
     games, counted = shelf.shelf()[::-1], set[str]()
     pages = max(1, -(-len(games) // _GAMES_ON_A_PAGE))
     number = min(max(1, number), pages)
