@@ -8,10 +8,21 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from referee.club.records import Books, Contest, Game, Identity, Record, Ruling, Withdrawal, identity, put_aside
+from referee.club.records import (
+    PARTS,
+    Books,
+    Contest,
+    Fact,
+    Game,
+    Identity,
+    Record,
+    Ruling,
+    Withdrawal,
+    identity,
+    put_aside,
+)
 from referee.club.standings import Match, Standing, stranded, work_out
 
-Fact = Contest | Record
 Place = tuple[int, int]
 """A match's round, and its place in that round."""
 
@@ -98,12 +109,14 @@ class Comparison:
         ours, contest = self.ours.facts.get(identity(theirs), theirs), self.combined[identity(theirs)]
         assert isinstance(ours, Contest) and isinstance(contest, Contest)
         records = {identity(record) for side in (self.ours, self.theirs) for record in side.records(contest.id)}
-        if (
-            identity(contest) in self._clashes
-            or _upsets(contest, ours, self.ours, self.theirs)
-            or _upsets(contest, theirs, self.theirs, self.ours)
+        here, there = blend(ours, theirs), blend(theirs, ours)
+        if any(
+            _upsets(each, ours, self.ours, self.theirs) or _upsets(each, theirs, self.theirs, self.ours)
+            for each in (here, there)
         ):
-            self._hold(Conflict(ours, ours, theirs, frozenset([identity(ours)]), waiting=frozenset(records)))
+            here, there = here.taking(ours, ["draw", "removed"]), there.taking(theirs, ["draw", "removed"])
+        if here != there:
+            self._hold(Conflict(ours, here, there, frozenset([identity(ours)]), waiting=frozenset(records)))
         elif any(not self._same_on_both(each) for each in records):
             self._compare_matches(contest, records)
 
@@ -153,8 +166,9 @@ class Comparison:
         typed = [games for games in (mine, yours) if all(game.source == "hand" for game in games)]
         if not typed or here.by not in ("games", "hand") or _differs(here, there) or there.by == "walkover":
             return False
-        for game in min(typed, key=lambda games: (len(games), min(game.id for game in games))):
-            self.combined[identity(game)] = put_aside(game, "replaced")
+        giving_way = min(typed, key=lambda games: (len(games), min(game.id for game in games)))
+        for game in giving_way:
+            self.combined[identity(game)] = put_aside(game, "replaced", (here if giving_way is mine else there).games)
         return True
 
     def _conflict_at(self, place: Place, here: Standing, there: Standing) -> Conflict:
@@ -179,11 +193,31 @@ def _combined(ours: Fact | None, theirs: Fact) -> Fact | None:
         return ours
     if ours == theirs:
         chosen = min(ours, theirs, key=lambda fact: getattr(fact, "at", None) or getattr(fact, "played_at", ""))
+    elif isinstance(ours, Contest) and isinstance(theirs, Contest) and blend(ours, theirs) == blend(theirs, ours):
+        chosen = blend(ours, theirs)
     elif isinstance(ours, Game | Ruling) and isinstance(theirs, Game | Ruling) and _alike(ours, theirs):
-        chosen = max(ours, theirs, key=lambda result: (result.aside == "replaced", _scored(result), repr(result)))
+        chosen = max(
+            ours,
+            theirs,
+            key=lambda result: (result.aside == "replaced", _scored(result), repr(replace(result, ids=()))),
+        )
     else:
         return None
     return replace(chosen, revisions=tuple(sorted({*ours.revisions, *theirs.revisions})))
+
+
+def blend(own: Contest, other: Contest) -> Contest:
+    """`own`, with the parts that only the other laptop has changed."""
+    return own.taking(other, _changed_parts(other, own) - _changed_parts(own, other))
+
+
+def _changed_parts(contest: Contest, other: Contest) -> set[str]:
+    """A mark that names no part may be about any, though only the draw that has a player more can have changed."""
+    any_part = PARTS.keys() - ({"draw"} if len(contest.players) < len(other.players) else set())
+    marks = set(contest.revisions) - set(other.revisions)
+    if marks and contest.follows(other):
+        return set(PARTS)
+    return {part for mark in marks for part in PARTS.keys() & mark.split("-") or any_part}
 
 
 def _alike(ours: Game | Ruling, theirs: Game | Ruling) -> bool:

@@ -1,11 +1,11 @@
 """The conflicts that imports have left open, and settling one. Whoever settles it, the other laptop follows."""
 
+import hashlib
 from dataclasses import dataclass, replace
 
-from referee.club import held_imports
+from referee.club.changes import changing
 from referee.club.comparison import Comparison, Conflict, Side
-from referee.club.later_rounds import changing
-from referee.club.records import Aside, Contest, Identity, Withdrawal, identity, put_aside
+from referee.club.records import Aside, Contest, Fact, Identity, Ruling, Withdrawal, contest_of, identity, put_aside
 from referee.club.standings import Match, load, stranded
 from referee.club.store import Store
 from referee.errors import RefereeError
@@ -23,7 +23,7 @@ class OpenConflict:
         """The ids of those that it touches."""
         sides = self.comparison.ours, self.comparison.theirs
         facts = [side.facts[each] for side in sides for each in self.conflict.held if each in side.facts]
-        touched = {fact.id if isinstance(fact, Contest) else fact.contest for fact in facts}
+        touched = set(map(contest_of, facts))
         return {each for each in (*touched, self.conflict.contest and self.conflict.contest.id) if each}
 
     def is_about(self, contest_id: str, match: Match) -> bool:
@@ -32,8 +32,7 @@ class OpenConflict:
 
 
 def find(store: Store, contest_id: str | None = None) -> list[OpenConflict]:
-    held = held_imports.load(store)
-    comparisons = [Comparison(store.books(), books) for books in held]
+    comparisons = [Comparison(store.books(), books) for books in store.held()]
     found = {
         (key := comparison.fingerprint(conflict)): OpenConflict(key, conflict, comparison)
         for comparison in comparisons
@@ -46,7 +45,7 @@ def settle(store: Store, key: str, take_theirs: bool, confirmed: bool) -> None:
     found = next((each for each in find(store) if each.key == key), None)
     if found is None:
         raise RefereeError(_("That conflict has been settled, or has changed. Look at it again."))
-    with changing(store, *found.contests, confirmed=confirmed):
+    with changing(store, confirmed, "conflict"):
         choose(store, found, take_theirs)
 
 
@@ -56,7 +55,9 @@ def choose(store: Store, found: OpenConflict, take_theirs: bool) -> None:
     sides = comparison.ours, comparison.theirs
     chosen, other = sides[::-1] if take_theirs else sides
     wanted = conflict.there if take_theirs else conflict.here
-    for each in conflict.disputed:
+    if isinstance(wanted, Contest):
+        store.put(wanted.superseding(*(side.facts[identity(wanted)] for side in sides)))
+    for each in conflict.disputed - {("contest", getattr(wanted, "id", None))}:
         _impose(store, each, chosen, other, "replaced")
     for each in conflict.later:
         _impose(store, each, chosen, other, "redrawn")
@@ -74,12 +75,21 @@ def choose(store: Store, found: OpenConflict, take_theirs: bool) -> None:
         _undo_walkover(store, conflict.contest.id, wanted, chosen, other)
 
 
+def keep(store: Store, ruling: Fact | None) -> None:
+    """Files a whole result that was set aside under an id of its own, before another takes its place."""
+    if isinstance(ruling, Ruling) and ruling.winner and ruling.aside and not ruling.id:
+        store.put(replace(ruling, id=hashlib.sha256(repr(sorted(ruling.revisions)).encode()).hexdigest()[:16]))
+
+
 def _impose(store: Store, each: Identity, chosen: Side, other: Side, why: Aside | None) -> None:
     wanted, unwanted = chosen.facts.get(each), other.facts.get(each)
+    fellows = other.records(contest_of(unwanted) or "") if unwanted else []
     if wanted:
+        if why and isinstance(unwanted, Ruling) and unwanted != wanted and not wanted.follows(unwanted):
+            keep(store, put_aside(unwanted, why, fellows) if unwanted.stands else unwanted)
         store.put(wanted if unwanted is None else wanted.superseding(unwanted))
     elif unwanted and why and not isinstance(unwanted, Contest | Withdrawal) and unwanted.stands:
-        store.put(put_aside(unwanted, why))
+        store.put(put_aside(unwanted, why, fellows))
     elif unwanted:
         store.put(unwanted)
 

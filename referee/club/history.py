@@ -94,7 +94,7 @@ def everyone(store: Store) -> list[History]:
 
 
 def known(store: Store, name: str) -> str:
-    if found := names.find(name, store.players()):
+    if found := store.roster.find(name):
         return found
     raise RefereeError(
         _("Nobody called “{name}” has played here. Check the spelling against the list of players.", name=name)

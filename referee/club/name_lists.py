@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from referee.club import names
-from referee.club.records import FEWEST_ENTRANTS
+from referee.club.records import FEWEST_ENTRANTS, MOST_ENTRANTS
 from referee.errors import RefereeError
 from referee.files import decode_text
 from referee.messages import _
@@ -49,13 +49,21 @@ class WhichColumn(RefereeError):
 
 
 def from_text(text: str, column: str = "") -> NameList:
-    """One name a line, or cells pasted from a spreadsheet. Only a lone line is split at its commas.
+    """One name a line, or cells pasted from a spreadsheet. Lines too few for a draw are split at commas.
 
     `column` is the heading or the number of the one with the names.
     """
+    _refuse_a_crowd(text)
     lines = _FENCE.sub("", text.removeprefix("\ufeff")).strip("\r\n").splitlines()
     if len(filled := [line for line in lines if line.strip()]) == 1 and not column:
         return _from_line(filled[0].strip())
+    if len(filled) < FEWEST_ENTRANTS and not column and any(re.search(r"[,;，、،]\s*\S", line) for line in filled):
+        each = [_from_line(line.strip()) for line in filled]
+        found = NameList([name for line in each for name in line.names], [d for line in each for d in line.doubts])
+        for line, read in zip(filled, each, strict=True):
+            if len(read.names) < 3:
+                found.doubts.append(_("Check how “{line}” was read.", line=line.strip()))
+        return found
     if any("\t" in line.strip() for line in lines) and not all(_MARKER.match(line.strip()) for line in filled):
         return _from_rows(_rows("\n".join(lines), "\t"), column)
     found = _from_rows([[line] for line in lines], column)
@@ -74,6 +82,7 @@ def from_file(path: Path, column: str = "") -> NameList:
         raise RefereeError(f"Cannot open {path}: {error.strerror}. Check the name.") from error
     try:
         text = decode(data)
+        _refuse_a_crowd(text)
         if path.suffix.lower() not in (".csv", ".tsv") or len(text.strip().splitlines()) < 2:
             return from_text(text, column)
         text = re.sub(r"\Asep=.\r?\n", "", _FENCE.sub("", text))
@@ -98,6 +107,16 @@ def decode(data: bytes) -> str:
     if not is_unicode and re.search(r"[^\x00-\x7f]{3}|[\x80-\x9f‚ƒ„…†‡ˆ‰‹›˜™¡-¿×÷]|[a-z][À-ÞŠŒŽŸ‘“•–—]", text):
         raise RefereeError("The letters are in an unknown encoding. Save the list as UTF-8 text.")
     return text.removesuffix("\x1a")
+
+
+def _refuse_a_crowd(text: str) -> None:
+    """Before any name is looked at. Headings and notes may take some lines more than the names do."""
+    lines = [line for line in text.splitlines() if line.strip(' "' + _SEPARATORS)]
+    cells = sum(len(re.findall(f"[^{_SEPARATORS}]+", line)) for line in lines[:FEWEST_ENTRANTS])
+    if (count := len(lines) if len(lines) >= FEWEST_ENTRANTS else cells) > 4 * MOST_ENTRANTS:
+        raise RefereeError(
+            _("A tournament takes at most {most} names, not {count}. Split it in two.", most=MOST_ENTRANTS, count=count)
+        )
 
 
 def _from_line(line: str) -> NameList:

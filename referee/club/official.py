@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.club.records import Contest, Game, Record, Ruling, Share, identity
-from referee.club.standings import stranded
+from referee.club.records import Contest, Game, Record, Ruling, Share, Withdrawal
 from referee.club.store import Store
 from referee.game.matches import MOST_GAMES, score
 
@@ -27,15 +26,14 @@ def official_games(store: Store, player: str | None = None) -> list[Game]:
 
 
 def official_in(contest: Contest, records: Sequence[Record]) -> list[Game]:
-    current = {identity(record): record for record in (*records, *stranded(contest, records))}.values()
-    meetings: dict[tuple[frozenset[str], str | None], list[Game]] = {}
-    for game in current:
-        if isinstance(game, Game) and game.finished and game.aside != "replaced":
-            meetings.setdefault((frozenset(game.players), game.aside), []).append(game)
-    for ruling in current:
-        if isinstance(ruling, Ruling) and ruling.winner and ruling.aside != "replaced":
-            meeting = frozenset(ruling.players), ruling.aside
-            meetings[meeting] = _as_ruled(contest, ruling, meetings.get(meeting, []))
+    meetings: dict[object, list[Game]] = {}
+    for result in sorted(records, key=lambda record: isinstance(record, Ruling)):
+        if isinstance(result, Withdrawal) or not result.finished or result.aside == "replaced":
+            continue
+        alone = isinstance(result, Ruling) and len(result.account) == 1 and result.id
+        meeting = frozenset(result.players), result.aside and (result.account, alone)
+        games = meetings.get(meeting, [])
+        meetings[meeting] = [*games, result] if isinstance(result, Game) else _as_ruled(contest, result, games)
     return [game for games in meetings.values() for game in games if not (contest.removed and game.source == "hand")]
 
 
@@ -52,10 +50,9 @@ def _as_ruled(contest: Contest, ruling: Ruling, games: list[Game]) -> list[Game]
             spare.append(game)
     lacking = list(owed.elements())
     kept += [replace(game, winner=winner, certain=True) for game, winner in zip(spare, lacking, strict=False)]
-    if ruling.stands:
-        at = max((game.played_at for game in games), default=contest.created_at)
-        kept += [Game("", at, contest.id, tuple(map(Share, ruling.players)), "win", w) for w in lacking[len(spare) :]]
-    return kept
+    at = ruling.at or max((game.played_at for game in games), default=contest.created_at)
+    shares = tuple(map(Share, ruling.players))
+    return kept + [Game("", at, contest.id, shares, "win", name, aside=ruling.aside) for name in lacking[len(spare) :]]
 
 
 def _wins(contest: Contest, ruling: Ruling, games: list[Game]) -> Counter[str]:

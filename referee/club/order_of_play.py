@@ -1,6 +1,6 @@
 """Which contest is being refereed on this machine, and which match is at which table. None of it is exported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
 from referee.club.records import Contest
@@ -22,12 +22,15 @@ def pause(store: Store, contest_id: str) -> None:
 
 def called(store: Store, table: int) -> str | None:
     """Only the contest called last is played, so that one left unfinished long ago never swallows a friendly."""
-    query = (
-        "SELECT contest, paused FROM calls JOIN contests ON contest = id"
-        " WHERE NOT removed AND (only_table IS NULL OR only_table = ?) ORDER BY turn DESC LIMIT 1"
-    )
-    contest_id, paused = store.db.execute(query, (table,)).fetchone() or (None, True)
-    return None if paused else str(contest_id)
+    contest, paused = next(_calls(store, "only_table IS NULL OR only_table = ?", table), (None, True))
+    return contest.id if contest and not paused else None
+
+
+def _calls(store: Store, where: str, value: object) -> Iterator[tuple[Contest, bool]]:
+    """The latest first, each with whether it is paused."""
+    rows = store.db.execute(f"SELECT contest, paused FROM calls WHERE {where} ORDER BY turn DESC", (value,)).fetchall()
+    contests = ((store.contest(contest_id), paused) for contest_id, paused in rows)
+    return ((contest, paused) for contest, paused in contests if contest and not contest.removed)
 
 
 def refereed(store: Store, contest_id: str, table: int | None = None) -> bool:
@@ -38,11 +41,8 @@ def refereed(store: Store, contest_id: str, table: int | None = None) -> bool:
 
 def interrupted(store: Store, contest: Contest, table: int | None = None) -> Contest | None:
     """The tournament that was under way when this contest took the table from it, if it still waits."""
-    query = (
-        "SELECT contest, paused FROM calls JOIN contests ON contest = id WHERE kind = 'tournament' AND NOT removed"
-        " AND turn < (SELECT turn FROM calls WHERE contest = ?) ORDER BY turn DESC LIMIT 1"
-    )
-    earlier, paused = store.db.execute(query, (contest.id,)).fetchone() or ("", True)
+    calls = _calls(store, "turn < (SELECT turn FROM calls WHERE contest = ?)", contest.id)
+    earlier, paused = next(((each.id, paused) for each, paused in calls if each.kind == "tournament"), ("", True))
     if paused or not refereed(store, contest.id, table) or (standing := load(store, earlier)).champion:
         return None
     times = [standing.contest.created_at, *(game.played_at for match in standing.matches for game in match.games)]

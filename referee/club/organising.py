@@ -7,12 +7,22 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from referee.club import history, merge, names, order_of_play, renames
-from referee.club.later_rounds import changing
-from referee.club.questions import NeedsConfirmation
-from referee.club.records import Contest, Kind, Rename, new_id, now, usual_match_title
-from referee.club.standings import Standing, load
-from referee.club.store import Store
+from referee.club import history, names, order_of_play, undo
+from referee.club.changes import NeedsConfirmation, changing
+from referee.club.records import (
+    FEWEST_ENTRANTS,
+    MOST_ENTRANTS,
+    Contest,
+    Game,
+    Kind,
+    Withdrawal,
+    check_entrants,
+    new_id,
+    now,
+    usual_match_title,
+)
+from referee.club.standings import Standing, displaced, load, work_out
+from referee.club.store import Store, in_use
 from referee.errors import RefereeError
 from referee.game.matches import Length
 from referee.messages import _, listed
@@ -45,7 +55,9 @@ def create(
     table: int | None = None,
 ) -> Standing:
     """Starts a contest, which becomes the one that is refereed. With `table`, only that table plays it."""
-    entrants = list(store.enrol(map(names.as_typed, players)))
+    with _as_bad_input():
+        check_entrants(kind, len(players))
+    entrants = [store.roster.name(player) for player in store.enrol(map(names.as_typed, players))]
     if shuffle:
         random.shuffle(entrants)
     contest = new_contest(kind, entrants, title, length, deal)
@@ -59,35 +71,44 @@ def set_up(store: Store, contest: Contest, title: str, deal: tuple[int, ...] | N
     _amend(store, contest, title=names.clean_title(title), deal=_by_seat(deal, contest.seats))
 
 
-def room_for_latecomer(store: Store, standing: Standing) -> tuple[int, ...] | None:
-    """The `late_seeds` that the contest would have with one more player, or None if there is no room.
+def with_latecomer(store: Store, standing: Standing, name: str) -> Contest | None:
+    """The contest with one more player, or None if there is no room.
 
-    A latecomer plays someone who had a bye and has not begun their next match. With no bye left, the draw is made
-    again, as long as nothing has been played.
+    They take the place of someone who withdrew without playing, or else play someone who had a bye and has not begun
+    their next match. With neither, the draw is made again, as long as nothing has been played.
     """
     contest = standing.contest
     if contest.kind != "tournament":
         return None
+    for gone in standing.withdrawn:
+        instead = replace(contest, players=tuple(name if each == gone else each for each in contest.players))
+        played = any(gone in match.players and match.begun for match in standing.matches)
+        if not played and not displaced(standing, work_out(instead, store.records(contest.id))):
+            return instead
     seeded, at_table = contest.seeded, order_of_play.tables(store, contest.id)
     free = []
     for index, bye in enumerate(standing.rounds[0]):
         following = standing.rounds[1][index // 2]
         if bye.by == "bye" and bye.winner not in standing.withdrawn and not following.begun and not following.winner:
             free.append((following.number in at_table, len(seeded) - 1 - seeded.index(bye.winner)))
-    if free:
-        return (*contest.late_seeds, min(free)[1])
-    return None if any(match.begun for match in standing.matches) else ()
+    if (not free and any(match.begun for match in standing.matches)) or len(contest.players) == MOST_ENTRANTS:
+        return None
+    late_seeds = (*contest.late_seeds, min(free)[1]) if free else ()
+    return replace(contest, players=(*contest.players, name), late_seeds=late_seeds)
 
 
 def add_latecomer(store: Store, standing: Standing, name: str) -> None:
-    contest, name = standing.contest, names.as_typed(name)
-    if present := names.find(name, contest.players):
-        raise RefereeError(_("{player} is already in “{title}”.", player=present, title=contest.title))
-    if (late_seeds := room_for_latecomer(store, standing)) is None:
+    contest, name = standing.contest, store.roster.name(store.enrol([names.as_typed(name)])[0])
+    if name in contest.players:
+        raise RefereeError(_("{player} is already in “{title}”.", player=name, title=contest.title))
+    if (larger := with_latecomer(store, standing, name)) is None:
         raise RefereeError(
             _("There is no room for a latecomer: play has begun, and nobody with a bye is still waiting.")
         )
-    _amend(store, contest, players=contest.players + store.enrol([name]), late_seeds=late_seeds)
+    with changing(store, True, "draw", name):
+        store.revise(larger)
+        if (left := store.stored(Withdrawal(contest.id, name, ""))) and isinstance(left, Withdrawal):
+            store.revise(replace(left, withdrawn=False))
 
 
 def remove(store: Store, contest: Contest, confirmed: bool) -> None:
@@ -103,6 +124,7 @@ def remove(store: Store, contest: Contest, confirmed: bool) -> None:
 
 
 def bring_back(store: Store, contest: Contest) -> None:
+    undo.refuse_doubles(store, [replace(contest, removed=False)])
     _amend(store, contest, removed=False)
 
 
@@ -111,43 +133,76 @@ def rename(store: Store, old: str, new: str, confirmed: bool) -> str:
     old, new = history.known(store, old), names.clean(names.as_typed(new))
     if old == new:
         raise RefereeError(_("That is already {player}'s name.", player=old))
-    if (other := names.find(new, (each.name for each in history.everyone(store)))) and other != old:
-        new = other
-        _refuse_if_they_met(store, old, new)
-        if not confirmed:
-            raise NeedsConfirmation(
-                _("Merge {old} into {new}?", old=old, new=new),
-                [_("They become one player, {player}, with the games of both. This cannot be undone.", player=new)],
-            )
-    renames.apply(store, {names.key(old): new})
-    store.add_rename(Rename(new_id(), now(), old, new))
-    merge.retry(store)
-    return new
+    other = names.find(new, (each.name for each in history.everyone(store) if each.name != old))
+    with changing(store, True, "rename", old, other or new) as effects:
+        if other:
+            _part(store, old, other)
+        store.roster.rename(store.roster.ids(old), other or new, merge=bool(other))
+        undo.refuse_doubles(store, store.involving(new))
+    if other and not confirmed:
+        merged = _("They become one player, {player}, with the games of both.", player=other)
+        raise NeedsConfirmation(_("Merge {old} into {new}?", old=old, new=other), [merged, *effects.news])
+    return other or new
 
 
-def _refuse_if_they_met(store: Store, *pair: str) -> None:
-    for contest in store.contests():
-        if set(pair) <= set(contest.players):
+def separate(store: Store, name: str) -> str:
+    """Undoes the latest merge into this player, however long ago, and gives the name that comes back."""
+    if (merge := store.roster.merge_into(name := history.known(store, name))) is None:
+        raise RefereeError(_("Nobody was merged into {player}.", player=name))
+    with changing(store, True, "rename", name, merge.old):
+        store.roster.rename(merge.ids, merge.old)
+        undo.refuse_doubles(store, store.involving(merge.old))
+    return merge.old
+
+
+def _part(store: Store, old: str, new: str) -> None:
+    """Two who are to be one player cannot meet. Of a name that is twice in a draw, the one that has not played goes."""
+    for fact in store.involving(old):
+        if not in_use(fact) or new not in fact.players:
+            continue
+        if not isinstance(fact, Contest) or fact.kind == "match":
             raise RefereeError(
                 _(
-                    "{players} are both in “{title}”, so they cannot be one player. Choose another name.",
-                    players=listed(pair),
-                    title=contest.title,
+                    "{players} meet each other, so they cannot be one player. Choose another name.",
+                    players=listed([old, new]),
                 )
             )
-    if any(game.finished and not game.contest and pair[1] in game.players for game in store.games(pair[0])):
-        raise RefereeError(
-            _(
-                "{players} have played each other, so they cannot be one player. Choose another name.",
-                players=listed(pair),
+        standing = load(store, fact.id)
+        if not (smaller := _without(store, standing, old) or _without(store, standing, new)):
+            raise RefereeError(
+                _(
+                    "{players} are both in “{title}”, and neither can be taken out. Withdraw one, or remove it.",
+                    players=listed([old, new]),
+                    title=fact.title,
+                )
             )
-        )
+        store.revise(smaller)
+        for record in store.records(fact.id):
+            if isinstance(record, Withdrawal) and record.player not in smaller.players:
+                store.delete(record)
+
+
+def _without(store: Store, standing: Standing, name: str) -> Contest | None:
+    """Before any play the draw is made again. After it, their first opponent gets a bye."""
+    contest, seeded = standing.contest, standing.contest.seeded
+    players, seed = tuple(each for each in contest.players if each != name), seeded.index(name)
+    results = [each for each in store.records(contest.id) if not isinstance(each, Withdrawal) and each.finished]
+    if len(players) < FEWEST_ENTRANTS or any(name in result.players for result in results):
+        return None
+    if not any(match.begun for match in standing.matches):
+        return replace(contest, players=players, late_seeds=())
+    if (opponent := seeded[-1 - seed]) is None:
+        return None
+    seeded[seed] = seeded[-1 - seed] = None
+    seeded[min(seed, len(seeded) - 1 - seed)] = opponent
+    smaller = replace(contest, players=players, late_seeds=tuple(map(seeded.index, players)))
+    return None if displaced(standing, work_out(smaller, store.records(contest.id))) else smaller
 
 
 def _amend(store: Store, contest: Contest, **changes: Any) -> None:
     with _as_bad_input():
         amended = replace(contest, **changes)
-    with changing(store, contest.id, confirmed=True):
+    with changing(store, True, "set-up", contest.title):
         store.revise(amended)
 
 

@@ -36,5 +36,5 @@ def of(store: Store, contest_id: str, in_use: Callable[[int], bool], table: int 
         order_of_play.refereed(store, contest_id, table),
         order_of_play.interrupted(store, standing.contest, table),
         conflicts.find(store, contest_id),
-        organising.room_for_latecomer(store, standing) is not None,
+        organising.with_latecomer(store, standing, "?") is not None,
     )

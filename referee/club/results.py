@@ -1,12 +1,12 @@
-"""Every result that people or the referee enter or correct. Each function runs inside `Database.writing`."""
+"""Every result that people enter or correct under Club. Each function runs inside `Database.writing`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.club import conflicts, names, order_of_play, words
-from referee.club.later_rounds import changing
-from referee.club.records import Aside, Game, Record, Result, Ruling, Share, Withdrawal, new_id, now
-from referee.club.standings import Match, Standing, load
+from referee.club import conflicts, names, order_of_play, undo, words
+from referee.club.changes import changing
+from referee.club.records import Game, Record, Result, Ruling, Share, Withdrawal, new_id, now, put_aside
+from referee.club.standings import Match, Standing
 from referee.club.store import Store
 from referee.errors import RefereeError
 from referee.game.matches import Length
@@ -21,16 +21,18 @@ def rule(store: Store, standing: Standing, match: Match, winner: str | None, sco
             raise RefereeError(
                 _("{match} has no result entered by hand. Correct one of its games instead.", match=words.versus(match))
             )
-        _save(store, Ruling(contest.id, match.players, None), confirmed)
+        _save(store, "result", Ruling(contest.id, match.players, None), confirmed)
         return
     winner = _one_of(match.players, winner)
     wins = _wins(score, match.players.index(winner), len(match.players), contest.length)
-    disputes = [each for each in conflicts.find(store) if each.is_about(contest.id, match)][-1:]
-    with changing(store, contest.id, *(other for each in disputes for other in each.contests), confirmed=confirmed):
-        for dispute in disputes:
+    ruling = Ruling(contest.id, match.players, winner, wins, now())
+    with changing(store, confirmed, "result", *match.players):
+        for dispute in [each for each in conflicts.find(store) if each.is_about(contest.id, match)][-1:]:
             there = dispute.conflict.there
             conflicts.choose(store, dispute, isinstance(there, Match) and there.winner == winner != match.winner)
-        store.revise(Ruling(contest.id, match.players, winner, wins))
+        old = store.stored(ruling)
+        conflicts.keep(store, old)
+        store.revise(replace(ruling, at=old.at) if isinstance(old, Ruling) and old.stands else ruling)
 
 
 def add_game(store: Store, standing: Standing, match: Match, winner: str | None) -> None:
@@ -38,25 +40,30 @@ def add_game(store: Store, standing: Standing, match: Match, winner: str | None)
     require_open(match)
     winner = None if winner is None else _one_of(match.players, winner)
     shares = tuple(Share(name) for name in match.players)
-    _save(store, Game(new_id(), now(), standing.contest.id, shares, "win" if winner else "tie", winner), True)
+    _save(store, "game", Game(new_id(), now(), standing.contest.id, shares, "win" if winner else "tie", winner), True)
 
 
-def count_again(store: Store, standing: Standing, match: Match, why: Aside | None, confirmed: bool) -> None:
-    """Brings back the results of a match that were set aside for this reason. None takes any one reason."""
-    why = why or min((result.aside for result in match.set_aside if result.aside), default=None)
-    if not (results := [result for result in match.set_aside if result.aside == why]):
+def count_again(store: Store, standing: Standing, match: Match, account: str | None, confirmed: bool) -> None:
+    """One of the match's `accounts`, or with None the latest, changes places with what counts now."""
+    if not (wanted := match.accounts.get(account or next(reversed(match.accounts), ""))):
         raise RefereeError(_("{match} has no result that was set aside.", match=words.versus(match)))
-    if match.by == "hand" and not any(isinstance(result, Ruling) for result in results):
-        raise RefereeError(_("The result entered by hand outranks those games. Remove it first."))
-    with changing(store, standing.contest.id, confirmed=confirmed):
-        for result in results:
+    records = [each for each in store.records(standing.contest.id) if set(each.players) == set(match.players)]
+    with changing(store, confirmed, "result", *match.players):
+        for result in records:
+            if not isinstance(result, Withdrawal) and result.stands and result not in wanted:
+                store.revise(put_aside(result, "replaced", records))
+        for result in wanted:
+            if isinstance(result, Ruling) and result.id:
+                store.revise(replace(result, winner=None, wins=None))
+                result = replace(result, id="")
+                conflicts.keep(store, store.stored(result))
             store.revise(replace(result, aside=None))
 
 
 def correct_game(store: Store, game: Game, result: Result, winner: str | None, confirmed: bool) -> None:
     """Sets a game's result. Setting the one that it has confirms a best guess."""
     winner = None if winner is None else _one_of(game.players, winner)
-    _save(store, replace(game, result=result, winner=winner, certain=True), confirmed)
+    _save(store, "game", replace(game, result=result, winner=winner, certain=True, waiting=False), confirmed)
 
 
 def withdraw(store: Store, standing: Standing, name: str) -> None:
@@ -65,50 +72,14 @@ def withdraw(store: Store, standing: Standing, name: str) -> None:
         raise RefereeError(_("Only a tournament can be withdrawn from. Enter the match's result by hand, or pause it."))
     if name not in standing.remaining:
         raise RefereeError(_("{player} has no match left to withdraw from.", player=name))
-    _save(store, Withdrawal(standing.contest.id, name, now()), True)
+    _save(store, "withdrawal", Withdrawal(standing.contest.id, name, now()), True)
 
 
 def reinstate(store: Store, standing: Standing, name: str, confirmed: bool) -> None:
     name = standing.entrant(name)
     if name not in standing.withdrawn:
         raise RefereeError(_("{player} has not withdrawn.", player=name))
-    _save(store, Withdrawal(standing.contest.id, name, now(), withdrawn=False), confirmed)
-
-
-def record(store: Store, game: Game, confirmed: bool = False) -> None:
-    """Saves a refereed game, or amends the one with its id. A correction by hand stands until the call changes.
-
-    Players who undo their last card are not asked about a later match that nobody has begun.
-    """
-    if old := store.game(game.id):
-        same_match = (old.contest, set(old.players)) == (game.contest, set(game.players))
-        game = replace(game, played_at=old.played_at, aside=old.aside if same_match else None)
-        if (old.call, set(old.players)) == (game.call, set(game.players)):
-            game = replace(game, result=old.result, winner=old.winner, certain=old.certain or game.certain)
-    _save(store, game, confirmed, only_if_begun=True)
-
-
-def count_recorded(store: Store, games: Sequence[Game], confirmed: bool) -> None:
-    """Counts games that the same players played in a recording. Each counts in one place; again, it is amended."""
-    counting = {game.id: old for game in games if (old := store.game(game.id)) and _counts(store, old)}
-    contest, players = games[0].contest, games[0].players
-    for old in counting.values():
-        if old.contest and (old.contest, set(old.players)) != (contest, set(players)):
-            title = load(store, old.contest).contest.title
-            raise RefereeError(
-                _(
-                    "That recording already counts for {players} in “{title}”. Strike it out there first.",
-                    players=listed(old.players),
-                    title=title,
-                )
-            )
-    if contest and not any(old.contest for old in counting.values()):
-        require_open(load(store, contest).match_of(players))
-    for game in games:
-        if game.id in counting:
-            record(store, game, confirmed)
-        else:
-            _save(store, game, confirmed)
+    _save(store, "withdrawal", Withdrawal(standing.contest.id, name, now(), withdrawn=False), confirmed)
 
 
 def play(store: Store, standing: Standing, match: Match | None, table: int) -> None:
@@ -133,13 +104,8 @@ def require_open(match: Match) -> None:
         )
 
 
-def _counts(store: Store, game: Game) -> bool:
-    return game.stands and not (game.contest and load(store, game.contest).contest.removed)
-
-
-def _save(store: Store, new: Record, confirmed: bool, only_if_begun: bool = False) -> None:
-    was_in = old.contest if isinstance(new, Game) and (old := store.game(new.id)) else None
-    with changing(store, was_in, new.contest, confirmed=confirmed, only_if_begun=only_if_begun):
+def _save(store: Store, what: undo.What, new: Record, confirmed: bool) -> None:
+    with changing(store, confirmed, what, *new.players):
         store.revise(new)
 
 

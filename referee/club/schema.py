@@ -1,98 +1,122 @@
-"""The database's tables, and the steps that bring an older file up to date.
+"""The database's tables, and the way from every older file to them."""
 
-A step that has been released is never edited: a change is a new step at the end.
-"""
-
+import json
 import sqlite3
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+import msgspec
+
+from referee.club.records import SHORTEST_GAME_S, Books
+from referee.club.roster import with_ids
+from referee.club.standings import set_aside_stranded
+from referee.club.store import Store
 from referee.errors import RefereeError
+from referee.messages import _
 
-APPLICATION_ID = int.from_bytes(b"Blnk")
+APPLICATION_ID, VERSION = int.from_bytes(b"Blnk"), 4
 
-_RESULTS = """
-CREATE TABLE players (key TEXT PRIMARY KEY, name TEXT NOT NULL);
-CREATE TABLE contests (
-    id TEXT PRIMARY KEY, kind TEXT NOT NULL, title TEXT NOT NULL, created_at TEXT NOT NULL,
-    length_kind TEXT NOT NULL, length_games INTEGER NOT NULL
+_TABLES = """
+CREATE TABLE players (id TEXT PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE renames (id TEXT PRIMARY KEY, body TEXT NOT NULL);
+CREATE TABLE facts (
+    kind TEXT NOT NULL, key TEXT NOT NULL, contest TEXT, at TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (kind, key)
 );
-CREATE TABLE entrants (
-    contest TEXT NOT NULL REFERENCES contests, place INTEGER NOT NULL, player TEXT NOT NULL REFERENCES players,
-    dealt INTEGER, PRIMARY KEY (contest, place), UNIQUE (contest, player)
-);
-CREATE TABLE games (
-    id TEXT PRIMARY KEY, played_at TEXT NOT NULL, contest TEXT REFERENCES contests, result TEXT NOT NULL,
-    winner TEXT REFERENCES players, certain INTEGER NOT NULL, seconds REAL NOT NULL, source TEXT NOT NULL,
-    call TEXT NOT NULL, revisions TEXT NOT NULL
-);
-CREATE INDEX games_by_contest ON games (contest);
-CREATE TABLE shares (
-    game TEXT NOT NULL REFERENCES games, place INTEGER NOT NULL, player TEXT NOT NULL REFERENCES players,
-    dealt INTEGER NOT NULL, cards INTEGER NOT NULL, fouls INTEGER NOT NULL, PRIMARY KEY (game, place)
-);
-CREATE INDEX shares_by_player ON shares (player);
-CREATE TABLE rulings (
-    contest TEXT NOT NULL REFERENCES contests, players TEXT NOT NULL, winner TEXT REFERENCES players, wins TEXT,
-    revisions TEXT NOT NULL, PRIMARY KEY (contest, players)
-);
-CREATE TABLE withdrawals (
-    contest TEXT NOT NULL REFERENCES contests, player TEXT NOT NULL REFERENCES players, at TEXT NOT NULL,
-    withdrawn INTEGER NOT NULL, revisions TEXT NOT NULL, PRIMARY KEY (contest, player)
-)
-"""
-
-_ORDER_OF_PLAY = """
+CREATE INDEX facts_by_contest ON facts (contest, kind);
+CREATE TABLE links (game TEXT PRIMARY KEY, size INTEGER, body TEXT NOT NULL);
+CREATE TABLE changes (number INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);
 CREATE TABLE calls (
-    turn INTEGER PRIMARY KEY AUTOINCREMENT, contest TEXT NOT NULL UNIQUE REFERENCES contests,
+    turn INTEGER PRIMARY KEY AUTOINCREMENT, contest TEXT NOT NULL UNIQUE,
     paused INTEGER NOT NULL DEFAULT 0, only_table INTEGER
 );
-INSERT INTO calls (contest) SELECT id FROM contests ORDER BY created_at;
-CREATE TABLE tables (number INTEGER PRIMARY KEY, contest TEXT NOT NULL REFERENCES contests, match INTEGER NOT NULL)
-"""
-
-_AMENDMENTS = """
-ALTER TABLE contests ADD COLUMN late_seeds TEXT NOT NULL DEFAULT '[]';
-ALTER TABLE contests ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE contests ADD COLUMN revisions TEXT NOT NULL DEFAULT '';
-ALTER TABLE games ADD COLUMN aside TEXT;
-ALTER TABLE rulings ADD COLUMN aside TEXT;
-UPDATE games SET seconds = 0 WHERE seconds NOT BETWEEN 0.01 AND 1e7;
-CREATE TABLE renames (id TEXT PRIMARY KEY, at TEXT NOT NULL, old TEXT NOT NULL, new TEXT NOT NULL);
+CREATE TABLE tables (number INTEGER PRIMARY KEY, contest TEXT NOT NULL, match INTEGER NOT NULL);
 CREATE TABLE held_imports (document TEXT NOT NULL);
 CREATE TABLE answered_forms (form TEXT PRIMARY KEY, answer TEXT NOT NULL)
 """
-
-STEPS = (_RESULTS, _ORDER_OF_PLAY, _AMENDMENTS)
-"""Step n takes a file from version n - 1 to version n. Statements are separated by semicolons."""
+Rows = list[dict[str, Any]]
 
 
-def version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-def current(db: sqlite3.Connection, path: Path, steps: Sequence[str] = STEPS) -> bool:
-    """Whether the file needs no step. Refuses one that this program must not touch."""
-    ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-    if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise RefereeError(f"{path} is another program's database. Move it away, and the referee will start its own.")
-    if version(db) > len(steps):
-        raise RefereeError(f"The results in {path} come from a newer referee. Upgrade this one to open them.")
-    return version(db) == len(steps)
-
-
-def migrate(db: sqlite3.Connection, path: Path, steps: Sequence[str] = STEPS) -> None:
-    """Takes every missing step in one transaction, so a failure or a kill leaves the old version whole."""
+def migrate(db: sqlite3.Connection, path: Path) -> None:
+    """In one transaction, so a failure or a kill leaves the old version whole."""
     with db:
         db.execute("BEGIN")
-        if current(db, path, steps):
+        if _current(db, path):
             return
     with db:
         db.execute("BEGIN IMMEDIATE")
-        if current(db, path, steps):  # Another process got there first.
+        if _current(db, path):  # Another process got there first.
             return
-        for step in steps[version(db) :]:
-            for statement in step.split(";"):
-                db.execute(statement)
+        old = _take_tables(db)
+        for statement in _TABLES.split(";"):
+            db.execute(statement)
+        if old:
+            _fill(Store(db), old)
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        db.execute(f"PRAGMA user_version = {len(steps)}")
+        db.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def _current(db: sqlite3.Connection, path: Path) -> bool:
+    """Refuses a file that this program must not touch."""
+    ours, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
+    if ours != APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise RefereeError(
+            _("{path} is another program's database. Move it away, and the referee will start its own.", path=path)
+        )
+    if version > VERSION:
+        raise RefereeError(_("{path} comes from a newer referee. Upgrade this one to open it.", path=path))
+    return bool(version == VERSION)
+
+
+def _take_tables(db: sqlite3.Connection) -> dict[str, Rows]:
+    """Reads every table and drops it."""
+    tables = {}
+    for (name,) in db.execute(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    ).fetchall():
+        rows = db.execute(f'SELECT * FROM "{name}" ORDER BY rowid')
+        tables[name] = [dict(zip((column[0] for column in rows.description), row, strict=True)) for row in rows]
+        db.execute(f'DROP TABLE "{name}"')
+    return tables
+
+
+def _fill(store: Store, old: dict[str, Rows]) -> None:
+    """From versions 1 to 3, which had a table for each kind of fact and knew players by their names."""
+    books = with_ids(msgspec.convert(_as_export(old), Books, strict=False), store.roster)
+    for fact in books.facts:
+        store.put(fact)
+    for contest in books.contests:
+        set_aside_stranded(store, contest.id)
+    held = [msgspec.json.decode(row["document"], type=Books) for row in old.get("held_imports", [])]
+    store.hold(Books.of(map(store.roster.identified, each.facts)) for each in held)
+    store.save_roster()
+    called = [{"contest": each.id} for each in sorted(books.contests, key=lambda each: each.created_at)]
+    for name, otherwise in (("calls", called), ("tables", []), ("answered_forms", [])):
+        for row in old.get(name, otherwise):
+            store.db.execute(f"INSERT INTO {name} ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
+
+
+def _as_export(old: dict[str, Rows]) -> dict[str, Rows]:
+    name_of = {row["key"]: row["name"] for row in old["players"]}
+    seated: dict[str, Rows] = {}
+    for row in sorted(old["entrants"] + old["shares"], key=lambda row: row["place"]):
+        seated.setdefault(row.get("contest") or row["game"], []).append(row | {"player": name_of[row["player"]]})
+    for row in old["contests"] + old["games"] + old["rulings"] + old["withdrawals"]:
+        row |= {"revisions": row.get("revisions", "").split(), "winner": name_of.get(row.get("winner"))}
+    for row in old["contests"]:
+        row["players"] = [each["player"] for each in seated[row["id"]]]
+        row["deal"] = [each["dealt"] for each in seated[row["id"]] if each["dealt"]] or None
+        row["length"] = {"kind": row["length_kind"], "games": row["length_games"]}
+        row["late_seeds"] = json.loads(row.get("late_seeds", "[]"))
+    for row in old["games"]:
+        row |= {
+            "shares": seated[row["id"]],
+            "seconds": row["seconds"] if SHORTEST_GAME_S <= row["seconds"] <= 1e7 else 0,
+        }
+    for row in old["rulings"]:
+        row |= {
+            "players": [name_of[key] for key in json.loads(row["players"])],
+            "wins": json.loads(row["wins"] or "null"),
+        }
+    for row in old["withdrawals"]:
+        row["player"] = name_of[row["player"]]
+    return old

@@ -54,8 +54,24 @@ class Match:
 
     @property
     def certain(self) -> bool:
-        """False while the score rests on a best guess that the players have not confirmed."""
-        return all(game.certain for game in self.counted)
+        """False while a game's result is a best guess that nobody has confirmed."""
+        unconfirmed = [game for game in self.games if game.waiting and game.result != "void"]
+        return all(game.certain for game in self.counted) and not (unconfirmed and self.by != "hand")
+
+    @property
+    def accounts(self) -> dict[str, list[Game | Ruling]]:
+        """What was set aside, in the sets that once counted together, by a name for each. The latest is last."""
+        together: dict[object, list[Game | Ruling]] = {}
+        for result in sorted(
+            self.set_aside, key=lambda each: getattr(each, "played_at", getattr(each, "at", "")) or ""
+        ):
+            alone = isinstance(result, Ruling) and len(result.account) < 2
+            together.setdefault((result.aside, result.account, alone and result.id), []).append(result)
+        shared = {game.id: game for game in self.games}
+        return {
+            results[0].id or "whole": [*results, *(shared[each] for each in results[0].account if each in shared)]
+            for results in together.values()
+        }
 
 
 @dataclass(frozen=True)
@@ -128,8 +144,8 @@ def work_out(contest: Contest, records: Iterable[Record]) -> Standing:
     aside: dict[frozenset[str], list[Game | Ruling]] = defaultdict(list)
     for record in records:
         if not isinstance(record, Withdrawal) and record.aside:
-            aside[frozenset(record.players)].append(record)
-        elif isinstance(record, Game):
+            aside[frozenset(record.players)] += [record] * record.finished
+        elif isinstance(record, Game) and record.result != "unfinished":
             games[frozenset(record.players)].append(record)
         elif isinstance(record, Ruling) and record.winner:
             rulings[frozenset(record.players)] = record
@@ -190,11 +206,11 @@ def stranded(contest: Contest, records: Sequence[Record]) -> list[Game | Ruling]
     """The results of players who are not drawn against each other, as they are once set aside."""
     drawn = {frozenset(match.players) for match in work_out(contest, records).matches if match.drawn}
     results = (record for record in records if not isinstance(record, Withdrawal) and record.stands)
-    return [put_aside(result, "redrawn") for result in results if frozenset(result.players) not in drawn]
+    return [put_aside(result, "redrawn", records) for result in results if frozenset(result.players) not in drawn]
 
 
-def set_aside_stranded(store: Store, contest_id: str) -> None:
-    """Run before and after every change, so that no result comes back just because its players meet again."""
+def set_aside_stranded(store: Store, contest_id: str | None) -> None:
+    """Run after every change, so that no result comes back just because its players meet again."""
     if contest := store.contest(contest_id):
-        for result in stranded(contest, store.records(contest_id)):
+        for result in stranded(contest, store.records(contest.id)):
             store.put(result)

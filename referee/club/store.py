@@ -1,195 +1,171 @@
-"""Records to rows and back, within one transaction. Rows hold a name's key, and records its latest spelling."""
+"""Facts to rows and back, within one transaction. A row holds a fact as an export does."""
 
 import json
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import astuple
-from itertools import groupby, permutations, zip_longest
 from typing import Any
 
+import msgspec
+
 from referee.club import names
-from referee.club.records import Books, Contest, Game, Kind, Record, Rename, Ruling, Share, Withdrawal, identity
-from referee.game.matches import Length
+from referee.club.records import (
+    Books,
+    Contest,
+    Fact,
+    Game,
+    Identity,
+    Kind,
+    Record,
+    Rename,
+    Ruling,
+    Withdrawal,
+    contest_of,
+    identity,
+)
+from referee.club.roster import Roster
+
+_FORMS_REMEMBERED = 2000
+_DECODERS = {kind.__name__: msgspec.json.Decoder(kind) for kind in (Contest, Game, Ruling, Withdrawal)}
+
+
+def as_text(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=lambda message: message[:]).decode()
 
 
 class Store:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
-        self._names: dict[str, str] = dict(db.execute("SELECT key, name FROM players"))
+        self.replaced: list[tuple[Fact | None, Fact | None]] = []
+        """Each fact that has been written or deleted in this transaction: as it was, and as it became."""
+        renames = [msgspec.json.decode(body, type=Rename) for (body,) in db.execute("SELECT body FROM renames")]
+        self.roster = Roster(db.execute("SELECT id, name FROM players ORDER BY rowid"), renames)
+        self._saved = dict(self.roster.first), set(renames)
 
-    def players(self) -> list[str]:
-        return [self._names[key] for key in sorted(self._names)]
+    def save_roster(self) -> None:
+        first, renames = self._saved
+        players = [pair for pair in self.roster.first.items() if first.get(pair[0]) != pair[1]]
+        self.db.executemany(
+            "INSERT INTO players VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET name = excluded.name", players
+        )
+        for rename in renames - set(self.roster.renames):
+            self.db.execute("DELETE FROM renames WHERE id = ?", (rename.id,))
+        for rename in set(self.roster.renames) - renames:
+            self.db.execute("REPLACE INTO renames VALUES (?, ?)", (rename.id, as_text(rename)))
 
     def enrol(self, players: Iterable[str]) -> tuple[str, ...]:
-        """Checks the names of people who will meet, and gives them as the club spells them."""
-        keys = []
+        """Checks the names of people who will meet, and gives their ids. Until they play, the spelling is open."""
+        ids = []
         for name in names.distinct(players):
-            keys.append(key := names.key(name))
-            if key not in self._names or (self._names[key] != name and not self._has_played(key)):
-                self.spell(name)
-        return tuple(self._names[key] for key in keys)
-
-    def spell(self, name: str) -> None:
-        """Adds a player, or changes the case or spacing of their name."""
-        self._names[names.key(name)] = name
-        self._upsert("players", "key", key=names.key(name), name=name)
-
-    def forget(self, name: str) -> None:
-        """For a player whom no record names any more."""
-        self.db.execute("DELETE FROM players WHERE key = ?", (names.key(name),))
-        self._names.pop(names.key(name), None)
+            ids.append(player := self.roster.enrol(name))
+            if self.roster.name(player) != name and not any(map(in_use, self.involving(name))):
+                self.roster.first[player] = name
+                self.roster.learn()
+        return tuple(ids)
 
     def books(self) -> Books:
-        contests = self._contests("1")[::-1]
-        by_hand = [each for contest in contests for each in self.by_hand(contest.id)]
-        return Books(contests, [*self.games(), *by_hand], self.renames())
+        return Books.of(self._facts("1"), self.roster.renames)
 
     def contests(self, kind: Kind | None = None, removed: bool = False) -> list[Contest]:
         """The newest first."""
-        return self._contests("? IN (kind, '') AND removed = ?", kind or "", removed)
+        every: list[Contest] = self._facts("kind = 'Contest'")
+        return [each for each in reversed(every) if kind in (None, each.kind) and each.removed == removed]
 
-    def contest(self, contest_id: str) -> Contest | None:
-        return next(iter(self._contests("id = ?", contest_id)), None)
-
-    def renames(self) -> list[Rename]:
-        """In the order in which they were made or learnt of here."""
-        return [Rename(*row) for row in self.db.execute("SELECT id, at, old, new FROM renames ORDER BY rowid")]
-
-    def add_rename(self, rename: Rename) -> None:
-        self.db.execute("INSERT INTO renames VALUES (?, ?, ?, ?)", astuple(rename))
-
-    def games(self, player: str | None = None) -> list[Game]:
-        """The oldest first."""
-        if player is None:
-            return self._games("1")
-        return self._games("id IN (SELECT game FROM shares WHERE player = ?)", names.key(player))
+    def contest(self, contest_id: str | None) -> Contest | None:
+        return next(iter(self._facts("kind = 'Contest' AND key = ?", contest_id)), None)
 
     def game(self, game_id: str) -> Game | None:
-        return next(iter(self._games("id = ?", game_id)), None)
+        return next(iter(self._facts("kind = 'Game' AND key = ?", game_id)), None)
+
+    def games_since(self, time: str) -> list[Game]:
+        return self._facts("kind = 'Game' AND at > ?", time)
 
     def records(self, contest_id: str) -> list[Record]:
-        return [*self._games("contest = ?", contest_id), *self.by_hand(contest_id)]
+        return self._facts("contest = ? AND kind != 'Contest'", contest_id)
 
-    def by_hand(self, contest_id: str) -> list[Record]:
-        """A contest's rulings and withdrawals."""
-        records: list[Record] = []
-        query = "SELECT players, winner, wins, aside, revisions FROM rulings WHERE contest = ? ORDER BY players"
-        for keys, winner, wins, aside, marks in self.db.execute(query, (contest_id,)):
-            players = tuple(self._names[key] for key in json.loads(keys))
-            wins = tuple(json.loads(wins)) if wins else None
-            winner = self._names.get(winner)
-            records.append(Ruling(contest_id, players, winner, wins, aside, revisions=tuple(marks.split())))
-        query = "SELECT player, at, withdrawn, revisions FROM withdrawals WHERE contest = ? ORDER BY at, rowid"
-        for key, at, gone, marks in self.db.execute(query, (contest_id,)):
-            records.append(Withdrawal(contest_id, self._names[key], at, bool(gone), revisions=tuple(marks.split())))
-        return records
+    def involving(self, name: str) -> list[Fact]:
+        return [fact for player in self.roster.ids(name) for fact in self._facts("instr(body, ?)", f'"{player}"')]
 
-    def stored(self, fact: Contest | Record) -> Contest | Record | None:
+    def stored(self, fact: Fact) -> Fact | None:
         """The version of this fact that the club has."""
-        if isinstance(fact, Contest):
-            return self.contest(fact.id)
-        if isinstance(fact, Game):
-            return self.game(fact.id)
-        return next((other for other in self.by_hand(fact.contest) if identity(other) == identity(fact)), None)
+        if isinstance(fact, Contest | Game):
+            return self.contest(fact.id) if isinstance(fact, Contest) else self.game(fact.id)
+        others = self._facts("contest = ? AND kind = ?", fact.contest, type(fact).__name__)
+        return next((other for other in others if identity(other) == identity(fact)), None)
 
-    def revise(self, fact: Contest | Record) -> None:
+    def revise(self, fact: Fact) -> None:
         """Saves a change made on this machine. Saving the same again does nothing."""
         if (old := self.stored(fact)) != fact:
-            self.put(fact.superseding(old))
+            about = fact.differences(old) if isinstance(fact, Contest) and isinstance(old, Contest) else ()
+            self.put(fact.superseding(old, about=about))
 
-    def put(self, fact: Contest | Record) -> None:
+    def put(self, fact: Fact) -> None:
         """Saves a fact just as it is."""
-        for name in fact.players:
-            if names.key(name) not in self._names:
-                self.spell(name)
-        row: dict[str, Any] = {"revisions": " ".join(fact.revisions)}
-        if isinstance(fact, Contest):
-            self._put_contest(fact, row)
-            return
-        row["contest"] = fact.contest
-        if isinstance(fact, Withdrawal):
-            row |= {"player": names.key(fact.player), "at": fact.at, "withdrawn": fact.withdrawn}
-            self._upsert("withdrawals", "contest, player", **row)
-            return
-        row |= {"winner": fact.winner and names.key(fact.winner), "aside": fact.aside}
-        if isinstance(fact, Ruling):
-            self.delete(fact)
-            wins = fact.wins and json.dumps(fact.wins)
-            self._upsert("rulings", "contest, players", players=_keys(fact.players), wins=wins, **row)
-            return
-        plain = ("id", "played_at", "result", "certain", "seconds", "source", "call")
-        self._upsert("games", "id", **row, **{column: getattr(fact, column) for column in plain})
-        self.db.execute("DELETE FROM shares WHERE game = ?", (fact.id,))
-        for place, share in enumerate(fact.shares):
-            values = fact.id, place, names.key(share.player), share.dealt, share.cards, share.fouls
-            self.db.execute("INSERT INTO shares VALUES (?, ?, ?, ?, ?, ?)", values)
-
-    def delete(self, record: Ruling | Withdrawal) -> None:
-        """Only to store it again under other names, or with them in another order."""
-        if isinstance(record, Withdrawal):
-            where = record.contest, names.key(record.player)
-            self.db.execute("DELETE FROM withdrawals WHERE contest = ? AND player = ?", where)
-            return
-        for order in permutations(record.players):
-            self.db.execute("DELETE FROM rulings WHERE contest = ? AND players = ?", (record.contest, _keys(order)))
-
-    def _put_contest(self, contest: Contest, row: dict[str, Any]) -> None:
-        row |= {column: getattr(contest, column) for column in ("id", "kind", "title", "created_at", "removed")}
-        row |= {"length_kind": contest.length.kind, "length_games": contest.length.games}
-        self._upsert("contests", "id", late_seeds=json.dumps(contest.late_seeds), **row)
-        self.db.execute("DELETE FROM entrants WHERE contest = ?", (contest.id,))
-        for place, (name, dealt) in enumerate(zip_longest(contest.players, contest.deal or ())):
-            self.db.execute("INSERT INTO entrants VALUES (?, ?, ?, ?)", (contest.id, place, names.key(name), dealt))
-
-    def _has_played(self, key: str) -> bool:
-        query = (
-            "SELECT 1 FROM shares WHERE player = :key UNION ALL"
-            " SELECT 1 FROM entrants JOIN contests ON contest = id WHERE player = :key AND NOT removed"
-        )
-        return self.db.execute(query, {"key": key}).fetchone() is not None
-
-    def _upsert(self, table: str, unique: str, /, **row: Any) -> None:
-        changes = ", ".join(f"{column} = excluded.{column}" for column in row)
+        contest = None if isinstance(fact, Contest) else self.contest(fact.contest)
+        fact, old = self.roster.identified(fact, contest.ids if contest else ()), self.stored(fact)
+        if old and _key(old) != _key(fact):
+            self.db.execute("DELETE FROM facts WHERE kind = ? AND key = ?", _key(old))
+        at = next(filter(None, (getattr(fact, name, None) for name in ("created_at", "played_at", "at"))), "")
         self.db.execute(
-            f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-            f" ON CONFLICT ({unique}) DO UPDATE SET {changes}",
-            tuple(row.values()),
+            "INSERT INTO facts VALUES (?, ?, ?, ?, ?)"
+            " ON CONFLICT (kind, key) DO UPDATE SET contest = excluded.contest, at = excluded.at, body = excluded.body",
+            (*_key(fact), contest_of(fact), at, as_text(fact)),
         )
+        self._note(old, fact)
 
-    def _contests(self, where: str, *values: object) -> list[Contest]:
-        rows = self.db.execute(
-            "SELECT id, kind, title, created_at, length_kind, length_games, late_seeds, removed, revisions,"
-            f" player, dealt FROM contests JOIN entrants ON contest = id WHERE {where}"
-            " ORDER BY created_at DESC, contests.rowid DESC, place",
-            values,
-        )
-        contests = []
-        for head, group in groupby(rows, lambda row: row[:9]):
-            contest_id, kind, title, created_at, length_kind, games, late_seeds, removed, marks = head
-            keys, deal = zip(*(row[9:] for row in group), strict=True)
-            players = tuple(self._names[key] for key in keys)
-            rules = Length(length_kind, games), tuple(filter(None, deal)) or None
-            since = tuple(json.loads(late_seeds)), bool(removed)
-            contests.append(
-                Contest(contest_id, kind, title, created_at, players, *rules, *since, revisions=tuple(marks.split()))
-            )
-        return contests
+    def delete(self, fact: Fact) -> None:
+        """No other laptop learns of this, so what was done here is revised instead."""
+        self.db.execute("DELETE FROM facts WHERE kind = ? AND key = ?", _key(fact))
+        self._note(fact, None)
 
-    def _games(self, where: str, *values: str) -> list[Game]:
-        rows = self.db.execute(
-            "SELECT id, played_at, contest, result, winner, certain, seconds, source, call, aside, revisions,"
-            " player, dealt, cards, fouls FROM games"
-            f" JOIN shares ON game = id WHERE {where} ORDER BY played_at, games.rowid, place",
-            values,
-        )
-        games = []
-        for head, group in groupby(rows, lambda row: row[:11]):
-            game_id, played_at, contest, result, winner, certain, seconds, source, call, aside, marks = head
-            shares = tuple(Share(self._names[row[11]], *row[12:]) for row in group)
-            outcome = result, self._names.get(winner), bool(certain), seconds, source, call, aside
-            games.append(Game(game_id, played_at, contest, shares, *outcome, revisions=tuple(marks.split())))
-        return games
+    def changed(self, since: int = 0) -> dict[Identity, tuple[Fact | None, Fact | None]]:
+        """`replaced` from that index on, with each fact once and under the names of today."""
+        found: dict[Identity, tuple[Fact | None, Fact | None]] = {}
+        for pair in self.replaced[since:]:
+            old, new = (each and self.roster.named(each) for each in pair)
+            key = identity(next(filter(None, (new, old))))
+            found[key] = found.get(key, (old,))[0], new
+        return found
+
+    def answer_to(self, form: str) -> str | None:
+        """Forms that have had their effect are remembered, so that one sent twice is only answered twice."""
+        row = self.db.execute("SELECT answer FROM answered_forms WHERE form = ?", (form,)).fetchone()
+        return str(row[0]) if row else None
+
+    def answer(self, form: str, answer: str) -> None:
+        newest = self.db.execute("INSERT INTO answered_forms VALUES (?, ?)", (form, answer)).lastrowid
+        self.db.execute("DELETE FROM answered_forms WHERE rowid <= ? - ?", (newest, _FORMS_REMEMBERED))
+
+    def held(self) -> list[Books]:
+        """The parts of imports that are in conflict with the results here, the oldest first."""
+        rows = self.db.execute("SELECT document FROM held_imports ORDER BY rowid")
+        return [self.named(msgspec.json.decode(document, type=Books)) for (document,) in rows]
+
+    def hold(self, held: Iterable[Books]) -> None:
+        """These take the place of all that were held."""
+        self.db.execute("DELETE FROM held_imports")
+        self.db.executemany("INSERT INTO held_imports VALUES (?)", [(as_text(books),) for books in held])
+
+    def named(self, books: Books) -> Books:
+        return Books.of(map(self.roster.named, books.facts), books.renames)
+
+    def _note(self, old: Fact | None, new: Fact | None) -> None:
+        self.replaced.append((old, new))
+        if isinstance(game := new or old, Game):  # Its record is to be compared with it again, even after a kill.
+            self.db.execute("UPDATE links SET size = NULL WHERE game = ?", (game.id,))
+
+    def _facts(self, where: str, *values: object) -> list[Any]:
+        rows = self.db.execute(f"SELECT kind, body FROM facts WHERE {where} ORDER BY at, rowid", values)
+        return [self.roster.named(_DECODERS[kind].decode(body)) for kind, body in rows]
 
 
-def _keys(players: Iterable[str]) -> str:
-    return json.dumps([names.key(name) for name in players])
+def in_use(fact: Fact) -> bool:
+    """Whether it shows in a bracket or a history of its own accord."""
+    if isinstance(fact, Contest):
+        return not fact.removed
+    return isinstance(fact, Game) and fact.finished and fact.source != "hand"
+
+
+def _key(fact: Fact) -> tuple[str, str]:
+    if isinstance(fact, Contest | Game):
+        return type(fact).__name__, fact.id
+    return type(fact).__name__, json.dumps([fact.contest, getattr(fact, "id", ""), *sorted(fact.ids)])

@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from functools import reduce
 
-from referee.club.comparison import Conflict, Fact
+from referee.club import names
+from referee.club.comparison import Conflict
 from referee.club.history import History, pace, share_of
-from referee.club.records import Contest, Game, Ruling, Withdrawal
+from referee.club.records import Contest, Fact, Game, Ruling, Withdrawal
 from referee.club.standings import Match, Standing, work_out
 from referee.game.words import clock
 from referee.messages import _, joined, listed, pgettext
@@ -80,22 +81,23 @@ def game_in(match: Match, game: Game) -> str:
     notes: list[str] = [_SOURCES[game.source]]
     notes += [clock(game.seconds, 0)] * bool(game.seconds)
     notes += [_("corrected by hand")] * game.corrected
-    if game.finished and game not in match.counted:
+    if game.waiting and game.result != "void":
+        notes.append(_("counts once it is confirmed"))
+    elif game.finished and game not in match.counted:
         notes.append(_("outranked by the whole result") if match.by == "hand" else _("not counted"))
     return joined([outcome(game), " (", joined(notes, ", "), ")"], "")
 
 
 def set_aside(contest: Contest, match: Match) -> dict[str, str]:
-    """A sentence on a match's results that have stopped counting, for each reason that it has."""
+    """A sentence on each of a match's `accounts`."""
     said: dict[str, str] = {}
-    for why in sorted({result.aside for result in match.set_aside if result.aside}):
-        results = [replace(result, aside=None) for result in match.set_aside if result.aside == why]
-        alone = Contest(contest.id, "match", "", "", match.players, contest.length)
-        result = state(work_out(alone, results).matches[0])
-        said[why] = (
+    alone = Contest(contest.id, "match", "", "", match.players, contest.length, None)
+    for name, results in match.accounts.items():
+        result = state(work_out(alone, [replace(each, aside=None) for each in results]).matches[0])
+        said[name] = (
             _("An earlier result ({result}) stopped counting when an earlier round changed.", result=result)
-            if why == "redrawn"
-            else _("Another account of this match ({result}) gave way after an import.", result=result)
+            if results[0].aside == "redrawn"
+            else _("Another account of this match ({result}) gave way.", result=result)
         )
     return said
 
@@ -121,6 +123,33 @@ def change(old: Match, new: Match | None) -> str:
     else:
         text = _("{stage}: {old} becomes {new}.", stage=old.stage, old=versus(old), new=versus(new))
     return joined([text, _("Its result ({result}) no longer counts.", result=state(old)) if old.begun else None])
+
+
+def match_change(contest: Contest, old: Match, new: Match) -> str:
+    subject = joined([contest.title, versus(old)], ": ") if contest.kind == "tournament" else contest.title
+    return _before_and_now(subject, state(old), state(new))
+
+
+def game_change(old: Game, new: Game | None) -> str | None:
+    """What has become of a game that counted, if it reads differently. One set aside is told of with its match."""
+    now: str = outcome(new) if new and new.result != "unfinished" else _("No result")
+    if new and new.finished:
+        if not names.same_people(old.players, new.players):
+            now = _("{result}, in a game between {players}", result=now, players=listed(new.players))
+        if old.contest and old.contest != new.contest:
+            now = _("{result}, outside its match", result=now)
+        elif (new.winner, set(new.players)) == (old.winner, set(old.players)):
+            return None
+    return _before_and_now(_game(old), outcome(old), now)
+
+
+def _before_and_now(subject: str, old: str, new: str) -> str:
+    return _("{subject}. Before: {old}. Now: {new}.", subject=subject, old=old, new=new)
+
+
+def _game(game: Game) -> str:
+    day = f"{local(game.played_at):%Y-%m-%d %H:%M}"
+    return _("The game between {players} of {day}", players=listed(game.players), day=day)
 
 
 def local(time: str) -> datetime:
@@ -165,10 +194,7 @@ def subject(conflict: Conflict) -> str:
         return joined([conflict.contest.title, versus(here)], ": ")
     if conflict.contest:
         return conflict.contest.title
-    if isinstance(here, Game):
-        day = f"{local(here.played_at):%Y-%m-%d %H:%M}"
-        return _("The game between {players} of {day}", players=listed(here.players), day=day)
-    return listed(here.players)
+    return _game(here) if isinstance(here, Game) else listed(here.players)
 
 
 def sides(conflict: Conflict) -> tuple[str, str]:
@@ -204,7 +230,7 @@ def _details(version: Match | Fact) -> str:
 
 
 def _hedged(result: str, game: Game) -> str:
-    return _("{result}, not confirmed", result=result) if game.finished and not game.certain else result
+    return _("{result}, not confirmed", result=result) if game.result in ("win", "tie") and not game.certain else result
 
 
 def _pace(cards_a_minute: float | None) -> str:

@@ -13,8 +13,8 @@ MOST_GAMES = 99
 class Length:
     """`best-of` stops when someone has won more than half of `games`; `most-wins` plays them all."""
 
-    kind: Literal["best-of", "most-wins"] = "best-of"
-    games: int = 3
+    kind: Literal["best-of", "most-wins"]
+    games: int
 
     def __post_init__(self) -> None:
         if self.kind not in ("best-of", "most-wins"):

@@ -1,6 +1,5 @@
 import pytest
 
-from referee.files import data_folder
 from tests.club.helpers import Club
 
 
@@ -8,7 +7,7 @@ from tests.club.helpers import Club
 def club(tmp_path, monkeypatch):
     """The club that commands run by the test will use too."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    return Club(data_folder())
+    return Club(tmp_path / "data")
 
 
 @pytest.fixture

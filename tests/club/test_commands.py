@@ -8,10 +8,8 @@ from referee.cli.commands.demo import DEAL
 from referee.cli.main import main
 from referee.club import results
 from referee.club.records import Share
-from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
-from referee.game.rules import Rules
-from tests.club.helpers import FIVE, scripted
+from tests.club.helpers import FIVE, played
 
 
 class Keyboard(io.StringIO):
@@ -104,7 +102,7 @@ def test_a_match_carries_its_score_through_a_tie_and_a_correction(referee):
 
 
 def test_history_and_a_balanced_match(referee):
-    Scorebook().record("g", scripted((0.76, 1.0), fouls=1), ["Ann", "Bo"], Rules())
+    played("g", ["Ann", "Bo"], None, (0.76, 1.0), fouls=1)
     assert referee("players").splitlines()[1].split() == ["Ann", "1", "1", "0", "1", "78.9", "0:22.0"]
     assert "Lost" in referee("players", "bo")
     assert "--deal 26,34" in referee("deal", "Bo", "Ann")

@@ -3,11 +3,10 @@ import json
 
 import pytest
 
+from referee.books import NeedsConfirmation, Table
 from referee.club import export, organising, results
-from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
-from referee.game.rules import Rules
-from tests.club.helpers import Club, scripted
+from tests.club.helpers import Club, played
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +27,8 @@ def test_two_laptops_each_play_a_match_and_end_with_the_same_bracket(club, other
     club.games("Di", "Di")
     other.games("Bo", "Cy", "Cy")
     other.do(results.withdraw, "Cy")
-    Scorebook(other.database).record("friendly", scripted(), ["Yan", "Zed"], Rules())
+    with other.in_use():
+        played("friendly", ["Yan", "Zed"])
     assert (str(club.take_from(other)), other.take_from(club).added) == ("Imported 5 new results.", 2)
     assert club.standing == other.standing
     assert (club.match("Bo").winner, club.standing.withdrawn) == ("Cy", ("Cy",))
@@ -128,8 +128,14 @@ def test_later_rounds_on_the_disputed_side_wait_until_one_laptop_settles_it_for_
 def test_an_import_says_when_a_correction_changes_the_champion(club, other):
     other.rule("Di", "Ed"), other.rule("Ann", "Di"), other.rule("Bo", "Cy"), other.rule("Ann", "Bo")
     club.take_from(other)
-    other.rule("Bo", "Ann")
-    assert club.take_from(other).changes == ["Cup: Ann v Bo. Before: Ann won. Now: Bo won.", "Cup: Bo is the champion."]
+    other.rule("Bo", "Ann", confirmed=True)
+    with pytest.raises(NeedsConfirmation, match="Ann is no longer the champion"):
+        club.take_from(other, confirmed=False)
+    assert club.take_from(other).changes == [
+        "Cup: Ann v Bo. Before: Ann won. Now: Bo won.",
+        "Ann is no longer the champion of “Cup”.",
+        "Cup: Bo is the champion.",
+    ]
 
 
 def test_a_rename_reaches_games_that_the_other_laptop_played_under_the_old_name(club, other):
@@ -199,7 +205,8 @@ def test_a_third_laptop_gets_everything_through_either_of_the_others(club, other
 
 
 def test_an_imported_tournament_is_the_one_that_is_refereed(other):
-    table = Scorebook(other.database)
+    with other.in_use():
+        table = Table()
     assert table.next().players == ("Di", "Ed")
     table.close()
 
@@ -238,3 +245,76 @@ def test_an_export_replaces_nothing_but_an_export(club):
     with pytest.raises(RefereeError, match="not an export"):
         export.write(club.database.path, club.books)
     assert club.standing.contest.title == "Cup"
+
+
+@pytest.mark.parametrize("here", ["games", "whole"])
+@pytest.mark.parametrize("there", ["games", "whole"])
+@pytest.mark.parametrize("keep", ["here", "file"])
+def test_the_account_that_gave_way_is_kept_and_can_change_places_with_the_other(club, other, here, there, keep):
+    club.refereed("Di")
+    other.take_from(club)
+    club.refereed("Di") if here == "games" else club.rule("Di", "Ed", "2-0")
+    other.refereed("Ed", "Ed") if there == "games" else other.rule("Ed", "Di", "2-1")
+    club.take_from(other), club.settle(keep)
+    accounts = [{"Di": 2}, {"Di": 1, "Ed": 2}][:: 1 if keep == "here" else -1]
+    for wins in accounts * 2:
+        assert (other.take_from(club).conflicts, club.wins, other.wins) == ([], wins, wins)
+        assert len(club.match("Di", "Ed").accounts) == 1
+        club.do(results.count_again, club.match("Di", "Ed"), None, True)
+
+
+@pytest.mark.parametrize("keep", [None, "here", "file"])
+def test_a_new_title_on_one_laptop_does_not_cost_the_other_its_latecomer(club, other, keep):
+    club.change(organising.set_up, club.standing.contest, "Vase", None)
+    if keep:
+        other.change(organising.set_up, other.standing.contest, "Plate", None)
+    other.do(organising.add_latecomer, "Fay"), other.games("Fay", "Fay")
+    assert len(club.take_from(other).conflicts) == bool(keep)
+    if keep:
+        club.settle(keep)
+    other.take_from(club)
+    assert (club.standing.contest.title, club.wins) == ("Plate" if keep == "file" else "Vase", {"Fay": 2})
+    assert (club.standing, other.conflicts) == (other.standing, [])
+
+
+def test_an_import_that_merges_two_players_asks_and_can_be_undone(club, other):
+    club.games("Di"), club.create(["Dee", "Yan"], "match"), club.games("Dee")
+    other.change(organising.rename, "Di", "Dee", False)
+    other.games("Bo")
+    before = club.books
+    with pytest.raises(NeedsConfirmation, match="Dee and Di become one player"):
+        club.take_from(other, confirmed=False)
+    assert club.books == before
+    club.take_from(other)
+    assert club.wins == {"Dee": 2, "Bo": 1}
+    club.undo()
+    assert (club.books, club.wins) == (before, {"Dee": 1, "Di": 1})
+    club.change(organising.rename, "Dee", "Dee B", False)
+    club.take_from(other, confirmed=False)
+    assert club.wins == {"Dee B": 1, "Dee": 1, "Bo": 1}
+
+
+def test_a_merge_is_undone_on_both_laptops_after_more_games(club, other):
+    club.games("Di"), club.create(["Dee", "Yan"], "match"), club.games("Dee")
+    club.change(organising.rename, "Di", "Dee", True)
+    other.take_from(club), other.games("Dee")
+    assert other.change(organising.separate, "Dee") == "Di"
+    club.take_from(other)
+    assert club.wins == other.wins == {"Di": 1, "Dee": 2}
+
+
+def test_a_name_that_is_taken_out_of_the_draw_goes_on_the_other_laptop_too(club, other):
+    club.do(results.withdraw, "Ed")
+    other.take_from(club), other.games("Bo")
+    club.change(organising.rename, "Ed", "Di", True)
+    assert club.take_from(other).conflicts == other.take_from(club).conflicts == []
+    assert (club.standing.contest.players, club.standing.withdrawn) == (("Ann", "Bo", "Cy", "Di"), ())
+    assert (club.standing, club.wins) == (other.standing, {"Bo": 1})
+
+
+def test_settling_a_conflict_can_be_undone(club, other):
+    club.refereed("Di", "Di", "Ann"), other.refereed("Ed", "Ed", "Ed")
+    club.take_from(other)
+    before = club.books, club.conflicts
+    club.settle("file"), club.undo()
+    assert (club.books, club.conflicts) == before

@@ -50,8 +50,7 @@ def test_typing_a_name_in_another_case_finds_the_player_and_renames_nobody(club)
     club.create(["Ann", "Bo"], "match")
     club.games("Ann")
     club.create(["ann,", "Cy"], "match")
-    with club.database.reading() as store:
-        assert [game.winner for game in store.games("ANN")] == ["Ann"]
+    assert club.wins == {"Ann": 1}
     assert club.standing.contest.players == ("Ann", "Cy")
 
 
@@ -104,6 +103,23 @@ def test_a_list_that_could_be_misread_is_refused(tmp_path, data, cause):
     (tmp_path / "names.csv").write_bytes(data)
     with pytest.raises(RefereeError, match=f"names.csv: .*{cause}"):
         name_lists.from_file(tmp_path / "names.csv")
+
+
+@pytest.mark.parametrize("text", ["Al, Bo, Cy\nDi, Ed and Fay", "Al, Bo, Cy,\r\n\r\nDi, Ed, Fay\r\n"])
+def test_a_list_with_commas_may_run_over_several_lines(text):
+    found = name_lists.from_text(text)
+    assert (found.names, found.doubts) == (["Al", "Bo", "Cy", "Di", "Ed", "Fay"], [])
+
+
+def test_two_lines_of_two_may_be_family_and_first_names():
+    assert len(name_lists.from_text("Smith, Jo\nLee, Al").doubts) == 2
+
+
+@pytest.mark.parametrize("separator", ["\n", ",", "\t"])
+def test_a_crowd_is_refused_before_any_name_is_looked_at(separator, monkeypatch):
+    monkeypatch.delattr(names, "key")
+    with pytest.raises(RefereeError, match="at most 256 names, not 300000"):
+        name_lists.from_text(separator.join(["Al"] * 300_000))
 
 
 def test_a_gap_in_a_typed_line_is_an_empty_name():

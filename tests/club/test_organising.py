@@ -2,9 +2,8 @@ from contextlib import closing
 
 import pytest
 
+from referee.books import NeedsConfirmation, Table
 from referee.club import organising, results
-from referee.club.questions import NeedsConfirmation
-from referee.club.scorebook import Scorebook
 from referee.errors import RefereeError
 from tests.club.helpers import FIVE
 
@@ -24,7 +23,7 @@ def test_a_latecomer_meets_someone_with_a_bye_who_has_not_begun(club):
 
 def test_a_latecomer_leaves_a_match_at_its_table(club):
     club.create()
-    with closing(Scorebook(club.database)) as table:
+    with closing(Table()) as table:
         club.do(results.play, club.match("Bo"), table.number)
         club.do(organising.add_latecomer, "Fay")
         assert table.next().players == ("Bo", "Cy")
@@ -65,7 +64,38 @@ def test_removing_keeps_refereed_games_and_gives_the_table_back(club):
     club.refereed("Yan"), club.games("Zed")
     contest = club.standing.contest
     club.change(organising.remove, contest, True)
-    with closing(Scorebook(club.database)) as table:
+    with closing(Table()) as table:
         assert (club.wins, table.next().players) == ({"Yan": 1}, ("Di", "Ed"))
     club.change(organising.bring_back, contest)
     assert club.wins == {"Yan": 1, "Zed": 1}
+
+
+@pytest.mark.parametrize("players", [FIVE[:4], FIVE])
+def test_a_latecomer_takes_the_place_of_someone_who_withdrew_without_playing(club, players):
+    club.create(players)
+    club.games("Bo"), club.do(results.withdraw, "Di"), club.do(organising.add_latecomer, "Fay")
+    assert club.standing.contest.players == tuple(name.replace("Di", "Fay") for name in players)
+    assert (club.match("Fay").ready, club.match("Bo").wins, club.standing.withdrawn) == (True, (1, 0), ())
+
+
+@pytest.mark.parametrize(("old", "new"), [("Anne", "Ann"), ("Ann", "Anne")])
+def test_a_name_that_was_entered_twice_leaves_the_draw_when_it_is_merged(club, old, new):
+    club.create(["Ann", "Bo", "Cy", "Di", "Ed", "Anne", "Guy", "Hal"])
+    club.games("Ann", "Di")
+    before = club.standing
+    club.change(organising.rename, old, new, True), club.undo()
+    assert club.standing == before
+    club.change(organising.rename, old, new, True)
+    assert [match.players for match in club.standing.ready] == [(new, "Hal"), ("Di", "Ed"), ("Bo", "Guy")]
+    assert (club.wins, club.standing.rounds[0][3].players) == ({new: 1, "Di": 1}, ("Cy",))
+
+
+def test_two_who_met_only_in_a_removed_match_can_be_merged(club, other):
+    club.create(["Anne", "Bo"], "match"), club.create(["Ann", "Bo"], "match"), club.create(["Ann", "Anne"], "match")
+    club.games("Anne")
+    club.change(organising.remove, mistake := club.standing.contest, True)
+    club.change(organising.rename, "Anne", "Ann", True)
+    other.take_from(club)
+    assert list(other.histories) == ["Ann", "Bo"]
+    with pytest.raises(RefereeError, match="against themselves"):
+        club.change(organising.bring_back, mistake)

@@ -3,13 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from referee.club.scorebook import Scorebook
-from referee.game.rules import Rules
+from referee.books import Table
 from referee.web.access import Access
 from referee.web.app import create_app
 from referee.web.club import add_routes
 from referee.web.server import Server
-from tests.club.helpers import FIVE, scripted
+from tests.club.helpers import FIVE, played
 
 
 @pytest.fixture
@@ -53,8 +52,8 @@ def test_a_bad_list_keeps_what_was_typed_and_odd_names_stay_text(page, site):
 
 def test_the_bracket_follows_the_tables_and_a_best_guess_is_confirmed(page, site, club):
     page.goto(f"{site}/contests/{club.create()}")
-    table = Scorebook(club.database)
-    table.record("g", scripted((0.5, 1.1), stop_after=40), ["Di", "Ed"], Rules(), table.next())
+    table = Table()
+    played("g", ["Di", "Ed"], table.next(), sure=False)
     expect(page.locator(".next.first")).to_contain_text("Table 1", timeout=15_000)
     page.get_by_role("link", name="Confirm or correct it").click()
     press(page, "Confirm")
@@ -91,7 +90,7 @@ def test_every_malformed_form_gets_a_page_and_changes_nothing(page, site, club):
 
 
 def test_a_suggested_deal_starts_a_match(page, site, club):
-    Scorebook(club.database).record("g", scripted((0.76, 1.0)), ["Ann", "Bo"], Rules())
+    played("g", ["Ann", "Bo"], None, (0.76, 1.0))
     page.get_by_role("link", name="Players").click()
     press(page, "Suggest a deal")
     press(page, "Play best of 3 with it")
@@ -200,7 +199,7 @@ def test_a_result_that_was_set_aside_returns_at_a_click(page, site, club):
 
 
 def test_every_figure_of_the_players_fits_a_phone(page, site, club):
-    Scorebook(club.database).record("g", scripted(), ["Maximiliane Oberhuber-Featherstonehaugh", "Bo"], Rules())
+    played("g", ["Maximiliane Oberhuber-Featherstonehaugh", "Bo"])
     page.set_viewport_size({"width": 360, "height": 740})
     for path in ("/players", "/players?name=Bo"):
         page.goto(site + path)

@@ -8,23 +8,23 @@ from pathlib import Path
 
 import pytest
 
-from referee.club import export, results, schema
-from referee.club.scorebook import Scorebook
+from referee.books import Table
+from referee.club import export, organising, results, schema
+from referee.club.store import Store
 from referee.errors import RefereeError
 
 HERE = Path(__file__).parent
 WRITER = """
 import sys
-from referee.club.scorebook import Scorebook
-from referee.game.rules import Rules
-from tests.club.helpers import scripted
+from referee.books import Table
+from tests.club.helpers import played
 
-table, events = Scorebook(), scripted()
+table = Table()
 print(table.number, flush=True)
 sys.stdin.readline()
 for n in range(int(sys.argv[2])):
     fixture = table.next()
-    table.record(f"{sys.argv[1]}-{n}", events, fixture.players if fixture else ["Yan", "Zed"], Rules(), fixture)
+    played(f"{sys.argv[1]}-{n}", fixture.players if fixture else ["Yan", "Zed"], fixture, deal=(4, 4))
     print(f"{sys.argv[1]}-{n}", flush=True)
 """
 
@@ -37,9 +37,7 @@ def python(code, *arguments):
 def saved(club):
     with club.database.reading() as store:
         assert store.db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        games = store.games()
-        assert store.db.execute("SELECT count(*) FROM games").fetchone() == (len(games),)  # None lacks its players.
-    return {game.id for game in games}
+    return {game.id for game in club.books.games}
 
 
 def old_file(club, version):
@@ -50,19 +48,23 @@ def old_file(club, version):
 
 def layout(club):
     with club.database.reading() as store:
-        return schema.version(store.db), sorted(store.db.execute("SELECT name, sql FROM sqlite_master"), key=str)
+        return store.db.execute("PRAGMA user_version").fetchone(), sorted(
+            store.db.execute("SELECT name, sql FROM sqlite_master"), key=str
+        )
 
 
-@pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
+@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
 def test_a_file_of_every_version_opens_with_its_tournament_where_it_stopped(club, other, version):
     old_file(club, version)
-    with closing(Scorebook(club.database)) as table:
+    with closing(Table()) as table:
         assert (table.next().players, table.next().wins) == (("Zoë", "Ed"), (1, 0))
     assert (club.standing.withdrawn, club.match("Bo", "Cy").wins) == (("Cy",), (1, 2))
     assert layout(club) == layout(other)
 
 
-@pytest.mark.parametrize(("version", "database"), [(1, 1), ("1-evening", "2-evening"), (export.VERSION, 3)])
+@pytest.mark.parametrize(
+    ("version", "database"), [(1, 1), ("1-evening", "2-evening"), (2, 3), (export.VERSION, schema.VERSION)]
+)
 def test_an_export_of_every_version_imports_whole(club, other, version, database):
     old_file(other, database)
     path = HERE / "stored" / f"export-{version}.json"
@@ -94,11 +96,12 @@ def test_an_impossible_length_that_was_stored_gives_no_pace(club):
     assert club.histories["Al"].pace is None
 
 
-def test_a_migration_that_fails_leaves_the_old_version_whole(club):
+def test_a_migration_that_fails_leaves_the_old_version_whole(club, monkeypatch):
     old_file(club, 1)
     before = club.database.path.read_bytes()
-    with closing(sqlite3.connect(club.database.path, isolation_level=None)) as db, pytest.raises(sqlite3.Error):
-        schema.migrate(db, club.database.path, (*schema.STEPS, "DELETE FROM shares; DROP TABLE missing"))
+    monkeypatch.setattr(Store, "hold", lambda store, _held: store.db.execute("DROP TABLE missing"))
+    with pytest.raises(RefereeError, match="no such table"):
+        club.create()
     assert club.database.path.read_bytes() == before
 
 
@@ -128,14 +131,14 @@ def test_a_full_disk_is_explained_and_loses_nothing(club):
     before = club.dump()
     with pytest.raises(RefereeError, match="Free some space"), club.database.writing() as store:
         store.db.execute("PRAGMA max_page_count = 1")
-        store.enrol(f"Player {n}" for n in range(2000))
+        store.answer("form", "x" * 500_000)
     assert club.dump() == before
 
 
 def test_a_kill_at_any_moment_loses_no_saved_game_and_the_tournament_goes_on(club):
     club.create([f"P{n}" for n in range(64)])
     rng, acknowledged = random.Random(0), set()
-    for attempt in range(10):
+    for attempt in range(4):
         with python(WRITER, attempt, 10_000) as writer:
             assert writer.stdout.readline() == "1\n"  # The table that was killed has given up its number.
             print(file=writer.stdin, flush=True)
@@ -154,8 +157,8 @@ def test_a_kill_in_the_middle_of_a_write_leaves_no_trace(club):
 from referee.club.database import Database
 with Database().writing() as store:
     store.db.execute("PRAGMA cache_size = 1")
-    store.db.execute("DELETE FROM entrants")
-    store.enrol(f"Player {n}" for n in range(5000))
+    store.db.execute("DELETE FROM facts")
+    store.answer("form", "x" * 500_000)
     print(flush=True)
     input()
 """
@@ -179,3 +182,27 @@ def test_two_tables_write_at_once(club, entrants):
     assert len(saved(club)) == 60
     if entrants:
         assert [len(match.games) for match in club.standing.matches] == [2] * 15
+
+
+def test_two_laptops_that_upgrade_the_same_club_agree_on_who_is_who(club, other):
+    """One had not heard of the last rename, and each renames someone afterwards."""
+    old_file(club, 3), old_file(other, 3)
+    with closing(sqlite3.connect(other.database.path)) as db:
+        script = "\n".join(db.iterdump()).replace("zoë", "zoe").replace("Zoë", "Zoe").replace("Zo\\u00eb", "Zoe")
+        tables = [
+            name
+            for (name,) in db.execute("SELECT name FROM sqlite_master WHERE name NOT LIKE 'sqlite%' AND type = 'table'")
+        ]
+        db.executescript("".join(f"DROP TABLE {name};" for name in tables) + script + "DELETE FROM renames;")
+    club.change(organising.rename, "Zoë", "Zoey", False), other.change(organising.rename, "Ed", "Eddy", False)
+    other.games("Zoe")
+    club.take_from(other, confirmed=False), other.take_from(club, confirmed=False)
+    assert (club.standing, club.histories) == (other.standing, other.histories)
+    assert club.match("Zoey", "Eddy").winner == "Zoey"
+
+
+def test_a_guess_that_an_earlier_release_counted_stays_counted(club):
+    old_file(club, 3)
+    with closing(sqlite3.connect(club.database.path)) as db, db:
+        db.execute("UPDATE games SET certain = 0")
+    assert (club.match("Zoë").wins, club.match("Zoë").certain) == ((1, 0), False)

@@ -1,19 +1,20 @@
 """Seeded evenings of random actions on two laptops, checked against a model that is only a few dictionaries."""
 
-import json
 import random
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
 
+import msgspec
 import pytest
 
-from referee.club import conflicts, export, history, merge, organising, results, schema, standings
+from referee.club import conflicts, history, importing, organising, results, schema, standings
+from referee.club.changes import changing
 from referee.club.official import official_games
-from referee.club.records import Game, Share, new_id, now
+from referee.club.records import Books, Game, Share, new_id, now
 from referee.club.standings import Match
-from referee.club.store import Store
+from referee.club.store import Store, as_text
 from referee.errors import RefereeError
 from referee.game.bracket import knockout
 
@@ -44,7 +45,6 @@ class Model:
 class Laptop:
     def __init__(self):
         self.db = sqlite3.connect(":memory:", isolation_level=None)
-        self.db.execute("PRAGMA foreign_keys = ON")
         schema.migrate(self.db, Path("memory"))
         self.store = Store(self.db)
         self.unshared = set()
@@ -70,8 +70,8 @@ class Laptop:
         )
 
     def take_from(self, other):
-        books = export.from_json(json.loads(json.dumps(export.to_json(other.store.books()))), "file")
-        report = merge.merge(self.store, books)
+        books = msgspec.json.decode(as_text(other.store.books()), type=Books)
+        report = importing.take(self.store, books, True)
         other.unshared.clear()
         return report
 
@@ -88,7 +88,8 @@ def act(laptop, rng):
             model.games[pair].append(winner)
         case 2 | 3 if match.ready:
             shares = tuple(Share(name, 30, 20) for name in match.players)
-            results.record(store, Game(new_id(), now(), standing.contest.id, shares, "win", winner, True, 30, "live"))
+            with changing(store, True):
+                store.revise(Game(new_id(), now(), standing.contest.id, shares, "win", winner, True, 30, "live"))
             model.games[pair].append(winner)
         case 4 | 5:
             results.rule(store, standing, match, winner, rng.choice(["", "2-0", "2-1"]), True)
@@ -107,7 +108,7 @@ def act(laptop, rng):
             model.left.append(winner)
         case 9 if standing.withdrawn:
             results.reinstate(store, standing, model.left.pop(rng.randrange(len(model.left))), True)
-        case 10 if match.set_aside and match.by != "hand":
+        case 10 if match.set_aside:
             results.count_again(store, standing, match, None, True)
             followed = False
         case _:

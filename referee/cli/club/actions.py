@@ -1,24 +1,22 @@
 """Carries out the verbs of `referee match` and `referee tournament`."""
 
 from argparse import Namespace
-from collections.abc import Callable
 from functools import partial
 
+from referee import books
 from referee.cli.club import asking, display, entrants
 from referee.club import history, names, order_of_play, organising, overview, results, standings
 from referee.club.database import Database
-from referee.club.records import Game, Result
+from referee.club.records import Result
 from referee.club.standings import Standing
 from referee.club.store import Store
 from referee.errors import RefereeError
-
-Change = Callable[[Store, Standing, bool], None]
-"""The last argument is whether people have confirmed it."""
 
 
 def run(options: Namespace) -> None:
     """Does what was asked, then shows how things stand."""
     database = Database()
+    books.check()
     if options.verb == "list":
         with database.reading() as store:
             every = [standings.load(store, contest.id) for contest in store.contests(options.kind, options.removed)]
@@ -31,11 +29,12 @@ def run(options: Namespace) -> None:
             standing = _choose(store, options)
         contest_id = standing.contest.id
         if options.verb == "video":
-            from referee.cli.club.recordings import games_in
+            from referee.cli.club.recordings import count_video
 
-            _apply(database, contest_id, partial(_enter, games_in(options, standing)), options.yes)
+            count_video(options, standing)
         elif options.verb != "show":
-            _apply(database, contest_id, partial(_CHANGES[options.verb], options), getattr(options, "yes", False))
+            change, yes = partial(_CHANGES[options.verb], options), getattr(options, "yes", False)
+            asking.write(lambda store, sure: change(store, standings.load(store, contest_id), sure), yes)
     with database.reading() as store:
         state = overview.of(store, contest_id, database.table_in_use)
     if options.json:
@@ -67,10 +66,6 @@ def _choose(store: Store, options: Namespace) -> Standing:
         ):
             return standings.load(store, contest.id)
     raise RefereeError(f"No {kind} is called “{which}”. `referee {kind} list{' --removed' * removed}` shows them all.")
-
-
-def _apply(database: Database, contest_id: str, change: Change, confirmed: bool) -> None:
-    asking.write(database, lambda store, sure: change(store, standings.load(store, contest_id), sure), confirmed)
 
 
 def _game(options: Namespace, store: Store, standing: Standing, confirmed: bool) -> None:
@@ -143,7 +138,3 @@ _CHANGES = {
     "play": _play,
     "pause": _pause,
 }
-
-
-def _enter(games: list[Game], store: Store, standing: Standing, confirmed: bool) -> None:
-    results.count_recorded(store, games, confirmed)

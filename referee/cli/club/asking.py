@@ -4,8 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from referee.club.database import Database
-from referee.club.questions import NeedsConfirmation
+from referee import books
 from referee.club.store import Store
 from referee.errors import RefereeError
 
@@ -26,13 +25,23 @@ def require_yes(*lines: str) -> None:
         raise RefereeError("Nothing was changed.")
 
 
-def write(database: Database, change: Callable[[Store, bool], T], confirmed: bool) -> T:
+def write(change: Callable[[Store, bool], T], confirmed: bool) -> T:
     """`change` is told whether it has been confirmed. It is asked with the database closed, so no table waits."""
+
+    def attempt(sure: bool) -> T:
+        with books.writing() as store:
+            return change(store, sure)
+
+    return confirming(attempt, confirmed)
+
+
+def confirming(change: Callable[[bool], T], confirmed: bool) -> T:
+    """A script that names a correction is taken at its word, unless that reaches further than it may know."""
     try:
-        with database.writing() as store:
-            return change(store, confirmed)
-    except NeedsConfirmation as doubt:
-        if not can_ask():
+        return change(confirmed)
+    except books.NeedsConfirmation as doubt:
+        if can_ask():
+            require_yes(doubt.question, *(f"  {line}" for line in doubt.changes), "Go ahead?")
+        elif doubt.far_reaching:
             raise RefereeError(f"{doubt} Add --yes to go ahead.") from None
-        require_yes(doubt.question, *(f"  {line}" for line in doubt.changes), "Go ahead?")
-    return write(database, change, True)
+    return change(True)

@@ -90,7 +90,7 @@ def show(state: Overview, every_game: bool) -> None:
         label = f"Table {tables[match.number]}" if match.number in tables else "Also ready" if place else "Next"
         score = f" {words.state(match)}." if match.begun and kind == "tournament" else ""
         say(f"{label}: {words.versus(match)}.{score} {words.seating(match)} {words.deal(contest, match.players)}")
-        if earlier := words.set_aside(contest, match).get("redrawn"):
+        for earlier in list(words.set_aside(contest, match).values())[-1:]:
             say(f"  {earlier} `referee {kind} restore {shlex.join(match.players)}` counts it again.")
     if state.queue:
         resume = f"It is put aside. `referee {kind} play` takes it up again."

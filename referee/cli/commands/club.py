@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import os
-import sys
 import threading
 from pathlib import Path
 
@@ -24,6 +22,7 @@ def register(commands: Commands) -> None:
     export.set_defaults(run=write)
     take = verbs.add_parser("import", help="add the results in such a file; conflicts are shown and left out")
     take.add_argument("file", metavar="FILE", type=Path)
+    take.add_argument("--yes", action="store_true", help="go ahead without asking")
     add_json(take)
     take.set_defaults(run=read)
     listing = verbs.add_parser("conflicts", help="list the conflicts that imports have left open")
@@ -34,41 +33,43 @@ def register(commands: Commands) -> None:
     choose.add_argument("--keep", choices=("here", "file"), required=True, help="whose account is true")
     choose.add_argument("--yes", action="store_true", help="go ahead without asking")
     choose.set_defaults(run=settle)
+    verbs.add_parser("undo", help="take back the last change or import").set_defaults(run=take_back)
 
 
 def serve(options: argparse.Namespace) -> int:
-    import time
-    import webbrowser
-
+    from referee import books
+    from referee.cli.browser import ON_ANOTHER_DEVICE, open_page
+    from referee.cli.stopping import stopped_by_signal
     from referee.web.access import Access
     from referee.web.app import create_app
     from referee.web.club import add_routes
-    from referee.web.network import own_address
+    from referee.web.invitations import Invitations
     from referee.web.server import LOOPBACK, Server
 
     if options.port is not None and not 0 <= options.port < 65536:
         raise RefereeError(f"{options.port} is not a port. Give a number up to 65535.")
-    access = Access(shared=options.share)
-    host, app = own_address() if options.share else LOOPBACK, create_app(access)
-    add_routes(app)
-    with Server(app) as server:
-        address = f"http://{host}:{server.listen(host, options.port)}/club?token={access.token}"
-        print(
-            f"The club's pages are at {address}\nPress Ctrl-C to stop. Every result is saved as it is entered.",
-            flush=True,
-        )
-        # With no screen, `webbrowser` would start a text browser in this terminal.
-        has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-        if has_screen and not options.no_browser:
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        while True:
-            time.sleep(3600)
+    books.check()
+    add_routes(app := create_app(access := Access()))
+    with stopped_by_signal(stop := threading.Event()), Server(app) as server:
+        address = f"http://{LOOPBACK}:{server.listen(LOOPBACK, options.port)}/club?token={access.token}"
+        print(f"The club's pages are at {address}")
+        if options.share:
+            shared = Invitations(server, access).share("/club")
+            print(f"Other devices on this network can open {shared}", ON_ANOTHER_DEVICE, sep="\n")
+        print("Press Ctrl-C to stop. Every result is saved as it is entered.", flush=True)
+        if not options.no_browser:
+            open_page(address)
+        while not stop.wait(0.5):
+            pass
+    return 0
 
 
 def write(options: argparse.Namespace) -> int:
+    from referee import books
     from referee.club import export
     from referee.club.database import Database
 
+    books.check()
     with Database().reading() as store:
         everything = store.books()
     export.write(options.file, everything)
@@ -77,18 +78,20 @@ def write(options: argparse.Namespace) -> int:
 
 
 def read(options: argparse.Namespace) -> int:
-    from referee.cli.club import display
-    from referee.club import conflicts, export, merge
+    from referee import books
+    from referee.cli.club import asking, display
+    from referee.club import conflicts, export, importing
     from referee.club.database import Database
 
     theirs = export.read(options.file)
-    with Database().writing() as store:
-        report, still_open = merge.merge(store, theirs), conflicts.find(store)
+    books.check()
+    report = asking.write(lambda store, sure: importing.take(store, theirs, sure), options.yes)
     if options.json:
         print(json.dumps(vars(report)))
     else:
         display.say(str(report), *report.changes)
-        display.show_conflicts(still_open)
+        with Database().reading() as store:
+            display.show_conflicts(conflicts.find(store))
     return 0
 
 
@@ -121,8 +124,20 @@ def settle(options: argparse.Namespace) -> int:
     if len(keys) != 1:
         cause = "Several conflicts are open, so give an id" if keys else "No such conflict is open"
         raise RefereeError(f"{cause}. `referee club conflicts` lists them.")
-    asking.write(database, lambda store, sure: conflicts.settle(store, keys[0], theirs, sure), options.yes)
+    asking.write(lambda store, sure: conflicts.settle(store, keys[0], theirs, sure), options.yes)
     print("Settled. Export the results and import them on the other laptop, which will then agree.")
     with database.reading() as store:
         display.show_conflicts(conflicts.find(store))
+    return 0
+
+
+def take_back(options: argparse.Namespace) -> int:
+    from referee import books
+    from referee.cli.club import display
+    from referee.club import undo
+
+    books.check()
+    with books.writing() as store:
+        change = undo.undo(store)
+    display.say(f"Undone: {change.label}.")
     return 0

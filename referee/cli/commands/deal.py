@@ -15,9 +15,11 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from referee import books
     from referee.club import history
     from referee.club.database import Database
 
+    books.check()
     with Database().reading() as store:
         suggestion = history.suggest(store, options.names)
     if options.json:

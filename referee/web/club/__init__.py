@@ -4,17 +4,16 @@ from pathlib import Path
 
 from aiohttp import web
 
-from referee.club.database import Database
-from referee.club.scorebook import Scorebook
+from referee.books import Table
 from referee.web.club import forms, pages
 from referee.web.club.visit import handler
 
 
-def add_routes(app: web.Application, table: Scorebook | None = None) -> None:
+def add_routes(app: web.Application, table: Table | None = None) -> None:
     """`table` is the live table that this app shows, or None where there is no camera."""
-    database = table.database if table else Database()
     app.router.add_static("/club/static", Path(__file__).parent / "static")
-    app.router.add_get("/club/export", handler(database, table, pages.download))
+    app.router.add_get("/club/export", handler(table, pages.download))
+    app.router.add_post("/club/undo", handler(table, forms.take_back))
     for path, page, form in (
         ("/club", pages.contests, forms.create),
         ("/club/players", pages.players, forms.rename),
@@ -22,5 +21,5 @@ def add_routes(app: web.Application, table: Scorebook | None = None) -> None:
         ("/club/contests/{id}", pages.contest, forms.change),
         (r"/club/contests/{id}/{number:\d{1,4}}", pages.match, forms.change),
     ):
-        app.router.add_get(path, handler(database, table, page))
-        app.router.add_post(path, handler(database, table, form, otherwise=page))
+        app.router.add_get(path, handler(table, page))
+        app.router.add_post(path, handler(table, form, otherwise=page))

@@ -1,7 +1,11 @@
 """What the pages' forms do."""
 
+import base64
 import json
+import re
 import tempfile
+import zlib
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -10,19 +14,19 @@ from urllib.parse import urlencode
 from aiohttp import web
 
 from referee.club import (
-    answered_forms,
     conflicts,
     export,
     history,
-    merge,
+    importing,
     name_lists,
     names,
     order_of_play,
     organising,
     results,
     standings,
+    undo,
 )
-from referee.club.records import Aside, Books, Result, new_id
+from referee.club.records import Books, Result, new_id
 from referee.club.standings import Match, Standing
 from referee.club.store import Store
 from referee.errors import RefereeError
@@ -30,14 +34,17 @@ from referee.game.bracket import draw_size
 from referee.languages import translated
 from referee.languages.templates import day
 from referee.messages import _
+from referee.web.club import pages
 from referee.web.club.visit import Visit
 
+_LARGEST_UPLOAD_BYTES = 20_000_000
 _WITHOUT_A_WINNER: dict[str, Result] = {"tie": "tie", "void": "void"}
-_ASIDE: dict[str, Aside] = {"redrawn": "redrawn", "replaced": "replaced"}
 
 
 def create(visit: Visit) -> web.Response:
     """A tournament's names are shown first. It is drawn when they come back as they were shown."""
+    if visit["cancel"]:
+        return pages.contests(replace(visit, fields=visit.fields | {"names": visit["pasted"]}))
     if visit["kind"] == "match":
         return visit.once(partial(_start_match, visit))
     typed = visit["names"].splitlines()
@@ -57,13 +64,27 @@ def create(visit: Visit) -> web.Response:
     return visit.render("names.html", found=found, players=players, known=known, byes=byes)
 
 
+def take_back(visit: Visit) -> web.Response:
+    """Goes back to the page that it was pressed on, if that is sure to be still there."""
+
+    def undo_it(store: Store) -> str:
+        change = undo.undo(store, next(iter(_numbers(visit["change"], 12)), -1))
+        stays = change.what != "import" and re.fullmatch(r"/club[\w/]*", visit["page"])
+        return visit["page"] if stays else "/club"
+
+    return visit.once(undo_it)
+
+
 def change(visit: Visit) -> web.Response:
     return visit.once(partial(_change, visit))
 
 
 def rename(visit: Visit) -> web.Response:
     def rename_player(store: Store) -> str:
-        name = organising.rename(store, visit["name"], visit["new"], bool(visit["confirmed"]))
+        if visit["action"] == "separate":
+            name = organising.separate(store, visit["name"])
+        else:
+            name = organising.rename(store, visit["name"], visit["new"], bool(visit["confirmed"]))
         return f"/club/players?{urlencode({'name': name})}"
 
     return visit.once(rename_player)
@@ -72,13 +93,19 @@ def rename(visit: Visit) -> web.Response:
 def exchange(visit: Visit) -> web.Response:
     if visit["action"] == "settle":
         return visit.once(partial(_settle, visit))
-    if visit.upload is None:
+    if visit.upload:  # The file goes with the question, if there is one, and comes back with the answer.
+        packed = base64.urlsafe_b64encode(zlib.compress(visit.upload.file.read())).decode()
+        visit.fields.update(file=visit.upload.filename, packed=packed)
+    try:
+        data = zlib.decompressobj().decompress(base64.urlsafe_b64decode(visit["packed"]), _LARGEST_UPLOAD_BYTES)
+    except (ValueError, zlib.error):
+        data = b""
+    if not visit["file"]:
         raise RefereeError(_("Choose the file that was exported on the other laptop."))
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "upload.json"
-        path.write_bytes(visit.upload.file.read())
-        theirs = export.read(path, shown_as=visit.upload.filename)
-    return visit.once(partial(_import, theirs))
+        (path := Path(folder) / "upload.json").write_bytes(data)
+        theirs = export.read(path, shown_as=visit["file"])
+    return visit.once(partial(_import, theirs, bool(visit["confirmed"])))
 
 
 def _start_match(visit: Visit, store: Store) -> str:
@@ -139,7 +166,7 @@ def _change_match(visit: Visit, store: Store, standing: Standing, match: Match, 
     elif action == "clear":
         results.rule(store, standing, match, None, "", confirmed)
     elif action == "restore":
-        results.count_again(store, standing, match, _ASIDE.get(visit["why"]), confirmed)
+        results.count_again(store, standing, match, visit["account"], confirmed)
     elif action == "game" and result != "void":
         if visit["games"] != str(len(match.games)):
             raise RefereeError(_("Another game has just been entered. Check the score before adding this one."))
@@ -157,10 +184,10 @@ def _settle(visit: Visit, store: Store) -> str:
     return "/club/import?settled=1"
 
 
-def _import(theirs: Books, store: Store) -> str:
+def _import(theirs: Books, confirmed: bool, store: Store) -> str:
     """The report is kept, so that reloading its page shows it again and imports nothing."""
-    report, key = merge.merge(store, theirs), new_id()
-    answered_forms.remember(store, f"report {key}", json.dumps(translated([str(report), *report.changes])))
+    report, key = importing.take(store, theirs, confirmed), new_id()
+    store.answer(f"report {key}", json.dumps(translated([str(report), *report.changes])))
     return f"/club/import?report={key}"
 
 
@@ -174,10 +201,10 @@ def _deal(visit: Visit) -> tuple[int, ...] | None:
     return _numbers(visit["deal"]) or None
 
 
-def _numbers(text: str) -> tuple[int, ...]:
+def _numbers(text: str, digits: int = 5) -> tuple[int, ...]:
     """Empty unless the text holds nothing else."""
     parts = text.replace(",", " ").replace("/", " ").split()
-    return tuple(map(int, parts)) if all(part.isdecimal() and len(part) < 6 for part in parts) else ()
+    return tuple(map(int, parts)) if all(part.isdecimal() and len(part) <= digits for part in parts) else ()
 
 
 def _address(standing: Standing) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from aiohttp import web
 
-from referee.club import answered_forms, conflicts, export, history, order_of_play, overview, standings
+from referee.club import conflicts, export, history, order_of_play, overview, standings
 from referee.club.official import official_games
 from referee.errors import RefereeError
 from referee.messages import _
@@ -56,10 +56,11 @@ def players(visit: Visit) -> web.Response:
     suggestion, problem = None, ""
     with visit.database.reading() as store:
         everyone = history.everyone(store)
-        values = {"players": everyone, "conflicts": conflicts.find(store)}
+        values: dict[str, Any] = {"players": everyone, "conflicts": conflicts.find(store)}
         if visit["name"]:
             name = history.known(store, visit["name"])
             games = official_games(store, name)
+            values["merge"] = store.roster.merge_into(name)
             return visit.render("player.html", 200, player=history.history(name, games), games=games[::-1], **values)
         try:
             suggestion = history.suggest(store, [visit["first"], visit["second"]]) if visit["first"] else None
@@ -70,7 +71,7 @@ def players(visit: Visit) -> web.Response:
 
 def laptops(visit: Visit) -> web.Response:
     with visit.database.reading() as store:
-        report = json.loads(answered_forms.answer_to(store, f"report {visit['report']}") or "[]")
+        report = json.loads(store.answer_to(f"report {visit['report']}") or "[]")
         return visit.render("laptops.html", report=report, conflicts=conflicts.find(store))
 
 

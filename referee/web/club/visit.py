@@ -4,22 +4,25 @@ import asyncio
 import hashlib
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from referee.club import answered_forms, words
+from referee import books
+from referee.books import NeedsConfirmation, Table
+from referee.club import undo, words
 from referee.club.database import Database
-from referee.club.questions import NeedsConfirmation
 from referee.club.records import new_id
-from referee.club.scorebook import Scorebook
 from referee.club.store import Store
 from referee.errors import RefereeError
 from referee.messages import _
 from referee.web.frame import Templates
 
+_UNDO_OFFERED = timedelta(hours=12)
 _TEMPLATES = Templates("referee.web.club", words=words, text=str)
 
 
@@ -29,7 +32,7 @@ class Visit:
 
     request: web.Request
     database: Database
-    table: Scorebook | None
+    table: Table | None
     fields: dict[str, str] = field(default_factory=dict)
     upload: web.FileField | None = None
     error: str = ""
@@ -47,29 +50,32 @@ class Visit:
 
     def render(self, template: str, status: int = 200, **values: Any) -> web.Response:
         """Every form in the page must send `ticket` back."""
-        values |= {"visit": self, "fields": self.fields, "ticket": new_id()}
+        values |= {"visit": self, "fields": self.fields, "ticket": new_id(), "undoable": None}
+        with suppress(RefereeError), self.database.reading() as store:
+            if (found := undo.latest(store)) and words.local(found[1].at) > datetime.now(UTC) - _UNDO_OFFERED:
+                values["undoable"] = found
         return _TEMPLATES.render(self.request, template, 400 if self.error else status, **values)
 
     def once(self, change: Callable[[Store], str]) -> web.Response:
         """Makes a change, and goes to the address that it gives. The same form from the same page only goes there."""
         sent = sorted(pair for pair in self.fields.items() if pair[0] != "confirmed")
-        form = hashlib.sha256(json.dumps([self.path, sent, self.upload and self.upload.filename]).encode()).hexdigest()
-        with self.database.writing() as store:
-            if (address := answered_forms.answer_to(store, form)) is None:
+        form = hashlib.sha256(json.dumps([self.path, sent]).encode()).hexdigest()
+        with books.writing() as store:
+            if (address := store.answer_to(form)) is None:
                 address = change(store)
                 if self["ticket"]:
-                    answered_forms.remember(store, form, address)
+                    store.answer(form, address)
         return web.Response(status=303, headers={"Location": address})
 
 
 Page = Callable[[Visit], web.Response]
 
 
-def handler(database: Database, table: Scorebook | None, page: Page, otherwise: Page | None = None) -> Handler:
+def handler(table: Table | None, page: Page, otherwise: Page | None = None) -> Handler:
     """`otherwise` is the page whose form was sent, which is shown again if the form is refused."""
 
     async def handle(request: web.Request) -> web.Response:
-        visit = Visit(request, database, table)
+        visit = Visit(request, Database(), table)
         try:
             sent = await request.post() if request.method == "POST" else request.query
         except web.HTTPRequestEntityTooLarge:
