@@ -109,7 +109,10 @@ def show_conflicts(conflicts: Sequence[OpenConflict]) -> None:
 
 def show_json(state: Overview) -> None:
     def plain(match: Match) -> dict[str, Any]:
-        games = [{"result": game.result, "winner": game.winner, "certain": game.certain} for game in match.games]
+        games = [
+            {"result": game.result, "winner": game.winner, "certain": game.certain, "counts": game.finished}
+            for game in match.games
+        ]
         fields = {field: getattr(match, field) for field in ("number", "stage", "wins", "ties", "winner", "by")}
         return {"players": match.slots, **fields, "games": games, "set_aside": len(match.set_aside)}
 
