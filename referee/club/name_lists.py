@@ -135,7 +135,7 @@ def _rows(text: str, separator: str) -> list[list[str]]:
     try:
         return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
-        raise RefereeError(_("The list cannot be read: {cause}. Put one name on each line.", cause=error)) from error
+        raise RefereeError(_("The list cannot be read. Put one name on each line.")) from error
 
 
 def _unsplit(text: str) -> list[list[str]]:
