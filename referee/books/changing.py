@@ -66,7 +66,7 @@ def count(
             if len(players) != game.state.players:
                 raise RefereeError(_("Give every player a name first, so that the game can be counted for them."))
             ids = store.enrol(players)
-            players, contest = tuple(map(store.roster.name, ids)), match and match.contest
+            players, contest = tuple(map(store.roster.name, ids)), match.contest if match else None
             was_in = store.contest(old.contest) if old else None
             counts = bool(old and old.result in ("win", "tie") and not old.aside and not (was_in and was_in.removed))
             if old and counts and was_in and (was_in.id, set(old.players)) != (contest, set(players)):

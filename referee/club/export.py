@@ -71,7 +71,7 @@ def read(path: Path, shown_as: str = "") -> Books:
                     cause=str(error)[:200].rstrip(".") + ".",
                 )
             ) from error
-    books = Books(*([each for each in found.values() if type(each) is kind] for kind in _LISTS.values()))
+    books = Books.of(found.values())
     return books if has_ids else with_ids(books, Roster())
 
 

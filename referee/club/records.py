@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from msgspec import Meta
 
@@ -265,9 +265,9 @@ class Books:
 
     @classmethod
     def of(cls, facts: Iterable[Fact], renames: Iterable[Rename] = ()) -> "Books":
-        kinds: dict[type, list] = {Contest: [], Game: [], Ruling: [], Withdrawal: [], Rename: list(renames)}  # type: ignore[type-arg]
-        for fact in facts:
-            kinds[type(fact)].append(fact)
+        kinds: dict[type, list[Any]] = {kind: [] for kind in (Contest, Game, Ruling, Withdrawal, Rename)}
+        for each in (*facts, *renames):
+            kinds[type(each)].append(each)
         return cls(*kinds.values())
 
     @property
