@@ -25,7 +25,9 @@ from referee.club.records import (
 from referee.club.roster import Roster
 
 _FORMS_REMEMBERED = 2000
-_DECODERS = {kind.__name__: msgspec.json.Decoder(kind) for kind in (Contest, Game, Ruling, Withdrawal)}
+_DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
+    kind.__name__: msgspec.json.Decoder(kind) for kind in (Contest, Game, Ruling, Withdrawal)
+}
 
 
 def as_text(value: object) -> str:

@@ -55,7 +55,8 @@ class Truth:
     winner: int | None
     certain: bool
     place: str | None
-    fouls: int = 1
+    fouls: int
+    """Those of the first seat. Where the tracker was not sure whose it was, nobody is charged."""
 
     @property
     def counts(self):
@@ -117,13 +118,13 @@ class Evening(RuleBasedStateMachine):
                 table.feed(replace(move, t=table.t, decided=table.t))
             if not isinstance(move, Opening):
                 table.books.catch_up()
-        self.note(table.game.id, Truth(players, winner, sure, "friendly" if at else "match"))
+        self.note(table.game.id, Truth(players, winner, sure, "friendly" if at else "match", int(sure)))
 
     @rule(winner=seats, sure=yes_or_no)
     def upload(self, winner, sure):
         game = f"video-{len(self.truths)}"
         games.create(Record(game, Rules(deal=DEAL)).plus(*self.moves(winner, sure)), "video")
-        self.note(game, Truth((), winner, sure, None))
+        self.note(game, Truth((), winner, sure, None, int(sure)))
 
     @precondition(lambda self: any(not (truth.place or truth.players) for truth in self.truths.values()))
     @rule(swapped=yes_or_no, undo=yes_or_no)
