@@ -1,14 +1,10 @@
 import io
 import json
-from dataclasses import replace
 
 import pytest
 
 from referee.cli.commands.demo import DEAL
 from referee.cli.main import main
-from referee.club import results
-from referee.club.records import Share
-from referee.errors import RefereeError
 from tests.club.helpers import FIVE, played
 
 
@@ -189,6 +185,16 @@ def test_a_recording_counts_once_and_in_one_match_only(referee, club, demo_video
     (game,) = club.match("Ann").games
     assert [(share.player, share.fouls) for share in game.shares] == [("Bo", 0), ("Ann", 1)]
     club.create()
-    with pytest.raises(RefereeError, match="already counts for Bo and Ann"):
-        again = replace(game, contest=club.standing.contest.id, shares=(Share("Bo"), Share("Cy")))
-        club.do(lambda store, _: results.count_recorded(store, [again], False))
+    assert "already counts for Bo and Ann" in referee("tournament", "video", demo_video, "Bo", "Cy", code=2)
+
+
+def test_the_last_change_and_an_old_merge_are_undone(referee, club):
+    for players in (["Ann", "Bo"], ["Anne", "Bo"]):
+        referee("match", "new", *players), referee("match", "game", players[0])
+    assert "Add --yes" in referee("players", "Anne", "--rename", "Ann", code=2)
+    referee("players", "Anne", "--rename", "Ann", "--yes")
+    assert "Before: Ann won. Now: Bo won" in referee("match", "game", "Bo", "--number", 1, typed="n\n", code=2)
+    referee("match", "game", "Bo", "--number", 1)
+    assert (referee("club", "undo"), club.wins) == ("Undone: a game (Ann and Bo).\n", {"Ann": 2})
+    referee("players", "Ann", "--separate")
+    assert club.wins == {"Ann": 1, "Anne": 1}
