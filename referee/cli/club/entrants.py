@@ -13,12 +13,12 @@ from referee.errors import RefereeError
 
 def approved(options: Namespace) -> list[str]:
     """Names given one by one need no approval. A list is shown to a person, and refused to a script if in doubt."""
-    if len(options.names) > 1 and not options.file:
+    if len(options.entrants) > 1 and not options.file:
         if options.column:
             raise RefereeError("--column is for a list in a file or pasted in. Leave it out.")
-        return _arguments(options.names)
+        return _arguments(options.entrants)
     found = _read(_source(options), options.column)
-    players = [*(options.names if options.file else ()), *found.names]
+    players = [*(options.entrants if options.file else ()), *found.names]
     if options.yes:
         return players
     if can_ask():
@@ -46,8 +46,8 @@ def _arguments(words: list[str]) -> list[str]:
 def _source(options: Namespace) -> Callable[[str], NameList]:
     if options.file:
         return partial(name_lists.from_file, options.file)
-    if options.names:
-        return partial(name_lists.from_text, options.names[0])
+    if options.entrants:
+        return partial(name_lists.from_text, options.entrants[0])
     if not can_ask():
         return partial(name_lists.from_text, name_lists.decode(sys.stdin.buffer.read()) if sys.stdin else "")
     print("Type or paste the names, one a line, and end with an empty line.", file=sys.stderr)

@@ -12,7 +12,7 @@ def register(commands: Commands) -> None:
     parser.set_defaults(kind="tournament")
     verbs = parser.add_subparsers(title="what to do", metavar="VERB", required=True)
     new = add_verb(verbs, "new", "draw a tournament")
-    new.add_argument("names", metavar="NAME", nargs="*", help="the first get any byes; give none to paste a list")
+    new.add_argument("entrants", metavar="NAME", nargs="*", help="the first get any byes; give none to paste a list")
     new.add_argument("--names", dest="file", metavar="FILE", type=Path, help="a text or CSV file, with one name a line")
     new.add_argument("--column", default="", help="the heading or number of the list's column that has the names")
     new.add_argument("--yes", action="store_true", help="take the list as it is read, without asking")
