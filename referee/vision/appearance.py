@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from referee.vision import inks, silhouette
@@ -13,6 +14,10 @@ MOST_HIDDEN = 0.2
 """A card that is more covered than this may have symbols out of sight, and is not named."""
 _SURELY_A_CARD = 0.9
 _ASKEW = 0.025
+_BURNT = 0.3
+"""The share of clipped paper at which a channel is burnt out."""
+_COVERAGE = 0.9
+"""How much of its ink's depth the middle of a symbol keeps, once the lens has blurred paper into it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +48,10 @@ class Appearance:
         counts = np.exp(np.log(every + 1e-4).mean(axis=0))
         counts *= every.sum(axis=1).max() / counts.sum()
         is_card = min(1.0, max(look.card.is_card for look in looks) / _SURELY_A_CARD) ** 2
-        ink_bgr, clipped = np.mean([(look.ink_bgr, look.clipped) for look in looks], axis=0)
+        ink_bgr, clipped = np.mean([(_ink_of(look), look.clipped) for look in looks], axis=0)
         plainest = max(looks, key=lambda look: look.sameness)
         return cls(
-            counts * bool(whole) * is_card, mean_ink(looks), ink_bgr, looks[-1].card.paper_bgr, clipped,
+            counts * bool(whole) * is_card, inks.to_lab(ink_bgr)[0], ink_bgr, looks[-1].card.paper_bgr, clipped,
             mean_shape(looks), plainest.sameness, *silhouette.of_look(plainest),
             is_card * max(look.legible for look in looks),
         )  # fmt: skip
@@ -54,6 +59,10 @@ class Appearance:
     @property
     def count(self) -> int:
         return int(self.counts.argmax()) + 1
+
+    @property
+    def burnt(self) -> bool:
+        return bool(self.clipped.max() >= _BURNT)
 
     @property
     def upright(self) -> bool:
@@ -82,7 +91,7 @@ class Seen:
             np.array([measure(card) for card in cards])
             for measure in (
                 lambda card: card.ink_lab, lambda card: card.shape, lambda card: card.spectrum,
-                lambda card: card.sameness, lambda card: card.legible, _burnt,
+                lambda card: card.sameness, lambda card: card.legible, lambda card: card.burnt,
             )
         )  # fmt: skip
         # An edition that turns its symbols at random has no use for both a square and a diamond.
@@ -91,8 +100,8 @@ class Seen:
     def same_ink(self, card: Appearance) -> np.ndarray:
         if not self.cards:
             return np.zeros(0)
-        apart, burnt = np.log1p(inks.distance(card.ink_lab, self._labs) ** 2), np.maximum(self._burnt, _burnt(card))
-        return self._if_legible(card, (1 - burnt) * (7.7 - 2.85 * apart) + burnt * (5.5 - 2.2 * apart))
+        apart, burnt = np.log1p(inks.distance(card.ink_lab, self._labs) ** 2), self._burnt | card.burnt
+        return self._if_legible(card, np.where(burnt, 6.0 - 2.15 * apart, 7.7 - 2.85 * apart))
 
     def same_shape(self, card: Appearance) -> np.ndarray:
         if not self.cards:
@@ -120,8 +129,16 @@ def unlike_as_they_stand(standing: np.ndarray, turned: np.ndarray) -> np.ndarray
     return np.clip(12 * (standing - turned - 0.005), 0, 0.4)
 
 
-def _burnt(card: Appearance) -> float:
-    return float(card.clipped.max())
+def _ink_of(look: Look) -> np.ndarray:
+    """The describer strengthens a faint tint, and burnt-out paper tints gray, which it then takes for brown or yellow.
+
+    So there the pixels are taken as they are.
+    """
+    if look.clipped.max() < _BURNT:
+        return look.ink_bgr
+    depth = cv2.distanceTransform((look.card.ink > 0.5).view(np.uint8), cv2.DIST_L2, 3)
+    ink = np.median(look.card.window[depth >= depth.max() / 2], axis=0) / look.card.paper_bgr
+    return np.clip(1 - (1 - ink) / _COVERAGE, 0, 1.1)
 
 
 def mean_ink(looks: Sequence[Look]) -> np.ndarray:

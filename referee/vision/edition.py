@@ -55,7 +55,7 @@ class Edition:
 
     def _ink_fits(self, card: Appearance, calibrated: Mapping[str, np.ndarray]) -> np.ndarray:
         labs = self._labs[None]
-        if card.clipped.max() > 0.3:
+        if card.burnt:
             gains = np.exp(_OVERLOADS * np.minimum(1, 2 * card.clipped))
             labs = inks.to_lab(np.minimum(1, self._inks * gains[:, None])).reshape(len(gains), -1, 3)
         fits = np.full((len(labs), len(self._first_inks) + 1), _ANY_INK)

@@ -149,7 +149,7 @@ class Reader:
         game = self._game
         if self._now is game and not self._only and table_deck.is_whole(game):
             deck = table_deck.without_strays(game, self._shown())
-            fair = np.mean([card.clipped.max() < 0.5 for card in game.cards]) > 0.5
+            fair = np.mean([not card.burnt for card in game.cards]) > 0.5
             if fair and game.learnt is None and not any(_covers(edition.deck, deck) for edition in self._editions[1:]):
                 self._editions = [*self._editions, _learnt(self._keep(replace(deck, name=deck_shelf.FROM_PLAY)))]
                 self.profile = self._profile

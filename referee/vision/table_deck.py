@@ -18,7 +18,7 @@ def shown_by(naming: Naming, known: Deck) -> Deck:
     colors, shapes = {}, {}
     for group, name in enumerate(naming.names[COLOR]):
         cards = naming.typical(COLOR, group)
-        fair = [card for card in cards if card.clipped.max() < 0.5]
+        fair = [card for card in cards if not card.burnt]
         measured = np.array([card.ink_bgr for card in (fair or cards)[:_MOST_INKS]])
         colors[name] = measured if fair else known.inks.get(name, measured)
     for group, name in enumerate(naming.names[SHAPE]):
