@@ -26,6 +26,10 @@ _RENAMED = 10.0
 """The log odds by which other names must fit better, since some renaming or other always helps a little."""
 _NAMES_ALONE, _OVERTURNED = 0.99, 0.9
 """How often cards differ whose names do, if no film compared them, and if the game named one otherwise."""
+_LIFTED_TOGETHER = 0.03
+"""How often a card that nobody saw is taken back with the one on top of it."""
+_NO_SIGN = 0.01
+"""With less doubt of the next card than this, nothing says when a card came that went unseen."""
 _A_PILE = 4
 """So many cards in one place were dealt there on purpose."""
 _DROPPED = 3
@@ -135,9 +139,10 @@ def _changes(pile: PileCheck, hiding: float) -> Iterator[Change]:
             yield Revision(key, fact, belief)
         elif not laid:
             t, (direct, unseen, distinct) = times[card], pile.link(below, card, hiding)
+            seat, theirs = _whose(pile, t)
             move = Placement(
-                t, t, key.pile, None, Sighting(belief, (), t), direct=direct, distinct=distinct, played=there,
-                seat_chance=0.0, unseen=unseen,
+                t, t, key.pile, seat, Sighting(belief, (), t), direct=direct, distinct=distinct, played=there,
+                seat_chance=theirs, unseen=unseen,
             )  # fmt: skip
             yield Insertion(key.move, move, fact, keys[below])
         elif _left_to_the_game(pile, below, card):
@@ -149,6 +154,19 @@ def _changes(pile: PileCheck, hiding: float) -> Iterator[Change]:
                 caution=None if None in (card.second, below.second) else "",
             )  # fmt: skip
         below = card
+
+
+def _whose(pile: PileCheck, t: float) -> tuple[str | None, float]:
+    """A card that was covered at once was mostly the other player's, as far as the quick cards of this game bear out."""
+    seats, moves = pile.state.seats, [card.placement for card in pile.laid if card.placement and card.landed_t]
+    cover = next((move for move in moves if 0 < move.t - t < 1.01 * _COVERED_S), None)
+    if len(seats) > 2 or not cover or cover.seat not in seats or (cover.direct or 0.0) > 1 - _NO_SIGN:
+        return None, 0.0
+    seen = [(card.placement, card.beneath.placement) for card in pile.state.cards if card.beneath]
+    quick = [a.seat != b.seat for a, b in seen if a and b and a.t - b.t < 2 * _COVERED_S and a.seat and b.seat]
+    others = (sum(quick) + 3) / (len(quick) + 4)
+    chance = others * cover.seat_chance + (1 - others) * (1 - cover.seat_chance)
+    return seats[1 - seats.index(cover.seat)], chance
 
 
 def _left_to_the_game(pile: PileCheck, below: Move, card: Move) -> bool:
@@ -172,13 +190,13 @@ def _not_in_the_pile(pile: PileCheck, card: Laid, below: Move, beneath: Key) -> 
             yield Lift(card.key, (card.t + 2 * min(later_t, default=card.t + 1)) / 3, _LIKELY)
         elif card.facts.landing.source != "said":
             yield Deletion(card.move)
-    elif card.beneath.key == beneath and below.second is not None:
+    elif pile.lies(card.beneath) and below.second is not None:
         # A card that lay unseen beneath it would still be in the pile, unless the two were lifted together.
-        unseen = 0.1 * move.unseen + 1 - pile.chance_of_top(below, pile.laid.index(card))
-        direct = max(played - unseen, move.direct or 0.0)
+        on_top, as_seen = pile.chance_of_top(below, pile.laid.index(card)), card.beneath.key == beneath
+        direct = max(played * on_top * (1 - _LIFTED_TOGETHER * move.unseen), as_seen * (move.direct or 0.0))
         under, distinct = pile.belief(below), move.distinct
         if distinct is None or card.beneath.card != under.card:
-            trust = _NAMES_ALONE if card.beneath.card in (None, under.card) else _OVERTURNED
+            trust = _OVERTURNED if as_seen and card.beneath.card not in (None, under.card) else _NAMES_ALONE
             distinct = trust * card.belief.chances(under, pile.state.rules.matches)[1]
         yield Revision(card.key, _LIKELY, beneath=beneath, direct=direct, unseen=0.0, distinct=distinct)
 

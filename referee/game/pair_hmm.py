@@ -40,11 +40,8 @@ class Move(NamedTuple):
     real: bool
 
 
-class _Edge(NamedTuple):
-    start: _Node
-    end: _Node
-    weight: float
-    move: Move
+_Edge = tuple[_Node, _Node, float, Move]
+"""From which node to which, with what weight, and by which move."""
 
 
 class Alignment:
@@ -64,10 +61,11 @@ class Alignment:
         self.best = self._likeliest(ends)
 
     def _chance(self, edge: _Edge) -> float:
-        return self._forward[edge.start] * edge.weight * self._backward[edge.end]
+        start, end, weight, _ = edge
+        return self._forward[start] * weight * self._backward[end]
 
     def chance(self, made: Callable[[Move], bool]) -> float:
-        return min(1.0, sum(self._chance(edge) for edge in self._edges if made(edge.move)))
+        return min(1.0, sum(self._chance(edge) for edge in self._edges if made(edge[3])))
 
     def chance_in_turn(self, card: Callable[[Move], bool], then: Callable[[Move], bool]) -> float:
         """The chance of a real card of the one kind and then a move of the other, with no card between them."""
@@ -96,21 +94,22 @@ def _lattice(a: Listing, b: Listing, alike: Sequence[Sequence[float]]) -> tuple[
     forward: dict[_Node, float] = {(0, 0, 0): 1.0}
     rows, columns = len(a.real), len(b.real)
     for i in range(rows + 1):
-        least = _BEAM * max(forward.get((i, j, 0), 0.0) for j in range(columns + 1))
+        least = _BEAM * max(forward.get((i, j, 0), 0.0) for j in range(columns + 1)) * (i < rows)
         for j in range(columns + 1):
             for left_out in range(3):
-                if (reached := forward.get(node := (i, j, left_out), 0.0)) <= least:
+                if not (reached := forward.get(node := (i, j, left_out))):
                     continue
-                least, onward = max(least, reached * _BEAM), []
+                onward: list[tuple[_Node, float, tuple[int | None, int | None, bool]]] = []
                 if i < rows and j < columns:
-                    onward.append(((i + 1, j + 1, 0), a.real[i] * b.real[j] * alike[i][j], Move(i, j, True)))
+                    onward.append(((i + 1, j + 1, 0), a.real[i] * b.real[j] * alike[i][j], (i, j, True)))
                 if i < rows:
-                    onward.append(((i + 1, j, 2), a.real[i] * b.gaps[j][left_out == 2], Move(i, None, True)))
-                    onward.append(((i + 1, j, left_out), a.false[i], Move(i, None, False)))
+                    onward.append(((i + 1, j, 2), a.real[i] * b.gaps[j][left_out == 2], (i, None, True)))
+                    onward.append(((i + 1, j, left_out), a.false[i], (i, None, False)))
                 if j < columns:
-                    onward.append(((i, j + 1, 1), b.real[j] * a.gaps[i][left_out == 1], Move(None, j, True)))
-                    onward.append(((i, j + 1, left_out), b.false[j], Move(None, j, False)))
+                    onward.append(((i, j + 1, 1), b.real[j] * a.gaps[i][left_out == 1], (None, j, True)))
+                    onward.append(((i, j + 1, left_out), b.false[j], (None, j, False)))
                 for end, weight, move in onward:
-                    edges.append(_Edge(node, end, weight, move))
-                    forward[end] = forward.get(end, 0.0) + reached * weight
+                    if reached * weight > least:
+                        edges.append((node, end, weight, Move(*move)))
+                        forward[end] = forward.get(end, 0.0) + reached * weight
     return edges, forward
