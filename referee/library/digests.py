@@ -22,7 +22,6 @@ class Digest:
     end: End | None
     seats: tuple[str, ...]
     names: tuple[str, ...]
-    player_ids: tuple[str, ...]
     fouls: int
     corrections: int
     score: OwnScore | None
@@ -49,7 +48,7 @@ def digest_of(game_id: str) -> Digest | None:
         return None
     fouls = sum(laid.play.late is None for laid in state.fouls if laid.play)
     corrections = sum(not isinstance(said, SetUp | DealtOut | Reviewed) for said in state.record.standing.values())
-    digest = Digest(state.end, state.seats, state.names, state.player_ids, fouls, corrections, own_score(state))
+    digest = Digest(state.end, state.seats, state.names, fouls, corrections, own_score(state))
     with suppress(RefereeError), replacing(cache) as draft:
         draft.write_bytes(msgspec.json.encode(_Cached(stamp, digest), enc_hook=lambda number: number.item()))
     return digest

@@ -12,6 +12,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from referee.causes import cause_of
 from referee.errors import RefereeError
 from referee.game.events import Event
 from referee.game.moves import Move
@@ -131,6 +132,6 @@ def read_bug_report(path: Path, folder: Path) -> BugReport:
             about["note"], made_by, about["command"], starts_s, calls, moves, said, folder / "clip.mp4", settings
         )
     except OSError as error:
-        raise RefereeError(f"Cannot open {path}: {error.strerror}. Check the name.") from error
+        raise RefereeError(f"Cannot open {path}: {cause_of(error)}. Check the name.") from error
     except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError) as error:
         raise RefereeError(f"{path} is damaged, or is not a bug report. Ask for it again.") from error

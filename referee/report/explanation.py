@@ -9,7 +9,18 @@ from referee.game.facts import Fact
 from referee.game.moves import Opening, Placement
 from referee.game.span import CutOff
 from referee.game.state import Laid
-from referee.game.statements import Action, AddCard, CardsLeft, Edit, SetResult, SetUp, Strike, Stuck
+from referee.game.statements import (
+    Action,
+    AddCard,
+    CardsLeft,
+    DealtOut,
+    Edit,
+    Reviewed,
+    SetResult,
+    SetUp,
+    Strike,
+    Stuck,
+)
 from referee.messages import _, joined, listed
 from referee.report import findings
 from referee.report.case import Case, Game
@@ -21,6 +32,11 @@ _HAD_CALLED = {
     "unverified": _("The referee had made no call."),
     "reset": _("The referee had taken it for a reset."),
     "check": _("The referee had asked the players to look under the card."),
+}
+_NO_CORRECTIONS: dict[type, str] = {
+    SetUp: _("The players or the rules were set."),
+    DealtOut: _("The piles were dealt out again and checked."),
+    Reviewed: _("Every card was checked."),
 }
 
 
@@ -107,13 +123,15 @@ def remarks(game: Game) -> list[Remark]:
             continue
         move = getattr(said, "move", -1)
         t = record.moves[move].t - game.offset_s if move >= 0 else None
-        if text := _said(game, said):
-            found.append(Remark(t, _("{sentence} (Said {where}.)", sentence=text, where=_where(said)), said))
+        if _said(game, said):
+            found.append(Remark(t, in_words(game, said), said))
     return found
 
 
-def _where(said: Action) -> str:
-    return words.said_where(Fact("said", said.by))
+def in_words(game: Game, said: Action) -> str:
+    """Any statement, with where it was made."""
+    sentence = _said(game, said) or _NO_CORRECTIONS.get(type(said)) or _("The result goes by the count.")
+    return _("{sentence} (Said {where}.)", sentence=sentence, where=words.said_where(Fact("said", said.by)))
 
 
 def _said(game: Game, said: Action) -> str:

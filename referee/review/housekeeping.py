@@ -5,7 +5,7 @@ from contextlib import suppress
 from referee import books
 from referee.errors import RefereeError
 from referee.files import data_folder
-from referee.library import games, old_folders, videos
+from referee.library import old_folders, videos
 from referee.messages import ngettext
 
 
@@ -17,16 +17,12 @@ def open_library() -> None:
             books.check()
 
 
-def counted_games() -> set[str]:
-    return {game_id for game_id in games.ids() if books.entry(game_id)}
-
-
 def start_up() -> str:
     """Also sweeps up what a kill left, and drops old uploads. Gives a sentence for the user if a video went."""
     open_library()
     with suppress(RefereeError):
         videos.sweep()
-        if dropped := videos.drop_old_uploads(counted_games()):
+        if dropped := videos.drop_old_uploads(books.counted()):
             return ngettext(
                 "The copy of {n} uploaded video was deleted after {days} days. Its calls and result are kept.",
                 "The copies of {n} uploaded videos were deleted after {days} days. Their calls and results are kept.",

@@ -1,9 +1,11 @@
 """The slow work of a review. Each task writes only in its scratch folder, and moves what lasts out at the end."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from referee import books
 from referee.errors import RefereeError
 from referee.files import data_folder
 from referee.game.events import Alert
@@ -83,6 +85,8 @@ def _keep(record: Record, footage: Footage, sha256: str, opening: int, reader: R
     if not games.exists(record.id):
         decks.save_deck(record.id, reader.deck)
         games.create(record, "video", games.video_game_name(sha256, opening), footage=footage)
+        with suppress(RefereeError):  # The club may know this game already, and its deal.
+            books.sync(record.id)
     elif not games.load(record.id).video:
         games.append(record.id, [footage])
 

@@ -18,7 +18,7 @@ from referee.game.rules import Rules
 from referee.game.statements import Edit, Strike
 from referee.library import clock, digests, folders, games, shelf, videos
 from referee.review import tasks
-from referee.review.housekeeping import counted_games, start_up
+from referee.review.housekeeping import start_up
 from tests.replay.scripts import followed, opening, put
 
 STORED = Path(__file__).parent / "stored"
@@ -169,7 +169,7 @@ def test_deleting_leaves_no_footage_and_no_game_of_that_video(sample):
 def test_a_game_that_counts_in_the_club_loses_only_its_video(record):
     record(GAME, Rules(deal=(2, 5)))
     books.sync("scripted")
-    videos.delete(shelf.find("scripted"), counted_games())
+    videos.delete(shelf.find("scripted"), books.counted())
     assert filmed() == [] and books.entry("scripted").counts and games.load("scripted").state.decided
 
 

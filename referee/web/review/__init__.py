@@ -14,11 +14,11 @@ from referee.web.review.reviewing import ReviewRoutes
 from referee.web.review.work import WorkRoutes
 
 
-def add_routes(app: web.Application, _club: object = None) -> None:
+def add_routes(app: web.Application) -> None:
     jobs, arrivals = Jobs(), Arrivals()
     lists = GameLists(jobs, arrivals)
 
-    async def tidy(_app: web.Application, _club: object = None) -> AsyncIterator[None]:
+    async def tidy(_app: web.Application) -> AsyncIterator[None]:
         lists.news = await asyncio.to_thread(start_up)
         yield
         arrivals.drop_silent(for_s=0)

@@ -6,12 +6,12 @@ from typing import Any
 
 from aiohttp import web
 
+from referee import books
 from referee.errors import RefereeError
 from referee.library import shelf, videos
 from referee.library.digests import running_score
 from referee.library.shelf import Shelved
 from referee.review import uploads
-from referee.review.housekeeping import counted_games
 from referee.review.jobs import Jobs
 from referee.review.summary import summaries
 from referee.review.uploads import Arrivals
@@ -52,7 +52,7 @@ class GameLists:
 
     def _delete_with_its_work(self, game: Shelved) -> None:
         self._jobs.forget({game.id, *(other.id for other in shelf.shelf() if game.folder == other.folder is not None)})
-        videos.delete(game, counted_games())
+        videos.delete(game, books.counted())
 
     @refusing
     async def _keep(self, request: web.Request) -> web.StreamResponse:
@@ -66,6 +66,6 @@ def page_of_games(number: int) -> dict[str, Any]:
     pages = max(1, -(-len(games) // _GAMES_ON_A_PAGE))
     number = min(max(1, number), pages)
     with suppress(RefereeError):  # A club that cannot be opened need not hide the games.
-        counted = counted_games()
+        counted = books.counted()
     rows = summaries(games[(number - 1) * _GAMES_ON_A_PAGE : number * _GAMES_ON_A_PAGE])
     return {"rows": rows, "page": number, "pages": pages, "counted": counted, "score": running_score(games)}

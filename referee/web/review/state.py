@@ -12,7 +12,7 @@ from referee.game.statements import Strike
 from referee.library.games import StoredGame
 from referee.messages import _, listed, seat_name
 from referee.report.case import Game
-from referee.report.explanation import explain, remarks
+from referee.report.explanation import explain, in_words, remarks
 from referee.report.result import deal_is_in_doubt, result_of
 from referee.review import preview
 from referee.web.plays import Json, game_json
@@ -36,6 +36,7 @@ def review_json(stored: StoredGame) -> Json:
             if isinstance(remark.said, Strike) and remark.t is not None
         ),
     ]
+    undoable = state.record.undoable
     alerts = [event.message for event in state.events if isinstance(event, Alert) and event.code in _LOST_FOOTAGE]
     return {
         **shared,
@@ -48,7 +49,7 @@ def review_json(stored: StoredGame) -> Json:
         "reasons": result.detail,
         "warnings": list(dict.fromkeys(alerts)),
         "likely_deal": _likely_deal(state) if deal_is_in_doubt(state) else None,
-        "checked": state.checked,
+        "undoes": None if undoable is None else in_words(game, state.record.standing[undoable]),
         "score": score and _("On your table: {score}.", score=score.words()),
     }
 

@@ -114,7 +114,7 @@ export function setResult(game) {
 export function cardsLeft(game) {
   const fields = game.players.map(({ left }) => el("input", { type: "number", min: 0, max: 60, value: left, required: true, inputmode: "numeric" }));
   open(_("Count the cards left"), [
-    el("p", { class: "muted" }, _("Count each player's hand and draw pile together. These numbers are the referee's count.")),
+    el("p", { class: "muted" }, _("Count each player's hand and draw pile together. The numbers filled in are the referee's own count.")),
     game.players.map(({ name }, i) => el("label", {}, fields[i], el("bdi", {}, name))),
   ], () => finish({ do: "left", game: game.id, left: fields.map(({ value }) => Number(value)) }));
 }

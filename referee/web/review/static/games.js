@@ -6,12 +6,13 @@ import { _ } from "/static/language.js";
 import { ask, complain, follow, working } from "./work.js";
 
 function askToDelete(path, button) {
-  const parts = [
-    ...[...button.closest("li").querySelectorAll("h3, p")].map((part) => el("p", { class: "about" }, [...part.cloneNode(true).children].map((each) => el("span", {}, each.textContent)))),
-    el("p", {}, "counted" in button.dataset
+  const item = button.closest("li");
+  const loss = !("filmed" in button.dataset)
+    ? _("Its calls and corrections are deleted for good.")
+    : "counted" in button.dataset
       ? _("The referee's copy of the video is deleted for good. The calls stay, because the game counts in the club.")
-      : _("The referee's copy of the video is deleted for good, with every game and correction in it.")),
-  ];
+      : _("The referee's copy of the video is deleted for good, with every game and correction in it.");
+  const parts = [el("b", {}, item.querySelector("h3").textContent), item.querySelector(".about").cloneNode(true), el("p", {}, loss)];
   open(_("Delete this game?"), parts, () => ask("DELETE", path).then(() => location.reload(), (error) => refuse(error.message)));
   document.querySelector("dialog .primary").textContent = _("Delete");
 }

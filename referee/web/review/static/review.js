@@ -18,7 +18,7 @@ const { game: id, job: pilesJob } = byId("review").dataset;
 const path = `/games/${encodeURIComponent(id)}`;
 let game;
 let chosen = null;
-let sending = false;
+let sending = null;
 
 const current = () => game.rows.find((row) => row.id === chosen);
 const after = (test) => game.rows.slice(game.rows.indexOf(current()) + 1).find(test) ?? game.rows.find(test);
@@ -28,17 +28,18 @@ const disputed = (row) => DISPUTED.includes(row.kind);
 // A second click while the first is on its way does nothing.
 async function say(command) {
   if (sending) return;
-  sending = true;
+  sending = command;
   await send(command).catch(complain);
-  sending = false;
+  sending = null;
 }
 
 // Once a doubt is settled, the next one comes up.
 async function answered(response) {
-  const wasInDoubt = current()?.matters;
+  const [wasInDoubt, { undoes }] = [current()?.matters, game];
   game = await response.json();
   complain(null);
-  byId("saved").textContent = [_("Saved."), game.counted].join(" ");
+  const undone = sending?.do === "undo" && game.can_redo;
+  byId("saved").textContent = [undone ? _("Undone: {what}", { what: undoes }) : _("Saved."), game.counted].join(" ");
   render();
   if (wasInDoubt && !current().matters) choose(after(inDoubt));
 }
@@ -106,7 +107,7 @@ function render() {
   if (!current()) chosen = game.rows[0].id;
   byId("result").textContent = game.result;
   byId("reasons").textContent = game.reasons;
-  byId("undo").disabled = !game.can_undo;
+  Object.assign(byId("undo"), { disabled: !game.can_undo, title: game.undoes ?? "" });
   byId("redo").disabled = !game.can_redo;
   byId("next").disabled = !game.rows.some(disputed);
   draw("warnings", game.warnings, () => game.warnings.map((warning) => el("p", { class: "error" }, warning)));
