@@ -301,11 +301,14 @@ class Judge:
         return replace(play, verdict="unverified", reason=None, late=None, doubt="maybe-reset", check=check)
 
     def _rule(self, layer: Layer) -> Play:
-        over = self._chance_of_being_over(layer)
-        stopped = self.stop is not None and self.stop.excuses(layer, self.piles)
-        doubted = over > (_SURELY_OVER if layer.t - self._last_card_t < _PLAYING_ON_S else _MAYBE_OVER)
-        play = verdicts.ruled(layer, self.rules, "stopped" if stopped else "maybe-over" if doubted else None)
-        play = replace(play, check=None) if stopped or over > _SURELY_OVER else play
+        play = verdicts.ruled(layer, self.rules, None)
+        if play.verdict == "illegal" or play.check:
+            over = self._chance_of_being_over(layer)
+            if self.stop and self.stop.excuses(layer, self.piles):
+                play = replace(verdicts.ruled(layer, self.rules, "stopped"), check=None)
+            elif over > (_SURELY_OVER if layer.t - self._last_card_t < _PLAYING_ON_S else _MAYBE_OVER):
+                play = verdicts.ruled(layer, self.rules, "maybe-over")
+                play = replace(play, check=None) if over > _SURELY_OVER else play
         return verdicts.as_people_say(play, self._said.get(play.move))
 
     def _chance_of_being_over(self, layer: Layer) -> float:

@@ -6,7 +6,6 @@ from datetime import date, datetime
 import jinja2
 from markupsafe import Markup
 
-from referee.languages.stored import recognised
 from referee.languages.viewer import LANGUAGES, language, pieces, translated
 from referee.messages import Message, Phrase, color_name, phrase, seat_name, shape_name
 
@@ -24,7 +23,7 @@ def translating(templates: jinja2.Environment) -> jinja2.Environment:
         shape_name=shape_name,
         seat_name=seat_name,
     )
-    templates.filters.update({each.__name__: _per_viewer(each) for each in (translated, recognised, day, decimal)})
+    templates.filters.update({each.__name__: _per_viewer(each) for each in (translated, day, decimal)})
     return templates
 
 

@@ -7,7 +7,6 @@ import pytest
 from referee.game import words
 from referee.game.cards import Card
 from referee.languages import LANGUAGES, catalogue, speaking, translated
-from referee.languages.stored import recognised
 from referee.languages.update import extract
 from referee.messages import _, capitalised, ngettext
 
@@ -66,9 +65,3 @@ def test_a_german_card_takes_the_case_of_its_sentence():
         assert translated(played) == "Oben legte einen roten Stern auf eine ungelesene Karte."
         on = _("{card} on {beneath}.", card=star, beneath=star)
         assert translated(capitalised(on)) == "Ein roter Stern auf einen roten Stern."
-
-
-def test_a_warning_that_was_stored_in_english_is_translated():
-    stored = "The video is damaged from 0:03.0 to 0:04.5. Cards played then were not seen."
-    with speaking("es"):
-        assert translated(recognised(stored)).startswith("El vídeo está dañado de 0:03.0 a 0:04.5. ")
