@@ -35,7 +35,7 @@ class Bookkeeper:
 
     def __init__(self, table: LiveTable, club: books.Table) -> None:
         self.scorer, self.scribe = Scorer(club), Scribe(self._heard, table.forget)
-        self._table, self._woken, self._closing = table, threading.Event(), False
+        self._table, self._club, self._woken, self._closing = table, club, threading.Event(), False
         self._decks: WeakKeyDictionary[Game, Deck] = WeakKeyDictionary()
         self._trouble, self._must_reckon, self._reckoned_at = "", True, time.monotonic()
         self._thread = threading.Thread(target=self._work, name="bookkeeper", daemon=True)
@@ -111,18 +111,19 @@ class Bookkeeper:
             self._decks[game] = game.deck
 
     def _reckon(self, saved: list[Game]) -> None:
-        table = self._table
+        table, seated = self._table, self._table.lineup.names
+        today, seated_today = books.todays_names(), self._club.current(seated)
         with table.lock:
-            names = {name for game in saved for name in game.record.set_up.names} | set(table.lineup.names)
-        given = sorted(filter(None, names))
-        renamed = {old: new for old, new in zip(given, given, strict=True) if old != new}
-        with table.lock:
-            table.rename(renamed)
+            for game in saved:
+                names = zip(game.record.set_up.names, today.get(game.id, ()), strict=False)
+                game.renamed = {old: new for old, new in names if old != new and not game.earlier}
+            if table.lineup.names == seated:
+                table.lineup.names = seated_today
             players, next_players = table.players, table.next_game()[1]
         self.scorer.reckon(players, next_players)
 
     def _heard(self, game: Game, stored: StoredGame, is_earlier: bool) -> None:
-        earlier = stored.state if is_earlier else None
+        earlier = books.named(stored.state) if is_earlier else None
         with self._table.lock:
             self._table.hear(game, stored.record.statements, earlier)
 

@@ -13,6 +13,7 @@ from functools import partial
 
 import av
 
+from referee import books
 from referee.causes import cause_of
 from referee.errors import RefereeError
 from referee.files import data_folder
@@ -116,7 +117,7 @@ class Recorder:
     def _check_room(self) -> None:
         if time.monotonic() - self._room_at > _ROOM_S:
             self._room_at = time.monotonic()
-            room = videos.make_room(self._cap_bytes)
+            room = videos.make_room(self._cap_bytes, counted=books.counted())
             if room.dropped:
                 self._warn("videos-dropped", room.message)
             if not room.fits:

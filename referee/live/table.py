@@ -158,6 +158,13 @@ class LiveTable:
         winners = [state.winner for state in states if state.decided and state.names == names]
         return tuple(map(winners.count, range(len(names)))) or None
 
+    def score(self, game: Game) -> str:
+        """The match's or the evening's, in words, for the game on the screen."""
+        if match := self.scorer.scores.get(game.id):
+            return match.summary
+        wins = self.evening()
+        return voice.running_score(game.state, wins) if wins and sum(wins) > 1 else ""
+
     def watch_file(self, path: Path | None) -> None:
         """Says that the pictures now come from that file, or with None from a camera. Call it without the lock.
 
@@ -267,7 +274,7 @@ class LiveTable:
             self.recap_due, (game, in_full) = None, due
             if game is self.game and game.state.end:
                 first = sum(each.ended_at is not None for each in self.games) == 1 and game.origin == "table"
-                self.announcer.recap(game.state, self._score(game), in_full, first)
+                self.announcer.recap(game.state, self.score(game), in_full, first)
         if (fixture := self.fixture) and (not fixture_before or fixture_before.players != fixture.players):
             self.announcer.say(Announcement("", voice.next_match(fixture)))
         self.seat_afresh()
@@ -300,12 +307,6 @@ class LiveTable:
             for seen in old.observations[1:]:
                 if not isinstance(seen, Call | Tick):
                     game.follower.feed(seen)
-
-    def rename(self, renamed: dict[str, str]) -> None:
-        """Players have been renamed under Club."""
-        for game in self.games:
-            game.renamed = renamed
-        self.lineup.names = tuple(renamed.get(name, name) for name in self.lineup.names)
 
     def forget(self, game: Game) -> None:
         """It has been deleted from the library. Any thread may call this."""
@@ -453,12 +454,6 @@ class LiveTable:
             self._call_foul(game, fouls[-1].move)
         if not game.gathered:
             self._rest_when_over(game)
-
-    def _score(self, game: Game) -> str:
-        if match := self.scorer.scores.get(game.id):
-            return match.summary
-        wins = self.evening()
-        return voice.running_score(game.state, wins) if wins and sum(wins) > 1 else ""
 
     def _alert(self, alert: Alert) -> None:
         self.alert = alert

@@ -8,6 +8,7 @@ from referee.game.events import CardEvent, Ruling
 from referee.game.record import Whistle
 from referee.game.state import Laid, State
 from referee.live import recap, voice
+from referee.live.game import Game
 from referee.live.pile_check import HOW, PileCheck
 from referee.live.table import LiveTable
 from referee.messages import _, joined
@@ -36,7 +37,7 @@ def banner(table: LiveTable) -> Json:
     if (check := table.check) and check.stage != "done":
         return _checking(check)
     if game and game.state.end:
-        return _result(game.state, table)
+        return _result(game, table)
     if game is None or not (game.begun or game.state.stall):
         return _aiming(table)
     return _in_play(game.state, table)
@@ -56,15 +57,24 @@ def _reasons(table: LiveTable) -> list[str]:
     return list(dict.fromkeys(filter(None, reasons)))
 
 
-def _result(state: State, table: LiveTable) -> Json:
+def _result(game: Game, table: LiveTable) -> Json:
+    state = game.state
     assert state.end
     if recap.is_in_question(state):
         guess = "" if state.end.result == "unfinished" else words.outcome(state).what
         text = joined([guess, _("It counts once you answer, now or later.")])
         return {"kind": "unsure", "title": _("Who won?"), "text": text}
-    ended = table.health.camera == "ended"
-    text = _("The video has ended.") if ended else _("Deal and flip for a rematch.")
-    return {"kind": "end" if state.decided else "void", "title": words.result(state.end, state.named), "text": text}
+    onward = _("The video has ended.") if table.health.camera == "ended" else _rematch(table)
+    kind, score = ("end", table.score(game)) if state.decided else ("void", "")
+    return {"kind": kind, "title": words.result(state.end, state.named), "text": joined([score, onward])}
+
+
+def _rematch(table: LiveTable) -> str:
+    """The scoreboard still shows the last game, so an uneven deal is spelt out."""
+    rules, names = table.next_game()
+    uneven = rules.deal and len(set(rules.deal)) > 1 and len(names) == len(rules.deal) and all(names)
+    deal = voice.sentence(voice.deal(names, rules.deal)) if uneven and rules.deal else None
+    return joined([None if table.fixture else _("Deal and flip for a rematch."), deal])
 
 
 def _checking(check: PileCheck) -> Json:
@@ -88,7 +98,7 @@ def _aiming(table: LiveTable) -> Json:
         return {"kind": "aiming", "title": title, "text": joined(reasons)}
     if not health.quads:
         text = _("The game starts when you flip your first cards in view of the camera.")
-        return {"kind": "aiming", "title": _("Deal, and flip together"), "text": text}
+        return {"kind": "aiming", "idle": True, "title": _("Deal, and flip together"), "text": text}
     if not readiness.ready or _reasons(table):
         return {"kind": "aiming", "title": _("Checking the cards…"), "text": _("Leave them lying face up.")}
     return {"kind": "ready", "title": _("Go") if table.playing else _("Ready"), "text": _("The cards can be read.")}

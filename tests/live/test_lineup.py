@@ -2,6 +2,8 @@
 
 import pytest
 
+from referee import books
+from referee.club import organising
 from referee.errors import RefereeError
 from referee.game.rules import Rules
 from referee.library import games
@@ -144,3 +146,13 @@ def test_players_whom_the_table_test_seats_keep_their_own_cards(script, seated, 
     table = script(Rules(deal=(36, 24)))
     table.table.lineup.reseat(seated, None)
     assert (table.state["next"]["names"], table.state["next"]["deal"]) == (seated, deal)
+
+
+def test_a_player_who_is_renamed_under_club_is_renamed_at_the_table(script):
+    table = script(SHORT)
+    table.win("bottom")
+    with books.writing() as store:
+        organising.rename(store, "Ann", "Anna", confirmed=False)
+    eventually(lambda: table.state["banner"]["title"] == "Anna wins")
+    table.win("bottom")
+    assert table.spoken[-1] == "Tonight, Anna leads 2 to 0." and books.known_players() == ["Anna", "Bo"]

@@ -25,7 +25,7 @@ from playwright.sync_api import expect
 from benchmark.loopback import jpeg
 from calibration.readiness_watch import LEARNING_PAGE, LIGHT_PAGE, ReadinessWatch
 from fixtures.rooms import Spread
-from referee.club.scorebook import Scorebook
+from referee import books
 from referee.errors import RefereeError
 from referee.game.cards import Card
 from referee.game.rules import Rules
@@ -93,7 +93,7 @@ class Visitor:
 
 @pytest.fixture
 def site(monkeypatch):
-    cameras, club = Cameras(), Scorebook()
+    cameras, club = Cameras(), books.Table()
     monkeypatch.setattr(camera, "cameras", cameras.listed)
     monkeypatch.setattr(camera.Camera, "connect", lambda self: cameras.connect(self.label))
     chosen = settings.Settings(record=True, names=["Ann", "Bo"])

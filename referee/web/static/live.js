@@ -56,7 +56,7 @@ function render() {
   const asking = QUESTIONS.includes(banner.kind);
   const inviting = Boolean(session.invitations.phone) && ["waiting", "lost"].includes(health.camera);
   const welcoming = drawWelcome(state);
-  document.getElementById("banner").className = banner.kind;
+  Object.assign(document.getElementById("banner"), { className: banner.kind, hidden: banner.kind === "playing" || (welcoming && Boolean(banner.idle)) });
   document.getElementById("view").className = health.camera === "waiting" ? "blank" : health.camera === "lost" || !connected ? "dim" : "";
   for (const [name, holds] of Object.entries({ details, inviting, welcoming, racing: Boolean(game?.playing && game.begun) })) document.body.classList.toggle(name, holds);
   draw("call", banner, () => [

@@ -38,12 +38,15 @@ export function whoWon(game, keys) {
 const notice = (text, ...buttons) => el("div", { class: "notice" }, el("span", {}, text), buttons);
 const warning = (text, ...buttons) => el("div", { class: "notice warning" }, el("span", {}, "⚠ ", text), buttons);
 
-export function drawNotices({ alert, obstacles, record, waiting_match, example, unsettled, game, next }, welcoming) {
+export function drawNotices({ alert, obstacles, record, waiting_match, example, unsettled, game, next, banner }, welcoming) {
+  const checking = banner.kind === "checking";
   const silent = sound.blocked && !sound.muted && !welcoming;
   const racing = game?.playing && game.begun;
   const blind = game?.begun && obstacles; // Before the first card, the call itself says so.
-  const waiting = racing ? [] : unsettled;
-  const suggestion = !next.fixture && !racing && String(next.suggestion?.deal) !== String(next.deal) && next.suggestion;
+  const waiting = racing || checking ? [] : unsettled;
+  const worthIt = Math.abs(next.suggestion?.deal[0] - next.deal[0]) > 1 && sessionStorage.getItem("declined") !== String(next.names);
+  const suggestion = worthIt && !next.fixture && !racing && !checking && next.suggestion;
+  const decline = () => (sessionStorage.setItem("declined", next.names), redraw());
   const asksToRecord = record === null && !example && !welcoming && !racing;
   const voiceless = !sound.voice && !sound.muted && !game;
   const count = ({ id, in_the_books, end }) => notice(
@@ -66,6 +69,6 @@ export function drawNotices({ alert, obstacles, record, waiting_match, example, 
     waiting.map((each) => (each.countable ? count(each) : notice(_("Who won game {number}?", { number: each.number }), whoWon(each)))),
     game?.countable ? count(game) : game?.in_the_books && notice(game.in_the_books),
     suggestion && notice(_("For an even game: {advice}", { advice: suggestion.why }),
-      button(_("Use this deal"), order({ do: "line-up", names: next.names, deal: suggestion.deal }))),
+      button(_("Use this deal"), order({ do: "line-up", names: next.names, deal: suggestion.deal })), button(_("No, thanks"), decline)),
   ]);
 }
