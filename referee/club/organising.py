@@ -13,7 +13,6 @@ from referee.club.records import (
     FEWEST_ENTRANTS,
     MOST_ENTRANTS,
     Contest,
-    Game,
     Kind,
     Withdrawal,
     check_entrants,
