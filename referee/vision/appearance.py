@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -25,10 +25,12 @@ class Appearance:
     """It holds no picture and belongs to no deck. The fields are those of `Look`, over all the looks at the card.
 
     `counts` add up to less than one if it may be no card. `form` and `askew` are from `silhouette.of_look`.
+    `tint_lab` is the ink for comparing cards in one light: a mean of the describer and the pixels, which err apart.
     """
 
     counts: np.ndarray
     ink_lab: np.ndarray
+    tint_lab: np.ndarray
     ink_bgr: np.ndarray
     paper_bgr: np.ndarray
     clipped: np.ndarray
@@ -41,6 +43,11 @@ class Appearance:
     @classmethod
     def of(cls, looks: Sequence[Look]) -> "Appearance":
         """The best look comes first. If none shows the card whole, no count has a chance."""
+        return cls._of(tuple(looks))
+
+    @classmethod
+    @lru_cache(16)
+    def _of(cls, looks: Sequence[Look]) -> "Appearance":
         whole = [look for look in looks if look.card.hidden < MOST_HIDDEN]
         looks = whole or looks
         # One frame with a hand or a shadow in it should not outvote the rest.
@@ -48,10 +55,14 @@ class Appearance:
         counts = np.exp(np.log(every + 1e-4).mean(axis=0))
         counts *= every.sum(axis=1).max() / counts.sum()
         is_card = min(1.0, max(look.card.is_card for look in looks) / _SURELY_A_CARD) ** 2
-        ink_bgr, clipped = np.mean([(_ink_of(look), look.clipped) for look in looks], axis=0)
+        described, clipped = np.mean([look.ink_bgr for look in looks], axis=0), looks[0].clipped
+        pixels = _ink_in_pixels(looks[0])
+        # The describer strengthens a faint tint. Burnt-out paper tints gray, which it then takes for brown or yellow.
+        ink_bgr = pixels if clipped.max() >= _BURNT else described
+        ink_lab, tint_lab = inks.to_lab(np.array([ink_bgr, (ink_bgr + pixels) / 2]))
         plainest = max(looks, key=lambda look: look.sameness)
         return cls(
-            counts * bool(whole) * is_card, inks.to_lab(ink_bgr)[0], ink_bgr, looks[-1].card.paper_bgr, clipped,
+            counts * bool(whole) * is_card, ink_lab, tint_lab, ink_bgr, looks[-1].card.paper_bgr, clipped,
             mean_shape(looks), plainest.sameness, *silhouette.of_look(plainest),
             is_card * max(look.legible for look in looks),
         )  # fmt: skip
@@ -60,9 +71,14 @@ class Appearance:
     def count(self) -> int:
         return int(self.counts.argmax()) + 1
 
-    @property
+    @cached_property
     def burnt(self) -> bool:
         return bool(self.clipped.max() >= _BURNT)
+
+    @cached_property
+    def hidden_channels(self) -> np.ndarray:
+        """Those in which the ink is burnt out too, so that two inks may differ there unseen."""
+        return (self.clipped >= _BURNT) & (self.ink_bgr > 0.95)
 
     @property
     def upright(self) -> bool:
@@ -87,21 +103,23 @@ class Seen:
 
     def __init__(self, cards: Sequence[Appearance]) -> None:
         self.cards = cards
-        self._labs, self._shapes, self._spectra, self._sameness, self._legible, self._burnt = (
-            np.array([measure(card) for card in cards])
-            for measure in (
-                lambda card: card.ink_lab, lambda card: card.shape, lambda card: card.spectrum,
-                lambda card: card.sameness, lambda card: card.legible, lambda card: card.burnt,
-            )
-        )  # fmt: skip
+        self._tints = np.array([card.tint_lab for card in cards])
+        self._burnt = np.array([card.burnt for card in cards])
+        self._hidden = np.array([card.hidden_channels for card in cards])
+        self._shapes = np.array([card.shape for card in cards])
+        self._spectra = np.array([card.spectrum for card in cards])
+        self._sameness = np.array([card.sameness for card in cards])
+        self._legible = np.array([card.legible for card in cards])
         # An edition that turns its symbols at random has no use for both a square and a diamond.
         self._turned = sum(not card.upright for card in cards) > len(cards) / 8
 
     def same_ink(self, card: Appearance) -> np.ndarray:
         if not self.cards:
             return np.zeros(0)
-        apart, burnt = np.log1p(inks.distance(card.ink_lab, self._labs) ** 2), self._burnt | card.burnt
-        return self._if_legible(card, np.where(burnt, 6.0 - 2.15 * apart, 7.7 - 2.85 * apart))
+        apart = np.log1p(inks.distance(card.tint_lab, self._tints) ** 2)
+        hidden = (self._hidden & card.hidden_channels).sum(axis=1)
+        if_burnt = 6.9 - 1.5 * hidden - (2.45 - 0.3 * hidden) * apart
+        return self._if_legible(card, np.where(self._burnt | card.burnt, if_burnt, 9.2 - 3.45 * apart))
 
     def same_shape(self, card: Appearance) -> np.ndarray:
         if not self.cards:
@@ -129,13 +147,8 @@ def unlike_as_they_stand(standing: np.ndarray, turned: np.ndarray) -> np.ndarray
     return np.clip(12 * (standing - turned - 0.005), 0, 0.4)
 
 
-def _ink_of(look: Look) -> np.ndarray:
-    """The describer strengthens a faint tint, and burnt-out paper tints gray, which it then takes for brown or yellow.
-
-    So there the pixels are taken as they are.
-    """
-    if look.clipped.max() < _BURNT:
-        return look.ink_bgr
+def _ink_in_pixels(look: Look) -> np.ndarray:
+    """As `Look.ink_bgr`, with nothing inferred."""
     depth = cv2.distanceTransform((look.card.ink > 0.5).view(np.uint8), cv2.DIST_L2, 3)
     ink = np.median(look.card.window[depth >= depth.max() / 2], axis=0) / look.card.paper_bgr
     return np.clip(1 - (1 - ink) / _COVERAGE, 0, 1.1)

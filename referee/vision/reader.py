@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,8 @@ _UNKNOWN, _UNKNOWN_THOUGH_TOLD, _LEARNT, _PARTLY_LEARNT = 0.3, 1e-4, 3.0, 0.3
 _WORDLESS = (0.3, 4.0)
 """The odds that a new edition's ink or shape has no word, beside 1 for each word."""
 _LEGIBLE, _PLAIN = 0.5, 0.7
+"""The least that a card must be to teach: in a game, and in a photograph, where no tracker has vouched for it."""
+_CACHED = 16
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class Reader:
         self._shared = len(self._editions)
         self._editions += [_learnt(deck) for deck in learnt]
         self._at_random = [self._editions[0].explain(feature, []).unseen for feature in FEATURES]
+        self._named = lru_cache(_CACHED)(lambda looks: self._now.name(Appearance.of(looks)))
         self.profile = profile
         self.learning = True
         """While it is false, as in a picture with no colour, cards teach nothing and the deck stays as it is."""
@@ -90,7 +94,7 @@ class Reader:
     @profile.setter
     def profile(self, profile: Profile | None) -> None:
         self._profile = profile
-        self._last: tuple[tuple[Look, ...], Belief] = (), Belief()
+        self._named.cache_clear()
         own = profile if self._only else profile and profile.for_deck(self._own)
         learnt = (profile and profile.for_deck(edition.deck) for edition in self._editions[self._shared :])
         self._profiles = [*[own] * self._shared, *learnt]
@@ -124,10 +128,7 @@ class Reader:
 
     def name(self, looks: Sequence[Look]) -> Belief:
         """What one card is, from one or more looks at it."""
-        key = tuple(looks)
-        if self._last[0] != key:
-            self._last = key, self._now.name(Appearance.of(looks)) if looks else Belief()
-        return self._last[1]
+        return self._named(tuple(looks)) if looks else Belief()
 
     def name_again(self, card: Appearance) -> Belief:
         """What a card is, by all that this game has taught, or the last one if it has ended."""
@@ -137,12 +138,13 @@ class Reader:
         """Takes in a card that lay plainly on a pile. Call it once for each, and before naming that card."""
         if self.learning and (card := Appearance.of(looks)).legible > _LEGIBLE:
             self._game.learn(card)
-            self._last = (), Belief()
+            self._named.cache_clear()
 
     def begin_game(self) -> None:
         """Each game is learnt afresh, since the deck or the light may be another."""
         self._game = self._now = self._naming()
-        self._last, self._drawn = ((), Belief()), (None, self._own)
+        self._drawn: tuple[object, Deck] = None, self._own
+        self._named.cache_clear()
 
     def end_game(self) -> None:
         """Remembers the game's deck if it is a new one. `name` no longer assumes that deck, and `name_again` does."""
@@ -154,7 +156,8 @@ class Reader:
                 self._editions = [*self._editions, _learnt(self._keep(replace(deck, name=deck_shelf.FROM_PLAY)))]
                 self.profile = self._profile
         game.over = True
-        self._now, self._last = self._naming(), ((), Belief())
+        self._now = self._naming()
+        self._named.cache_clear()
 
     def _naming(self, together: bool = False) -> Naming:
         editions = self._editions
