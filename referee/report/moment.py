@@ -47,7 +47,8 @@ def describe(case: Case, t: float) -> Iterator[str]:
 
 def _disputed(game: Game, laid: Laid) -> bool:
     assert laid.play
-    return laid.play.verdict != "legal" or bool(explain(game, laid.play).notes)
+    said = explain(game, laid.play)
+    return laid.play.verdict != "legal" or said.hindsight or said.by_people or said.was_foul
 
 
 def _about(case: Case, game: Game, laid: Laid, which: str) -> Iterator[str]:

@@ -190,4 +190,5 @@ def _section(entry: Entry) -> Section | None:
         return "fouls"
     if said.question:
         return "questions"
-    return "doubts" if entry.call.kind == "doubt" or said.hindsight or said.by_people or said.notes else None
+    corrected = entry.laid and any(fact.source == "said" for fact in vars(entry.laid.facts).values())
+    return "doubts" if entry.call.kind == "doubt" or said.hindsight or corrected else None

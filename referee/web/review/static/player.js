@@ -1,8 +1,10 @@
 // The video, stepped by its own frames. Every time here is a time in the original.
 
+import { el } from "/static/dom.js";
 import { _, pgettext } from "/static/language.js";
 import { ask, complain } from "./work.js";
 
+const MAGNIFIED_CARDS = 1.8;
 const [video, slider, play, speed, output, outline] = ["video", "frame", "play", "speed", "clock", "outline"].map((id) => document.getElementById(id));
 let times = [0];
 let frame = 0;
@@ -48,11 +50,28 @@ function follow() {
   if (video.paused) return;
   frame = showing(video.currentTime + times[0] + 0.001);
   show();
+  magnify();
   requestAnimationFrame(follow);
 }
 
 export function drawOutline(quad) {
   outline.firstElementChild.setAttribute("points", quad.join(" "));
+}
+
+// Shows the table around `quad` enlarged on every canvas that has asked for it, and follows the frame.
+function magnify() {
+  for (const canvas of document.querySelectorAll("canvas[data-around]")) {
+    const quad = JSON.parse(canvas.dataset.around);
+    const scale = video.videoWidth / outline.viewBox.baseVal.width;
+    const [x, y] = [0, 1].map((axis) => (scale * quad.reduce((sum, corner) => sum + corner[axis], 0)) / 4);
+    const side = MAGNIFIED_CARDS * scale * Math.hypot(quad[0][0] - quad[2][0], quad[0][1] - quad[2][1]);
+    if (side) canvas.getContext("2d").drawImage(video, x - side / 2, y - side / 2, side, side, 0, 0, canvas.width, canvas.height);
+  }
+}
+
+export function magnifier(quad, label) {
+  requestAnimationFrame(magnify);
+  return el("canvas", { width: 400, height: 400, role: "img", "aria-label": label, "data-around": JSON.stringify(quad) });
 }
 
 export async function load(path, whenFrameChanges) {
@@ -71,6 +90,7 @@ video.onplay = () => {
 video.onpause = () => {
   play.textContent = pgettext("video", "Play");
 };
+video.onseeked = magnify;
 video.onended = () => go(times.length - 1);
 video.onerror = () => complain(new Error(_("This browser cannot play H.264 video.")));
 video.onclick = play.onclick = () => {

@@ -63,13 +63,19 @@ function actionsFor(row) {
 }
 
 const sign = (row, more) => el("span", { class: `sign ${row.kind}`, "aria-hidden": "true", ...more }, SIGNS[row.kind]);
-const figure = (card) => el("figure", {}, photographed(card), el("figcaption", {}, card.words));
+
+// A card that was never read has no best frame, so its pile is enlarged instead, in whichever frame is on screen.
+function figure(card, { near }) {
+  const lost = game.has_video && near.length > 0 && !card.photo && !card.card;
+  const caption = lost ? _("Step through the frames to find it.") : card.words;
+  return el("figure", {}, lost ? player.magnifier(near, card.words) : photographed(card), el("figcaption", {}, caption));
+}
 
 function details(row) {
   const notes = [row.why, ...row.notes].filter(Boolean).join(" ");
   const pictured = row.move !== undefined && row.kind !== "takeback";
   return el("div", { class: "more" },
-    pictured && el("div", { class: "pair" }, figure(row), row.on && [el("span", {}, pgettext("one card on another", "on")), figure(row.on)]),
+    pictured && el("div", { class: "pair" }, figure(row, row), row.on && [el("span", {}, pgettext("one card on another", "on")), figure(row.on, row)]),
     el("div", { class: "row" }, actionsFor(row)),
     notes && el("p", {}, notes));
 }
@@ -117,15 +123,20 @@ function render() {
     sign(row, { style: `left: ${100 * player.shareOf(row.t)}%`, title: row.what, onclick: () => choose(row) })));
 }
 
-// A doubt opens at the card's best frame, since a hand covers its landing.
+// A hand covers the landing, so a doubt opens at its card's best frame, or at the landing of the card that is missing.
+function bestMoment(row) {
+  const beneath = game.rows.find(({ id }) => id === `${row.on.move}-${row.pile}`);
+  return row.on.card || row.on.photo || !beneath ? row.seen_t ?? row.t : beneath.t;
+}
+
 function choose(row, scrollPage = true) {
   if (!row) return;
   chosen = row.id;
   render();
-  player.goTo((row.doubt ? row.seen_t : null) ?? row.t);
+  player.goTo(row.doubt ? bestMoment(row) : row.t);
   const shown = byId("calls").querySelector(".chosen");
   if (!document.querySelector("dialog[open]")) shown.firstElementChild.focus({ preventScroll: true });
-  if (scrollPage) shown.scrollIntoView({ block: "nearest" });
+  if (scrollPage || (row.matters && matchMedia("(max-width: 56rem)").matches)) shown.scrollIntoView({ block: "nearest" });
   else byId("calls").scrollTop = shown.offsetTop - 8;
 }
 
