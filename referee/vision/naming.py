@@ -26,7 +26,11 @@ _TAKES_OVER, _OVERRULES = 0.8, 0.9
 _MISREAD = 0.012
 """The chance that a card looks nothing like its kind."""
 _MOST_NOVEL = 20.0
+"""The best that a card can fit a kind that is still to come, as a likelihood ratio."""
 _MOST_CARDS = 200
+"""More would add time and nothing else."""
+_SAME_KIND = 3.0
+"""The evidence at which two cards are plainly alike in one feature."""
 
 
 class Naming:
@@ -100,7 +104,7 @@ class Naming:
         twin_odds = _TWIN_IN_SIGHT if self._together else _TWIN_IN_PLAY
         for feature, grouping in enumerate(self.groupings):
             novelty = self._novelty(unseen[feature])
-            grouping.add(evidence[feature], novelty, as_many & (evidence[1 - feature] > 3), twin_odds)
+            grouping.add(evidence[feature], novelty, as_many & (evidence[1 - feature] > _SAME_KIND), twin_odds)
         self._seen = Seen([*self.cards, card])
         self._fits.append(fits)
         self._explain()
@@ -118,7 +122,7 @@ class Naming:
     def _explain(self) -> None:
         def pooled(members: np.ndarray, feature: int, index: int) -> np.ndarray:
             shares = members / members.sum()
-            fits = sum(shares[card] * self._fits[card][feature][index] for card in np.flatnonzero(shares > 0.02))
+            fits = sum(shares[card] * self._fits[card][feature][index] for card in np.flatnonzero(shares))
             return np.logaddexp(fits, np.log(_MISREAD) * min(3, max(1, members.sum())))
 
         self._explained = [

@@ -180,3 +180,10 @@ def test_a_doubtful_split_stays_in_doubt_until_the_sixth_kind_settles_it():
             assert 0.2 < first < 0.4 and 0.6 < second < 0.8
     assert len(grouping.groups) == 6 and grouping.chances(np.array([0.8, 8, *[-9] * 5]), 1)[0] > 0.95
     assert grouping.chances(np.full(7, -9.0), 1)[FOUNDS] < 0.5
+
+
+def test_one_card_again_and_again_stays_one_card(game):
+    reader, (card, _, look) = Reader.built_in(), game[0]
+    for _ in range(70):
+        reader.learn([look])
+    assert reader.name([look]).card.color == card.color and reader.name([look]).confidence > 0.95
