@@ -102,7 +102,12 @@ def _play(game: Game, event: CardEvent) -> Json:
 
 def _seen(laid: Laid) -> Json:
     seen = laid.sighting
-    return {"id": f"{laid.move}-{laid.pile}", "quad": seen.quad, "near": laid.near, "seen_t": seen.seen_at if seen.quad else None}
+    return {
+        "id": f"{laid.move}-{laid.pile}",
+        "quad": seen.quad,
+        "near": laid.near,
+        "seen_t": seen.seen_at if seen.quad else None,
+    }
 
 
 def _matters(laid: Laid) -> bool:
