@@ -20,7 +20,7 @@ from referee.vision.reader import Reader
 
 LIGHT_PAGE, LEARNING_PAGE = "/setup/light", "/setup/learn"
 READ_ABOVE = 0.8
-"""A shape from an unknown edition can just pass for a known one, so a card must be named more surely than that."""
+"""How surely a card must be read. It need have no name yet, since the game will teach its ink and shape."""
 COVERED = Readiness(False, _("Lay the cards face up in the middle of the picture, with nothing covering them."))
 _GAP_S, _AGAIN_S = 0.7, 4.0
 """The least time between checks, and the most while there is something to put right."""
@@ -29,20 +29,20 @@ _CHANGED_LEVELS = 24
 
 def check(bgr: np.ndarray, quads: Sequence[Quad], reader: Reader) -> Readiness:
     """`quads` are where the tracker sees face-up cards."""
-    survey = Survey.of_room(measure(burst := Burst.of_picture(bgr), search.in_video), reader, READ_ABOVE)
+    survey = Survey.of_room(measure(burst := Burst.of_picture(bgr), search.in_video), reader)
     if spoilt := [problem for problem in survey.problems if problem.code in SPOILS_READING]:
         return Readiness(False, spoilt[0].advice, LIGHT_PAGE)
     # A player's fan of cards is nearly always cut by the edge of the picture.
     whole = [quad for quad in map(np.array, quads) if quad.min() >= 0 and (quad < bgr.shape[1::-1]).all()]
     places = [quad / burst.shrink for quad in whole]
     cards = [card for card in survey.room.cards if any(search.overlap(card.quad, place) > 0.5 for place in places)]
-    if unread := sum(any(card is other for other in survey.unread) for card in cards):
+    if unread := sum(not card.look or card.look.counts.max() <= READ_ABOVE for card in cards):
         advice = ngettext(
-            "{n} card cannot be read. If it lies flat and uncovered, teach the referee your deck.",
-            "{n} cards cannot be read. If they lie flat and uncovered, teach the referee your deck.",
+            "{n} card cannot be read. Check that it lies flat and uncovered.",
+            "{n} cards cannot be read. Check that they lie flat and uncovered.",
             unread,
         )
-        return Readiness(False, advice, LEARNING_PAGE)
+        return Readiness(False, advice, LIGHT_PAGE)
     return READY if cards and len(cards) >= min(3, len(places)) else COVERED
 
 

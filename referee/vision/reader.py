@@ -78,13 +78,12 @@ class Reader:
 
     @property
     def deck(self) -> Deck:
-        """The names that it knows, those on the table first and drawn as they are there. Until that changes, it is
-        the same object."""
+        """Every name that it knows, with those on the table first. It is the same object until it changes."""
         game = self._game
         sizes = [np.log2(grouping.groups.sum(axis=1) + 1.5).astype(int).tolist() for grouping in game.groupings]
         if (state := (game.learnt, [list(names) for names in game.names], sizes)) != self._drawn[0]:
             known = [self._deck_of(game), self._own, *(edition.deck for edition in self._editions[self._shared :])]
-            self._drawn = state, replace(merge([self._shown(), *known]), name=known[0].name)
+            self._drawn = state, table_deck.beside(self._shown(), known)
         return self._drawn[1]
 
     @property

@@ -1,14 +1,16 @@
 """The deck that a game has shown: to draw its cards with, and to know it again."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from referee.vision import silhouette
 from referee.vision.appearance import Appearance
-from referee.vision.deck import USUAL_KINDS, Deck
+from referee.vision.deck import USUAL_KINDS, Deck, merge
 from referee.vision.edition import COLOR, SHAPE
 from referee.vision.naming import Naming
 
-_MOST_INKS = 8
+_MOST_INKS, _MOST_OUTLINES = 8, 8
 _LIKE_ENOUGH = 0.07
 """A drawing whose silhouette is this near to the cards' is neater than a tracing of them."""
 
@@ -24,6 +26,17 @@ def shown_by(naming: Naming, known: Deck) -> Deck:
     for group, name in enumerate(naming.names[SHAPE]):
         shapes[name] = _outlines(naming.typical(SHAPE, group), known.outlines.get(name, []))
     return Deck(known.name, colors, shapes)
+
+
+def beside(shown: Deck, known: Sequence[Deck]) -> Deck:
+    """With the `known` decks' other names too, as unconfirmed once there are cards. It has the first one's name."""
+    every, seen = merge([shown, *known]), {*shown.colors, *shown.shapes}
+    return Deck(
+        known[0].name,
+        {name: samples[: 2 * _MOST_INKS] for name, samples in every.inks.items()},
+        {name: outlines[:_MOST_OUTLINES] for name, outlines in every.outlines.items()},
+        tuple(name for name in (*every.colors, *every.shapes) if seen and name not in seen),
+    )
 
 
 def _outlines(cards: list[Appearance], drawings: list[np.ndarray]) -> list[np.ndarray]:

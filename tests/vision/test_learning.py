@@ -187,3 +187,10 @@ def test_one_card_again_and_again_stays_one_card(game):
     for _ in range(70):
         reader.learn([look])
     assert reader.name([look]).card.color == card.color and reader.name([look]).confidence > 0.95
+
+
+def test_a_games_saved_deck_gives_its_cards_the_same_names_later(game, tmp_path):
+    play(first := Reader.built_in(), game)
+    first.deck.save(tmp_path / "game.json")
+    play(later := Reader.open(tmp_path / "game.json"), game[::-1])
+    assert names(later, game) == names(first, game) and set(later.deck.colors) == set(first.deck.colors)
