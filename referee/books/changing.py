@@ -149,7 +149,12 @@ def _hear_club(store: Store, link: Link, game: StoredGame) -> list[Statement]:
     ours, agreed = store.game(game.id), link.agreed and store.roster.named(link.agreed)
     if _gist(ours) == _gist(agreed):
         return []
-    if ours is None or ours.result == "unfinished" or len(ours.players) != game.state.players:
+    if (
+        ours is None
+        or ours.retracted
+        or (ours.result == "unfinished" and not agreed)
+        or len(ours.players) != game.state.players
+    ):
         link.places, link.derived, link.agreed = link.places * (game.heading.origin == "table"), None, ours
         return []
     said: list[Statement] = []
@@ -168,7 +173,9 @@ def _hear_club(store: Store, link: Link, game: StoredGame) -> list[Statement]:
         link.counted_guess = ours.result, winner
 
     def agrees(state: State) -> bool:
-        return links.outcome(state) == (ours.result, winner) and state.decided == ours.certain
+        return links.outcome(state) == (ours.result, winner) and (
+            ours.result == "unfinished" or state.decided == ours.certain
+        )
 
     if ours.result != "void" and not agrees(game.state):
         rulings = [i for i, each in game.record.standing.items() if isinstance(each, SetResult) and each.by == "club"]
@@ -188,7 +195,7 @@ def _tell_club(store: Store, link: Link, game: StoredGame, confirmed: bool, anew
         return
     link.derived, old = new, store.game(game.id)
     if new is None:
-        new = old and replace(old, result="unfinished", winner=None, waiting=False)
+        new = old and old.retraction()
     elif old and anew:
         new = replace(new, played_at=now())
     elif old:

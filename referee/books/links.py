@@ -79,14 +79,15 @@ def players_of(store: Store, link: Link, record: Record) -> tuple[str, ...]:
 
 
 def derive(store: Store, link: Link, game: StoredGame) -> Game | None:
-    """None unless it has a result, named players and a place to count."""
+    """None unless it has named players, a place to count, and a result. A match also lists one that was abandoned."""
     ids = link.players = players_of(store, link, game.record)
     place = next((each for each in reversed(link.places) if each.statement in (None, *game.record.standing)), None)
     if not place or not all(ids) or store.roster.doubled(ids):
         return None
     state, players = game.state, tuple(map(store.roster.name, ids))
     result, winner = outcome(state)
-    if result == "unfinished":
+    in_match = store.contest(place.contest) and set(map(store.roster.name, place.players)) == set(players)
+    if result == "unfinished" and not (in_match and state.end):
         return None
     rows = {row.seat: row for row in figures(state.events)}
     shares = tuple(
@@ -95,7 +96,6 @@ def derive(store: Store, link: Link, game: StoredGame) -> Game | None:
     )
     seconds = round(max(laid.t for laid in state.cards) - state.start.t, 2)
     call, called = outcome(_before_rulings(state))
-    in_match = store.contest(place.contest) and set(map(store.roster.name, place.players)) == set(players)
     return Game(
         game.id,
         link.started if game.heading.origin == "table" else now(),
@@ -107,7 +107,7 @@ def derive(store: Store, link: Link, game: StoredGame) -> Game | None:
         seconds if seconds >= SHORTEST_GAME_S else 0.0,
         "live" if game.heading.origin == "table" else "recording",
         call_of(call, None if called is None else players[called]),
-        waiting=not state.decided and (result, winner) != link.counted_guess,
+        waiting=result != "unfinished" and not state.decided and (result, winner) != link.counted_guess,
         ids=ids,
     )
 

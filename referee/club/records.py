@@ -180,6 +180,14 @@ class Game(Counting):
         return self.call not in ("", call_of(self.result, self.winner))
 
     @property
+    def retracted(self) -> bool:
+        """Its entry was undone. It is on file only so that other laptops learn of that."""
+        return self.result == "unfinished" and not self.call
+
+    def retraction(self) -> "Game":
+        return replace(self, result="unfinished", winner=None, call="", waiting=False, aside=None)
+
+    @property
     def finished(self) -> bool:
         return self.result in ("win", "tie") and not self.waiting
 

@@ -145,7 +145,7 @@ def work_out(contest: Contest, records: Iterable[Record]) -> Standing:
     for record in records:
         if not isinstance(record, Withdrawal) and record.aside:
             aside[frozenset(record.players)] += [record] * record.finished
-        elif isinstance(record, Game) and record.result != "unfinished":
+        elif isinstance(record, Game) and not record.retracted:
             games[frozenset(record.players)].append(record)
         elif isinstance(record, Ruling) and record.winner:
             rulings[frozenset(record.players)] = record

@@ -158,7 +158,7 @@ def _nullified(fact: Fact) -> Fact:
         case Contest():
             return replace(fact, removed=True)
         case Game():
-            return replace(fact, result="unfinished", winner=None, aside=None)
+            return fact.retraction()
         case Ruling():
             return replace(fact, winner=None, wins=None, aside=None)
         case Withdrawal():

@@ -126,6 +126,16 @@ def test_a_ruling_under_club_is_a_statement_in_the_record_and_either_side_can_un
     assert club.wins == {"Ann": 1}
 
 
+def test_a_game_that_was_abandoned_is_listed_in_its_match_and_can_be_given_a_result(club, table):
+    table.start_match(["Ann", "Bo"])
+    play(table, "g", stop_after=5)
+    before = club.standing
+    club.correct(club.match("Ann").games[0], "win", "Bo")
+    assert (state("g").winner, club.wins) == (1, {"Bo": 1})
+    club.undo()
+    assert (state("g").winner, club.standing) == (None, before)
+
+
 def test_a_ruling_on_another_laptop_reaches_the_record_here(club, other, table):
     table.start_match(["Ann", "Bo"])
     play(table, "g")
