@@ -33,7 +33,7 @@ _NO_SIGN = 0.01
 _A_PILE = 4
 """So many cards in one place were dealt there on purpose."""
 _DROPPED = 3
-"""So many cards, or one in six, may be out of turn before the piles count as shuffled."""
+"""So many cards, or one in ten, may be out of turn before the piles count as shuffled."""
 _COVERED_S, _FEW = 0.3, 3
 """A card is missed mostly because the next covers it this soon. More than a few were missed for some other reason."""
 
@@ -67,9 +67,9 @@ def check(state: State, dealing: Dealing) -> Check:
     used = {place for pile in piles.values() for place in pile.match.places}
     others = [stack for place, stack in enumerate(dealt) if place not in used]
     paired = {name for pile in piles.values() for name in pile.paired}
-    displaced = {name for pile in piles.values() for name in pile.only_played} - paired
-    displaced &= {name for pile in piles.values() for name in pile.only_dealt}
-    if len(displaced) > max(_DROPPED, len(paired) / 6):
+    unpaired = {name for pile in piles.values() for name in pile.only_dealt} - paired
+    displaced = unpaired & {name for pile in piles.values() for name in pile.only_played}
+    if len(unpaired & {belief.card for pile in played for belief in pile}) > max(_DROPPED, len(paired) / 10):
         raise _refusal(state, dealt)
     # One pile alone may be checked, but not beside a stack that fails to be the other.
     failed = [stack for stack in others if len(stack) >= _A_PILE and len(piles) < state.players]
@@ -157,7 +157,7 @@ def _changes(pile: PileCheck, hiding: float) -> Iterator[Change]:
 
 
 def _whose(pile: PileCheck, t: float) -> tuple[str | None, float]:
-    """A card that was covered at once was mostly the other player's, as far as the quick cards of this game bear out."""
+    """A card that was covered at once was mostly the other player's, if the quick cards of this game bear that out."""
     seats, moves = pile.state.seats, [card.placement for card in pile.laid if card.placement and card.landed_t]
     cover = next((move for move in moves if 0 < move.t - t < 1.01 * _COVERED_S), None)
     if len(seats) > 2 or not cover or cover.seat not in seats or (cover.direct or 0.0) > 1 - _NO_SIGN:

@@ -16,9 +16,9 @@ from referee.game.state import Laid, State
 
 _UNNOTICED, _INVENTED, _NOT_LIFTED = 0.01, 0.002, 0.02
 """How often a game, with no sign of it, misses a card, reports one that was not played, or a takeback that was none."""
-_STUCK, _OUT_OF_TURN = 0.012, 0.0005
+_STUCK, _OUT_OF_TURN = 0.02, 0.00005
 """How often a card is dealt stuck under the next, or with no sign of it in the wrong place."""
-_ANOTHER_TOO, _BROKEN_OFF = 0.12, 0.7
+_ANOTHER_TOO, _BROKEN_OFF = 0.1, 0.7
 """The odds that a further card is missed where one was: within a pile, and at an end of it."""
 _LEGAL_ODDS = 6.0
 """How much likelier a card is to follow one that it matches than one that it does not, at the usual rate of fouls."""
@@ -47,6 +47,11 @@ class _Showing(NamedTuple):
     turn: int
     weight: float
     unseen: float
+
+    @property
+    def false(self) -> float:
+        """The odds that it is no further card of the pile. One in doubt may be a second, wrong reading of another."""
+        return self.card.stray + _OUT_OF_TURN + 0.03 * (1 - self.card.sighting.belief.confidence)
 
 
 def plainly(belief: Belief) -> Card | None:
@@ -96,7 +101,8 @@ class PileCheck:
         for before, card in pairwise(self.laid):
             unseen = min(0.7, (card.placement.unseen if card.placement else 0.0) + _UNNOTICED)
             room = min(1.0, ((card.t - before.t) / _ROOMY_S) ** 2 + 0.05)
-            gaps.append(Gap(unseen / (1 - unseen), room * max(_ANOTHER_TOO, unseen)))
+            blind = any(before.t < t <= card.t + _ROOMY_S for t in self.state.blackouts_t)
+            gaps.append(Gap(1, _BROKEN_OFF) if blind else Gap(unseen / (1 - unseen), room * _ANOTHER_TOO))
         return [*gaps, Gap(3 * _UNNOTICED, _BROKEN_OFF)]
 
     def _list(self, showings: list[_Showing]) -> None:
@@ -105,10 +111,7 @@ class PileCheck:
         self._dealt = showings[::way]
         self._names = [shown.card.sighting.belief.card for shown in self._dealt]
         self._twice = {name for name, times in Counter(self._names).items() if name and times > 1}
-        false = [
-            1.0 if name in self._twice else shown.card.stray + _OUT_OF_TURN
-            for shown, name in zip(self._dealt, self._names, strict=True)
-        ]
+        false = [1.0 if self._names[j] in self._twice else shown.false for j, shown in enumerate(self._dealt)]
         unseen = [min(0.7, shown.unseen + _STUCK) for shown in showings[1:]][::way]
         end = Gap(2 * _STUCK, _BROKEN_OFF)
         gaps = [end, *(Gap(chance / (1 - chance), _ANOTHER_TOO) for chance in unseen), end]
@@ -162,7 +165,7 @@ class PileCheck:
         false, unpaired = list(self._dealing.false), self._unpaired(1)
         for j, shown in enumerate(self._dealt):
             if self._names[j] in placed:
-                false[j] = _SAME_NAME if j in unpaired else shown.card.stray + _OUT_OF_TURN
+                false[j] = _SAME_NAME if j in unpaired else shown.false
         for name in self._twice - placed:
             for j, odds in self._once_only([j for j, other in enumerate(self._names) if other == name]).items():
                 false[j] = odds
@@ -191,6 +194,8 @@ class PileCheck:
         return {j: odds[j] * (1 - share) / share for j, share in shares.items()}
 
     def _fit(self, j: int) -> float:
+        """How much likelier the plays are with this card among them."""
+
         def follows(a: Belief, b: Belief) -> float:
             return 1 - a.chances(b, self.state.rules.matches)[1] * (1 - 1 / _LEGAL_ODDS)
 
@@ -224,8 +229,10 @@ class PileCheck:
         return self._shows({card.second} | {j for j, other in enumerate(self._names) if name and other == name})
 
     def chance(self, card: Move) -> float:
-        """That it is in the pile."""
-        return self.alignment.chance(self._is(card))
+        """That it is in the pile. One that only the dealing has is less likely if it would make a foul."""
+        chance = self.alignment.chance(self._is(card))
+        fit = min(1.0, self._fit(card.second)) if card.first is None and card.second is not None else 1.0
+        return chance * fit / (chance * fit + 1 - chance)
 
     def chance_of_top(self, card: Move, then: int) -> float:
         """That it was the pile's top when that one of `laid` came, or else under cards that were taken back."""

@@ -55,7 +55,7 @@ def _match(pile: list[Belief], places: tuple[int, ...], stack: Stack) -> Match:
     upward, downward = _in_order(alike), _in_order(alike[::-1])
     unclear = abs(upward - downward) < _CONVINCING and len(stack) > 1
     if max(upward, downward) < _CONVINCING or (unclear and len(pile) > 2):
-        return Match(0)
+        return Match(max(upward, downward))
     return Match(max(upward, downward), places, stack, downward > upward)
 
 

@@ -22,9 +22,11 @@ from referee.vision.symbols import Look, describe
 
 _FRAME_S = 1 / 20
 """Frames that come sooner than this after the last are skipped."""
-_SEARCH_S, _IDLE_SEARCH_S = 0.19, 1.0
+_SEARCH_S, _IDLE_SEARCH_S = 0.12, 1.0
 _EMPTY_S = 1.5
 """A place that shows no card for so long is no longer watched, until one is found there again."""
+_UNPROVEN_S = 0.7
+"""The same for a place where none has come to rest yet."""
 _MOST_PLACES = 64
 _DONE_S, _GIVEN_UP_S = 4.0, 15.0
 """How long after the last card the dealing is over: if every pile is through, and else."""
@@ -66,11 +68,11 @@ class DealingWatch:
             return
         watched, self._t = self._watched(), t
         self._stacks = [stack for stack in self._stacks if len(stack) or stack in watched]
-        if self._is_worth_searching(t, bgr):
-            for look in self._new_places(bgr, watched):
-                self._watch(t, look, watched)
         for stack in watched:
             stack.update(t, bgr, [other for other in watched if other is not stack and len(other)])
+        if self._is_worth_searching(t, bgr):
+            for look in self._new_places(bgr, watched):
+                self._watch(t, look, bgr, watched)
 
     def read(self) -> Dealing:
         return Dealing(tuple(stack.read() for stack in self._stacks if len(stack)))
@@ -93,10 +95,13 @@ class DealingWatch:
         return self._whole[1] or (self._t - last_t > _GIVEN_UP_S and max(map(len, self._stacks)) > 3)
 
     def _watched(self) -> list[StackWatch]:
-        return [stack for stack in self._stacks if self._t - stack.card_seen_t < (_EMPTY_S if len(stack) else 0.3)]
+        return [
+            stack for stack in self._stacks if self._t - stack.card_seen_t < (_EMPTY_S if len(stack) else _UNPROVEN_S)
+        ]
 
     def _is_worth_searching(self, t: float, bgr: np.ndarray) -> bool:
-        if t - self._searched_t < _SEARCH_S:
+        growing = sum(t - stack.changed_t < _EMPTY_S for stack in self._stacks if len(stack) > 1)
+        if t - self._searched_t < _SEARCH_S * (1 + (growing > 1) * 2):
             return False
         overview = likeness.overview(bgr)
         unchanged = self._overview is not None and likeness.change(overview, self._overview) < 0.1
@@ -120,14 +125,14 @@ class DealingWatch:
             if card.is_card > 0.9 and fits and apart and (look := describe(bgr, card)) and lies_free(look):
                 yield look
 
-    def _watch(self, t: float, look: Look, watched: list[StackWatch]) -> None:
+    def _watch(self, t: float, look: Look, bgr: np.ndarray, watched: list[StackWatch]) -> None:
         """A stack that was hidden goes on where it was, and one that was moved goes on where its top is found."""
         resting = [stack for stack in self._stacks if stack not in watched]
         moved = [stack for stack in resting if len(stack) > 2 and stack.has_on_top(look)]
         if stack := max(moved or [s for s in resting if s.distance(look.quad) < math.inf], key=len, default=None):
             stack.move_to(t, look)
         elif len(watched) < _MOST_PLACES:
-            self._stacks.append(stack := StackWatch(self._reader, t, look))
+            self._stacks.append(stack := StackWatch(self._reader, t, look, bgr))
         if stack is not None and stack not in watched:
             watched.append(stack)
 

@@ -65,7 +65,7 @@ class _Showing:
     run: int = 0
     """In how many frames running it lay free while the top was not seen."""
     unseen: float = 0.0
-    stray: float = 0.0005
+    stray: float = 0.00005
     lifted: bool = False
 
     def add(self, t: float, look: Look, bgr: np.ndarray) -> None:
@@ -92,7 +92,7 @@ class _Showing:
 class StackWatch:
     """It costs one thumbnail a frame while nothing changes."""
 
-    def __init__(self, reader: Reader, t: float, look: Look) -> None:
+    def __init__(self, reader: Reader, t: float, look: Look, bgr: np.ndarray) -> None:
         self._reader = reader
         self._cards: list[_Showing] = []
         self._top: _Showing | None = None
@@ -103,6 +103,7 @@ class StackWatch:
         self._before_top: ReferenceFrame | None = None
         self.changed_t = -math.inf
         self.move_to(t, look)
+        self._follow(t, look, bgr)
 
     def move_to(self, t: float, look: Look) -> None:
         self.card_seen_t, self.centre_px, self.quad = t, look.card.centre_px, look.quad
@@ -242,9 +243,12 @@ class StackWatch:
             new.unseen = self._unseen_between(old, new) if old else 0.0
             if old and new.first_t - old.first_t < min(_ARRIVING_S + 0.1, self._beat_s / 2):
                 old.stray = 0.5  # It may have been this card, misread as it landed.
-            elif old and (glimpsed := self._glimpsed(old, new, pending)):
+            elif old and new.unseen > _SELDOM and (glimpsed := self._glimpsed(old.last_t, new, pending)):
                 glimpsed.stray, glimpsed.unseen = (1 - new.unseen) / (1 + 9 * new.unseen), _SELDOM
                 new.unseen = min(new.unseen, self._unseen_between(glimpsed, new))
+                self._lay(glimpsed)
+            elif not old and (glimpsed := self._glimpsed(-math.inf, new, pending)):
+                glimpsed.stray, new.unseen = 0.01 if glimpsed.free else 0.3, self._unseen_between(glimpsed, new)
                 self._lay(glimpsed)
             self._lay(new)
             self._before_top, self.changed_t = self._calm, new.last_t
@@ -255,11 +259,11 @@ class StackWatch:
         self._top = new
         self._remember(new, bgr)
 
-    def _glimpsed(self, old: _Showing, new: _Showing, pending: list[_Showing]) -> _Showing | None:
-        """A card that lay between the two, never free for long. One seen just before the new top is that, arriving."""
+    def _glimpsed(self, since_t: float, new: _Showing, pending: list[_Showing]) -> _Showing | None:
+        """A card that lay here before the new top, but never free for long. What came just before that is itself."""
         for showing in sorted(pending, key=lambda showing: _hindrance(showing.best[0])):
             card, seen_t = showing.best[0].card, showing.ranked[0][0]
-            between = old.last_t < seen_t < new.first_t - _ARRIVING_S and new.unseen > _SELDOM
+            between = since_t < seen_t < new.first_t - _ARRIVING_S
             known = (self._same(showing.best, other.best) for other in (new, *self._cards[-_IN_REACH:]))
             if between and card.is_card > 0.9 and card.hidden < MOST_HIDDEN and not any(known):
                 return showing
