@@ -133,7 +133,7 @@ def rename(store: Store, old: str, new: str, confirmed: bool) -> str:
     if old == new:
         raise RefereeError(_("That is already {player}'s name.", player=old))
     other = names.find(new, (each.name for each in history.everyone(store) if each.name != old))
-    with changing(store, True, "rename", old, other or new) as effects:
+    with changing(store, True, "rename", f"{old} → {other or new}") as effects:
         if other:
             _part(store, old, other)
         store.roster.rename(store.roster.ids(old), other or new, merge=bool(other))
@@ -148,7 +148,7 @@ def separate(store: Store, name: str) -> str:
     """Undoes the latest merge into this player, however long ago, and gives the name that comes back."""
     if (merge := store.roster.merge_into(name := history.known(store, name))) is None:
         raise RefereeError(_("Nobody was merged into {player}.", player=name))
-    with changing(store, True, "rename", name, merge.old):
+    with changing(store, True, "rename", f"{name} → {merge.old}"):
         store.roster.rename(merge.ids, merge.old)
         undo.refuse_doubles(store, store.involving(merge.old))
     return merge.old
