@@ -53,8 +53,10 @@ class Grouping:
         joined, founded = np.zeros((2, len(odds), _ROOM, 1))
         joined[rows, nearest, 0] = np.where(odds[rows, nearest] > odds[:, STRAYS], odds[rows, nearest] / staying, 0)
         founded[rows, np.minimum(self._found, _ROOM - 1), 0] = 1
+        # Only the nearest group counts, or a run of one colour would argue that there are two of it.
+        forks = np.concatenate([odds[rows, nearest] + odds[:, STRAYS], odds[:, FOUNDS]])
         with np.errstate(divide="ignore"):
-            scores = np.tile(self._scores, 2) + np.log(np.concatenate([staying, odds[:, FOUNDS]]))
+            scores = np.tile(self._scores, 2) + np.log(forks)
         kept = np.argsort(-scores, kind="stable")[:_BEAM]
         kept = kept[scores[kept] > scores[kept[0]] - _FURTHEST_BEHIND]
         self._members = np.concatenate(
