@@ -39,7 +39,7 @@ def home():
             referee.terminate()
 
 
-def test_the_example_is_watched_and_every_section_opens(home, firefox):
+def test_the_example_is_watched_and_a_video_is_reviewed(home, firefox, demo_video):
     firefox.call("Navigate", url=home)
     firefox.click("button", "Watch an example")
     firefox.find("button.pile")
@@ -57,4 +57,8 @@ def test_the_example_is_watched_and_every_section_opens(home, firefox):
         firefox.click("nav a", section)
         firefox.find("nav a[aria-current]", section)
         assert not firefox.evaluate(TOO_WIDE)
+    firefox.call("ElementSendKeys", id=firefox.find("#file"), text=str(demo_video))
+    firefox.find("#calls", "Foul")
+    firefox.wait_for("document.getElementById('frame').max > 0")
+    assert not firefox.evaluate(TOO_WIDE)
     assert firefox.script_errors == []
