@@ -53,6 +53,8 @@ _UNREAD, _TAKEN_FOR_A_PLAY = 0.04, 0.3
 _WORDS_A_MINUTE = round(175 * 1.1)
 """espeak-ng's usual speed, at the page's rate."""
 _TIMING_S = 0.05
+_COUNTED = ("games", "winners right", "accused", "stops", "won meanwhile", "counted in", "right", "no worse")
+"""At a count-in, the piles and the counts are `right`, or `no worse` if all is right from the foul on."""
 _Piles = list[list[tuple[float, int | None, Card | None]]]
 """When each card was laid, and by whom."""
 
@@ -77,6 +79,7 @@ class _Hearing:
         self.table.listeners, self.table.on_change = 1, self._note_whistle
         self.outcome, self._deal, self._heard = Outcome(script), deal, 0
         self._fed_at: float | None = None
+        self._stopped = False
 
     def close(self) -> None:
         self.table.close()
@@ -123,6 +126,9 @@ class _Hearing:
             self.outcome.in_play.add(said.speech)
         if said.sound == "whistle":
             counts["stops"] += 1
+        elif self._stopped and state.end:
+            counts["won meanwhile"] += 1
+        self._stopped = state.playing and said.sound != "countdown" and (self._stopped or said.sound == "whistle")
         if said.sound == "countdown" and state.stopped and (foul := state.laid(state.stopped.move)):
             ours = self._piles(state)
             true = _piles(self.outcome.script, t)
@@ -279,11 +285,7 @@ def spoken_s(speech: str, language: str) -> float:
 
 def _summary(outcomes: list[Outcome]) -> str:
     counts = sum((outcome.counts for outcome in outcomes), Counter[str]())
-    return (
-        f"{counts['games']} games, {counts['stops']} stops, {counts['counted in']} counted back in."
-        f" Piles and counts then right: {counts['right']}, or but for cards from before the foul: {counts['no worse']}."
-        f" Winners right: {counts['winners right']}. Accused: {counts['accused']}"
-    )
+    return ", ".join(f"{name} {counts[name]}" for name in _COUNTED)
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from referee.languages import LANGUAGES
 def test_after_each_stop_the_piles_and_the_counts_are_right_and_the_lifting_accuses_nobody():
     outcomes = [hearing.play(seed, (15, 15)) for seed in range(12)]
     counts = sum((outcome.counts for outcome in outcomes), Counter())
-    assert counts["stops"] >= 12 and counts["right"] == counts["counted in"] == counts["stops"]
+    assert counts["right"] == counts["stops"] - counts["won meanwhile"] >= 12
     assert (counts["winners right"], counts["accused"]) == (12, 0)
     assert {said for outcome in outcomes for said in outcome.in_play} <= set(hearing.calls_in_play())
 
