@@ -211,7 +211,9 @@ class Announcer:
             self.say_at_length(self._to_lift(state, state.cards[-1].pile, 1))
         else:
             self.say(Announcement("stall", voice.STUCK))
-            self._when_still = t + _FUMBLING_S, Announcement("", voice.AFTER_A_STALL[state.after_a_stall])
+            over = _("If somebody has won, tell me on the screen.") if recap.may_be_over(state) else None
+            advice = joined([voice.AFTER_A_STALL[state.after_a_stall], over])
+            self._when_still = t + _FUMBLING_S, Announcement("", advice)
 
     def _to_lift(self, state: State, pile: int, cards: int) -> Announcement:
         return Announcement("", voice.lifting(state, pile, cards, self.gentle), instruction=True)

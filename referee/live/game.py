@@ -8,6 +8,7 @@ from referee.game.following import Follower
 from referee.game.record import Record
 from referee.game.state import State
 from referee.library.log_format import Origin
+from referee.live import recap
 from referee.vision.deck import Deck
 
 
@@ -58,6 +59,12 @@ class Game:
     def begun(self) -> bool:
         """A card has been played, or people have said something of it. Only then is it saved."""
         return self._followed.begun or bool(self.record.statements)
+
+    @property
+    def checkable(self) -> bool:
+        """Its piles could be dealt out again."""
+        state = self.state
+        return self.origin == "table" and not state.checked and (not state.playing or recap.may_be_over(state))
 
     @property
     def _followed(self) -> State:

@@ -4,12 +4,18 @@ from referee.game.state import Laid, State
 
 _NEARLY_OUT = 6
 """Cards left. A game that stopped with more in every hand was given up, and nobody is asked who won it."""
+_UNSEEN_AT_THE_END = 3
 
 
 def is_in_question(state: State) -> bool:
     """Somebody may have won, but the result counts nowhere until people give it."""
     end = state.end
     return bool(end and not end.certain and (end.result != "unfinished" or min(state.left) <= _NEARLY_OUT))
+
+
+def may_be_over(state: State) -> bool:
+    """Play has stopped so near the end that the last cards may have gone unseen."""
+    return state.stall == "alarm" and min(state.left) <= _UNSEEN_AT_THE_END
 
 
 def gist(state: State) -> object:

@@ -319,7 +319,7 @@ class LiveTable:
 
     def check_piles(self, game: Game) -> None:
         latest = next((each for each in reversed(self.games) if each.begun), None)
-        if game is not latest or game.playing or game.origin != "table" or game.state.checked:
+        if game is not latest or not game.checkable:
             raise RefereeError(_("Only the piles of the game that has just ended can be checked."))
         if self.health.camera != "on":
             raise RefereeError(_("No picture comes from the camera. Check it, or choose another."))

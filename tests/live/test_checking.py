@@ -3,6 +3,7 @@
 import threading
 from types import SimpleNamespace
 
+import numpy as np
 from playwright.sync_api import expect
 
 from fixtures.hidden_foul import DEAL, FOUL, hidden_foul
@@ -13,6 +14,7 @@ from referee.video.frame import Frame
 from referee.vision.reader import Reader
 from tests.live.scripted import eventually
 from tests.live.test_page import browser, page, show, spoken  # noqa: F401
+from tests.replay.test_review_page import download
 
 _FRAME_S = 1 / 15
 
@@ -28,9 +30,12 @@ def run(table, pictures):
 
 
 def shown(film, still_s):
+    """The table then lies still. Without a camera's noise, that would pass for a frozen picture."""
     for _, bgr in film.frames():
         yield bgr
-    yield from [bgr] * round(still_s / _FRAME_S)
+    rng = np.random.default_rng(0)
+    for _ in range(round(still_s / _FRAME_S)):
+        yield np.clip(bgr + rng.normal(0, 2, bgr.shape), 0, 255).astype(np.uint8)
 
 
 def test_a_hidden_foul_is_found_in_the_piles_and_reaches_the_report_and_the_result_the_match(page, show):  # noqa: F811
@@ -54,9 +59,8 @@ def test_a_hidden_foul_is_found_in_the_piles_and_reaches_the_report_and_the_resu
     expect(page.locator("#match")).to_contain_text("Ann leads 1–0")
     assert games.ids() == [table.table.game.id] and len(table.table.games) == 1, "the stacks are no new game"
     page.goto(page.url.split("/?")[0].rstrip("/") + table.state["game"]["review"])
-    with page.expect_download(timeout=120_000) as download:
-        page.get_by_role("button", name="Report One page").click()
-    assert f"Ann played {FOUL.words()}" in download.value.path().read_text(encoding="utf-8")
+    report = download(page, "Report One page").path().read_text(encoding="utf-8")
+    assert f"Ann played {FOUL.words()}" in report
 
 
 def test_a_check_that_sees_no_pile_is_refused_plainly_and_changes_nothing(script):

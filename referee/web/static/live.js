@@ -66,7 +66,7 @@ function render() {
     "share" in banner && el("progress", { value: banner.share }),
   ]);
   draw("evidence", [play, asking], () => play && [photographed(play), !asking && [el("span", {}, pgettext("one card on another", "on")), photographed(play.on)]]);
-  draw("answers", [banner.kind, banner.link, banner.move, game?.id, game?.end, game?.checkable, game?.end && game.players], () => answers(banner, game, play));
+  draw("answers", [banner.kind, banner.link, banner.move, game?.id, game?.end, game?.checkable, game?.may_be_over, game?.end && game.players], () => answers(banner, game, play));
   draw("invitation", inviting, () => inviting && [el("h2", {}, _("Use a phone as the camera")), invitation("phone")]);
   drawNotices(state, welcoming);
   drawControls(state);
@@ -94,9 +94,12 @@ function answers({ kind, link }, game, play) {
     case "reset-question":
       return [answer(_("We were stuck"), "reset", "S"), answer(_("It matches"), "legal", "Y"), answer(_("It is a foul"), "illegal", "F")];
     case "stall":
-      return stuck(_("We are stuck"));
     case "tie":
-      return stuck(_("Confirm the tie"));
+      return [
+        stuck(kind === "tie" ? _("Confirm the tie") : _("We are stuck")),
+        game.may_be_over && button(_("Somebody has won"), () => setResult(session.state.game)),
+        check(_("Check the piles")),
+      ];
     case "paused":
       return button(_("Play on"), order({ do: "pause", paused: false }), { key: "Space", class: "primary" });
     case "unsure":
