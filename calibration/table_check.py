@@ -40,7 +40,9 @@ _NO_PLAY = Readiness(
 _PILES_LOST = Readiness(
     False, _("The piles went out of sight. Leave them where they are, and keep the camera still."), CAMERA_PAGE
 )
-_UNREAD = Readiness(False, _("A card could not be read. Teach the referee your deck."), LEARNING_PAGE)
+_UNREAD = Readiness(
+    False, _("A card could not be read. If it lay flat and clear, teach the referee your deck."), LEARNING_PAGE
+)
 _MISREAD = Readiness(False, _("A card was given the wrong name. Teach the referee your deck."), LEARNING_PAGE)
 _SAME_SEAT = Readiness(
     False,

@@ -82,13 +82,16 @@ def rules_from(options: argparse.Namespace) -> Rules:
 def reader_from(options: argparse.Namespace) -> Reader:
     from referee.vision.reader import Reader
 
-    reader = Reader.open(options.deck, options.profile)
+    reader = Reader.open(options.deck, options.profile, remember=True)
     check_colors(options, reader)
     return reader
 
 
 def check_colors(options: argparse.Namespace, reader: Reader) -> None:
-    """A colour that the deck does not have would forgive nothing."""
+    """A colour that no card has would forgive nothing. Unless a deck is given, the cards may bring any common one."""
+    from referee.vision.deck import common
+
+    known = list(dict.fromkeys([*reader.deck.colors, *(() if options.deck else common().colors)]))
     for color in getattr(options, "same_colors", None) or ():
-        if color not in reader.deck.colors:
-            raise RefereeError(f"--same-colors: the deck has no {color!r}. It has {', '.join(reader.deck.colors)}.")
+        if color not in known:
+            raise RefereeError(f"--same-colors: the deck has no {color!r}. It has {', '.join(known)}.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -10,16 +11,18 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from referee import books
+from referee.causes import cause_of
 from referee.errors import RefereeError
 from referee.game.state import State
 from referee.game.statements import Statement
 from referee.library import decks
 from referee.library.games import StoredGame
+from referee.live import voice
 from referee.live.game import Game
 from referee.live.scorer import Scorer
 from referee.live.scribe import Scribe
 from referee.live.voice import Announcement
-from referee.messages import _
+from referee.messages import _, capitalised
 from referee.vision.deck import Deck
 
 if TYPE_CHECKING:
@@ -27,6 +30,8 @@ if TYPE_CHECKING:
 
 Saying = Callable[[State], Statement | None]
 _ROUND_S, _RECKONING_S = 1.0, 5.0
+_MENDED_S = 60.0
+"""A fault that has not shown for this long is news again."""
 _GAMES_FOLLOWED = 2
 
 
@@ -37,7 +42,8 @@ class Bookkeeper:
         self.scorer, self.scribe = Scorer(club), Scribe(self._heard, table.forget)
         self._table, self._club, self._woken, self._closing = table, club, threading.Event(), False
         self._decks: WeakKeyDictionary[Game, Deck] = WeakKeyDictionary()
-        self._trouble, self._must_reckon, self._reckoned_at = "", True, time.monotonic()
+        self._failed_at: dict[str, float] = {}
+        self._must_reckon, self._reckoned_at = True, time.monotonic()
         self._thread = threading.Thread(target=self._work, name="bookkeeper", daemon=True)
         self._try(self.scorer.ask_for_match)
 
@@ -130,7 +136,8 @@ class Bookkeeper:
     def _try(self, job: Callable[[], object]) -> None:
         try:
             job()
-        except RefereeError as error:
-            if str(error) != self._trouble:
-                self._trouble = str(error)
-                self._table.warn("scores-not-saved", _("Scores cannot be saved for now. {cause}", cause=str(error)))
+        except (RefereeError, OSError) as error:
+            cause = str(error) if isinstance(error, RefereeError) else voice.sentence(capitalised(cause_of(error)))
+            if time.monotonic() - self._failed_at.get(cause, -math.inf) > _MENDED_S:
+                self._table.warn("scores-not-saved", _("Scores cannot be saved for now. {cause}", cause=cause))
+            self._failed_at[cause] = time.monotonic()

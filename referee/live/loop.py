@@ -99,7 +99,7 @@ class Loop:
             self._check = check
             self._pass_on(self._step.restart(self._step.piles))
             self._step.interrupt()
-        if check.stage == "dealing":
+        if check.stage == "dealing" and not table.paused:
             check.see(frame, self._reader)
         if table.pictures:
             table.pictures.add(frame)

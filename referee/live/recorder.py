@@ -85,7 +85,7 @@ class Recorder:
         self.filming = self._awaited = None
         with suppress(OSError, av.FFmpegError):
             self._forget_lead_in()
-        cause = error.__cause__ or error
+        cause = error.__cause__ if isinstance(error.__cause__, OSError) else error
         why = str(cause) if isinstance(cause, RefereeError) else cause_of(cause)
         self._warn("recording-stopped", _("Recording has stopped: {cause}. The game goes on.", cause=why))
 

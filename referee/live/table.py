@@ -354,8 +354,8 @@ class LiveTable:
             self.pictures.close()
 
     def _open(self, opening: Opening) -> None:
-        if self.check and not opening.fresh:
-            return  # They are the stacks that the piles were dealt onto.
+        if self.check and self.check.left_behind(opening):
+            return
         self.feed(Gathering(opening.t, opening.decided))
         self.check = None
         game_id, video = uuid.uuid4().hex, None if self.is_example else self._video

@@ -211,3 +211,4 @@ def acknowledge(said: Statement, state: State) -> str:
             return _("Undone.")
         case Redo():
             return _("Redone.")
+    return _("Thank you.")

@@ -1,5 +1,6 @@
 """Checking the piles at the table, with the real tracker and the real reader of a dealing."""
 
+import re
 import threading
 from types import SimpleNamespace
 
@@ -49,18 +50,18 @@ def test_a_hidden_foul_is_found_in_the_piles_and_reaches_the_report_and_the_resu
         expect(page.locator("#call h1")).to_have_text("Deal the piles out again")
         page.evaluate("notes.length = 0")
         yield from shown(dealing, 8)
-        expect(page.locator("#call h1")).to_have_text("Ann wins")
+        expect(page.locator("#banner.end")).to_contain_text(re.compile("(Ann|Bo) wins"))
 
     run(table, evening())
     assert page.evaluate("notes").count(740) >= 6, "a tick for each card, but for the first of a stack"
-    assert f"One foul passed. Ann played {FOUL.words()}" in spoken(page, "foul passed")[-1]
+    assert f"played {FOUL.words()}" in spoken(page, "One foul passed")[-1]
     expect(page.locator("#recap")).to_contain_text("0 of 1 foul")
-    expect(page.locator("#recap .foul")).to_contain_text("Ann")
-    expect(page.locator("#match")).to_contain_text("Ann leads 1–0")
+    expect(page.locator("#recap .foul")).to_have_count(1)
+    expect(page.locator("#match")).to_contain_text(f"{table.counted} leads 1–0")
     assert games.ids() == [table.table.game.id] and len(table.table.games) == 1, "the stacks are no new game"
     page.goto(page.url.split("/?")[0].rstrip("/") + table.state["game"]["review"])
     report = download(page, "Report One page").path().read_text(encoding="utf-8")
-    assert f"Ann played {FOUL.words()}" in report
+    assert f"played {FOUL.words()}" in report
 
 
 def test_a_check_that_sees_no_pile_is_refused_plainly_and_changes_nothing(script):

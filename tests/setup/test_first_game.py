@@ -17,17 +17,10 @@ from fixtures.script import Act, Script
 from referee.game.cards import Card
 from tests.calibration.conftest import clear_art
 from tests.live.scripted import eventually
+from tests.live.test_page import EARS
 from tests.setup.with_camera import FPS, HELD_FRAMES
 
 PATIENCE_MS = 90_000
-EARS = """
-window.spoken = [];
-window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-Object.assign(speechSynthesis, {
-  getVoices: () => [{ lang: "en-GB", localService: true }],
-  speak: ({ text }) => spoken.push(text),
-});
-"""
 
 
 def stage(folder, monkeypatch):
@@ -92,24 +85,26 @@ def heard(page, words):
     return eventually(lambda: any(words in said for said in page.evaluate("spoken")), PATIENCE_MS / 1000)
 
 
-def test_an_unknown_edition_is_noticed_then_learnt_and_its_foul_is_called(page, referee, show):
+def test_an_unknown_edition_is_objected_to_then_learnt_and_its_foul_is_called(page, referee, show):
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
     page.set_default_timeout(PATIENCE_MS)
     page.add_init_script(EARS)
     page.goto(referee.address)
 
-    def run_the_test():
+    def run_the_test(objecting=False):
         page.get_by_label("Player 1").fill("Ann")
         page.get_by_label("Player 2").fill("Bo")
         press(page, "button", "Start the test")
         heard(page, "Lay two cards")
         show("game")
+        if objecting:
+            page.get_by_role("button", name="That was not the card").click()
         page.locator("#verdict").wait_for()
         return page.locator("#verdict").inner_text()
 
     press(page, "link", "Test my table")
-    assert "Not ready" in run_the_test()
+    assert "wrong name" in run_the_test(objecting=True)
     with page.expect_download() as download:
         press(page, "link", "Save a bug report")
     assert "clip.mp4" in zipfile.ZipFile(io.BytesIO(download.value.path().read_bytes())).namelist()
@@ -132,7 +127,7 @@ def test_an_unknown_edition_is_noticed_then_learnt_and_its_foul_is_called(page, 
     press(page, "link", "Play")
     page.get_by_text(re.compile(r"\b20 frames a second")).wait_for()
     show("game")
-    expect(page.locator("#banner")).to_contain_text(re.compile("Foul.*(Ann|Bo).*wug", re.S), timeout=PATIENCE_MS)
+    expect(page.locator("#banner")).to_contain_text(re.compile("Stop.*(Ann|Bo).*wug", re.S), timeout=PATIENCE_MS)
 
     press(page, "link", "Home")
     press(page, "button", "Stop the referee")
