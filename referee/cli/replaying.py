@@ -28,7 +28,7 @@ def narrate(builder: CaseBuilder, at_s: float | None = None, piles: VideoFile | 
     with quiet.progress("Refereeing", total_s) as advance:
         for _call in builder.calls(advance):
             pass
-    with quiet.progress("Reading the piles" if piles else "Settling", piles and piles.duration_s) as advance:
+    with quiet.progress("Reading the piles" if piles else "Settling", piles.duration_s if piles else None) as advance:
         builder.settle(piles, advance)
     speaker, games = Speaker(builder.reader.deck), case.games_shown
     for event in case.alerts if games else case.events:

@@ -8,7 +8,6 @@ from referee.club import names as naming
 from referee.errors import RefereeError
 from referee.game.cards import Card
 from referee.game.events import Takeback
-from referee.game.resolve import resolve
 from referee.game.rules import HouseRule, Rules
 from referee.game.state import Laid, State
 from referee.game.statements import (
@@ -25,6 +24,7 @@ from referee.game.statements import (
     Strike,
     Undo,
 )
+from referee.library.games import resolved
 from referee.messages import _
 from referee.vision.deck import Deck
 
@@ -41,7 +41,7 @@ def statement_from(command: Command, state: State, t: float, deck: Deck, by: Pla
     said, record = replace(said, by=by), state.record
     if record.undoable is not None and replace(record.statements[record.undoable], t=t, by=by) == said:
         return None
-    if isinstance(said, AddCard) and not resolve(record.plus(said)).laid(-1 - _additions(state)):
+    if isinstance(said, AddCard) and not resolved(record.plus(said)).laid(-1 - _additions(state)):
         raise RefereeError(_("By the count, the game was over by then. Check the deal, or choose an earlier frame."))
     return said
 

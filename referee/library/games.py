@@ -6,6 +6,7 @@ the last line, which was never acknowledged.
 
 import os
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -30,6 +31,7 @@ LARGEST_LOG_BYTES = 20_000_000
 """A long game's is about a hundredth of this."""
 NAMING = "%Y-%m-%d-%H%M%S"
 _PATIENCE_S = 30
+_recent: deque[State] = deque(maxlen=32)
 
 
 class DamagedLog(RefereeError):
@@ -52,13 +54,27 @@ class StoredGame:
 
     @cached_property
     def state(self) -> State:
-        return resolve(self.record)
+        return resolved(self.record)
 
     @property
     def video(self) -> Path | None:
         """None if the game was not filmed, or its video has gone."""
         path = data_folder() / self.footage.path if self.footage else None
         return path if path and path.exists() else None
+
+
+def resolved(record: Record) -> State:
+    """As `resolve`. The last few are remembered, since each correction begins with the game that the last one left."""
+    if not (state := _remembered(record)):
+        _recent.appendleft(state := resolve(record))
+    return state
+
+
+def _remembered(record: Record) -> State | None:
+    for state in tuple(_recent):
+        if state.record == record:
+            return state
+    return None
 
 
 def video_game_id(sha256: str, number: int) -> str:
@@ -143,7 +159,8 @@ def load(game_id: str) -> StoredGame:
         lines = list(map(log_format.entry_of, rows))
         record = Record(game_id, heading.rules, heading.names, heading.player_ids)
         record = record.plus(*(line for line in lines if not isinstance(line, Footage)))
-        check(record)
+        if not _remembered(record):
+            check(record)
     except (ValueError, msgspec.ValidationError) as error:
         raise damaged(path, error) from error
     return StoredGame(heading, record, next((line for line in reversed(lines) if isinstance(line, Footage)), None))

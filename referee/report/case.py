@@ -20,7 +20,7 @@ from referee.game.span import Span, in_video_time
 from referee.game.state import Laid, State
 from referee.game.statements import DealtOut, SetUp
 from referee.game.words import clock
-from referee.library.games import StoredGame
+from referee.library.games import StoredGame, resolved
 from referee.messages import _
 from referee.video.file import VideoFile
 
@@ -61,7 +61,7 @@ class Game:
         kept = tuple(said for said in record.standing.values() if isinstance(said, SetUp | DealtOut))
         if len(kept) == len(record.standing):
             return self.state
-        return in_video_time(resolve(replace(record, statements=kept)), self.offset_s)
+        return in_video_time(resolved(replace(record, statements=kept)), self.offset_s)
 
     @cached_property
     def stalls(self) -> list[Audit]:
@@ -94,7 +94,7 @@ class Case:
     @classmethod
     def stored(cls, game: StoredGame, span: Span, state: State | None = None) -> "Case":
         """`state` is the game's under other rules or names."""
-        shown, footage, video = Game.stored(game, state), game.footage, game.video and VideoFile(game.video)
+        shown, footage, video = Game.stored(game, state), game.footage, VideoFile(game.video) if game.video else None
         if footage:
             span = Span(max(span.from_s, footage.from_s), min(span.to_s, footage.to_s or math.inf))
         title = (footage and footage.title) or ("" if video else game.name)

@@ -101,7 +101,7 @@ def _explain_card(game: Game, laid: Laid, call: words.Call) -> Explanation:
 
 
 def _verdict(laid: Laid | None) -> str | None:
-    return laid and (laid.play.verdict if laid.play else "reset")
+    return (laid.play.verdict if laid.play else "reset") if laid else None
 
 
 def sureness(laid: Laid, belief: Belief) -> str:
@@ -161,9 +161,9 @@ def _edited(game: Game, said: Edit) -> str:
     read = _seen(game, said.move, said.pile).card
     verdicts = {"legal": _("It was legal."), "illegal": _("It was a foul."), "reset": _("It was a reset.")}
     return joined([
-        said.card and _("The card was {card}.", card=said.card.words()),
+        _("The card was {card}.", card=said.card.words()) if said.card else None,
         _("The referee had seen {card}.", card=read.words()) if read and said.card not in (None, read) else None,
-        said.on and _("The card beneath was {card}.", card=said.on.words()),
+        _("The card beneath was {card}.", card=said.on.words()) if said.on else None,
         said.seat and _("It was played by {player}.", player=words.player(said.seat, game.names)),
         said.verdict and verdicts[said.verdict],
     ])  # fmt: skip

@@ -36,7 +36,7 @@ def referee_upload(scratch: Path, title: str, lost: str | None, progress: Progre
     home = path if lost else uploads.video_in(folders.uploads_folder() / games.video_game_name(sha256, 1))
     if known := _known(sha256):
         return known
-    video, reader = VideoFile(path), Reader.open()
+    video, reader = VideoFile(path), Reader.open(remember=True)
     replay = Replay(video, reader, Rules())
     events = list(replay.run(lambda frame: progress(_REFEREEING_SHARE * frame.t / (video.duration_s or float("inf")))))
     if not (found := _games_in(replay.games.records)):

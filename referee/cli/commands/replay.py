@@ -64,7 +64,7 @@ def run(options: argparse.Namespace) -> int:
     case, outputs = builder.case, {kind: path for kind in _KINDS if (path := getattr(options, kind))}
     piles = piles_video(options, case)
     video = case.film if options.annotate else case.video
-    inputs = (*filter(None, [video and video.path]), *case.settings.values())
+    inputs = (*([video.path] if video else []), *case.settings.values())
     check_outputs(((path, SUFFIXES[kind]) for kind, path in outputs.items()), inputs)
     for kind, path in outputs.items():
         check_suffix(kind, path)
