@@ -136,7 +136,7 @@ def _reweighed(laid: Laid, move: Placement, odds: _Odds, fact: Fact) -> Revision
     direct, under = move.direct or 0.0, laid.beneath.placement
     unplayed = min(1 - (move.played or 0.0), 1 - direct)
     unseen = min(move.unseen, 1 - direct - unplayed)
-    found_together = under is not None and under.decided == move.decided
+    found_together = under is not None and (under.decided == move.decided or laid.beneath.landed_t is None)
     no_card = min(1 - (under.played or 0.0), 1 - direct - unplayed - unseen) if under and found_together else 0.0
     otherwise = 1 - direct - unplayed - unseen - no_card
     unplayed, unseen = unplayed * odds.unplayed, unseen * odds.unseen
