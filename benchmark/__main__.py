@@ -7,11 +7,11 @@ import sys
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmark import games, limits, mishaps, speed, stages, whole_games  # noqa: E402
+from benchmark import camerawork, games, limits, mishaps, piles, speed, stages, whole_games  # noqa: E402
 from benchmark.scoring import Score  # noqa: E402
 
-_OWN_COMMAND_LINE = ("live", "report", "profiles", "balance")
-_PARTS = ("stages", "games", "limits", "mishaps", "speed", *_OWN_COMMAND_LINE)
+_OWN_COMMAND_LINE = ("live", "report", "profiles", "balance", "editions", "checked", "reviewing", "hearing")
+_PARTS = ("stages", "games", "limits", "mishaps", "camerawork", "piles", "speed", *_OWN_COMMAND_LINE)
 
 
 def _stages() -> None:
@@ -45,6 +45,8 @@ def main() -> None:
         "games": lambda: whole_games.main(seeds[: options.games], options.jobs, options.verbose),
         "limits": lambda: limits.main(2, options.jobs),
         "mishaps": lambda: mishaps.main(seeds[:4], options.jobs),
+        "camerawork": lambda: camerawork.main(seeds[:4], options.jobs),
+        "piles": lambda: piles.main(seeds[: options.games // 2], options.jobs, options.verbose),
         "speed": speed.main,
     }
     for part in options.parts or _PARTS:

@@ -1,28 +1,35 @@
-"""A few short seeded games with many fouls, whose score the tests hold to the one in baseline.json."""
+"""A few short seeded games, flat and with depth, with fouls and stalls. The tests hold their score to baseline.json."""
 
 import json
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from benchmark.games import Game, mixed, play_all
+from benchmark.games import Game, in_parallel, mixed, play, standard
 from benchmark.scoring import FAULTS, SHARES, Score
 
 PATH = Path(__file__).with_suffix(".json")
+_FLAT, _DEEP = (500, 504, 505, 508), (530, 565, 605)
+_QUALITIES = (80, 79, 81)
+"""Of the JPEG frames. Processors round differently, so the baseline is the worst of films that differ as little."""
 
 
-def _short(seed: int) -> Game:
-    setup = mixed(seed)[1]
-    habits = replace(setup.habits, fouls=0.3, takebacks=0.2, patience=0)
-    return seed, replace(setup, deal=(24 // len(setup.deal),) * len(setup.deal), fps=15, habits=habits)
+def _short(game: Game) -> Game:
+    seed, setup = game
+    habits = replace(setup.habits, fouls=0.3, takebacks=0.2, patience=1)
+    return seed, replace(setup, deal=(22 // len(setup.deal),) * len(setup.deal), fps=15, gather=None, habits=habits)
 
 
-def measure() -> dict[str, int]:
-    score = sum(play_all(map(_short, range(500, 508)), min(2, os.cpu_count() or 1)), Score())
+def measure(quality: int = _QUALITIES[0]) -> dict[str, int]:
+    games = map(_short, [*map(mixed, _FLAT), *map(standard, _DEEP)])
+    score = sum(in_parallel(partial(play, quality=quality), games, min(2, os.cpu_count() or 1)), Score())
     right = {name: score.right[name] for name in SHARES} | {f"{name} asked": score.asked[name] for name in SHARES}
     return right | {name: score.counts[name] for name in FAULTS}
 
 
 def main() -> None:
-    PATH.write_text(json.dumps(measure(), indent=2) + "\n")
+    runs = [measure(quality) for quality in _QUALITIES]
+    worst = {name: (max if name in FAULTS else min)(run[name] for run in runs) for name in runs[0]}
+    PATH.write_text(json.dumps(worst, indent=2) + "\n")
     print(f"Wrote {PATH}")

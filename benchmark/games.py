@@ -22,7 +22,7 @@ from referee.vision.reader import Reader
 
 Game = tuple[int, Setup]
 _Result = TypeVar("_Result")
-SEEDS = {"fit": range(20_000, 30_000), "study": range(30_000, 40_000), "blind": range(40_000, 50_000)}
+SEEDS = {"fit": range(20_000, 30_000), "study": range(30_000, 40_000), "blind": range(840_000, 850_000)}
 """Networks are fitted to the first. Mistakes may be looked at in the second. The third is only ever scored in total."""
 _TURNS = ("fair", "harsh", "flat fair", "fair", "flat harsh")
 KINDS = tuple(dict.fromkeys(_TURNS))
@@ -79,11 +79,11 @@ def easy(seed: int, **changes: object) -> Game:
     return seed, replace(setup, **changes)  # type: ignore[arg-type]
 
 
-def filmed(game: Game) -> Footage:
+def filmed(game: Game, quality: int = 80) -> Footage:
     """Compressed as a webcam would."""
     cv2.setNumThreads(1)
     film = film_of(*game)
-    film.optics.quality = 80
+    film.optics.quality = quality
     return film
 
 
@@ -94,8 +94,8 @@ def deal_as_told(film: Footage) -> tuple[int, ...]:
     return deal if len(set(deal)) == 1 else tuple(deal[seats.index(seat)] for seat in clockwise(seats))
 
 
-def play(game: Game) -> Score:
-    film = filmed(game)
+def play(game: Game, quality: int = 80) -> Score:
+    film = filmed(game, quality)
     frames = (Frame(*frame) for frame in film.frames())
     said = [event.to_json() for event in referee_frames(frames, Reader.built_in(), Rules(deal=deal_as_told(film)))]
     return score_game(film.truth(), said).of_game(game[0])

@@ -11,6 +11,7 @@ from fixtures.depth.dealing import DepthDealing
 from fixtures.detections import made_up
 from fixtures.script import Script
 from fixtures.truth import Witness
+from referee.detection.dealing_watch import read_dealing
 from referee.game.dealing import Dealing
 from referee.game.following import Games
 from referee.game.record import Record
@@ -18,7 +19,6 @@ from referee.game.resolve import resolve
 from referee.game.rules import Rules
 from referee.game.statements import DealtOut
 from referee.pipeline import FrameStep
-from referee.tracking.dealing_watch import read_dealing
 from referee.video.frame import Frame
 from referee.vision.reader import Reader
 

@@ -12,9 +12,11 @@ from referee.game.resets import PARTNER_S
 
 Json = dict[str, Any]
 SHARES = (
-    "all fouls", "caught", "fouls", "cards", "cleared", "seats", "starts", "takebacks", "stalls", "resets", "results",
+    "all fouls", "caught", "fouls", "blamed", "cards", "cleared", "seats", "starts", "takebacks", "stalls", "resets",
+    "results", "certain",
 )  # fmt: skip
-FAULTS = ("accused", "needless questions", "excused", "phantoms", "wrong results")
+"""`blamed` is of the fouls that were called, those that name the right player. `certain` results are right too."""
+FAULTS = ("accused", "misblamed", "needless questions", "excused", "phantoms", "wrong results")
 _WITHIN_S = 0.6
 _CARD_EVENTS = ("play", "reset", "takeback")
 
@@ -59,6 +61,11 @@ class Score:
 
     def __add__(self, other: "Score") -> "Score":
         return Score(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def false_accusations(self) -> int:
+        """A wrong name on a true foul is one too."""
+        return self.counts["accused"] + self.counts["misblamed"]
 
     def share(self, name: str) -> float:
         return self.right[name] / self.asked[name] if self.asked[name] else float("nan")
@@ -159,7 +166,7 @@ def score_game(truth: list[Json], said: list[Json]) -> Score:
             score.fault("accused", known, event)
         if event.get("verdict") == "legal" and true_verdict == "illegal":
             score.fault("excused", known, event)
-    score.counts["warned"] += any(event.get("code") == "poor-view" for event in said)
+    score.counts["warned"] += any(event.get("code") in ("poor-view", "out-of-focus") for event in said)
     return score
 
 
@@ -169,6 +176,11 @@ def _score_event(score: Score, true: Json, answer: Json, seats: dict[str, int], 
     if true.get("verdict") == "illegal":
         score.calls.append(_call(true, answer))
         score.ask("all fouls", answer.get("verdict") == "illegal", true, answer)
+        if answer.get("verdict") == "illegal":
+            blamed = seats.get(answer["seat"]) == true["seat"]
+            score.ask("blamed", blamed, true, answer)
+            if answer["seat"] and not blamed:
+                score.fault("misblamed", true, answer)
         score.ask("caught", answer.get("verdict") == "illegal" or answer.get("check"), true, answer)
     if true.get("plain"):
         score.ask("cards", answer.get("card") == true["card"], true, answer)
@@ -196,5 +208,6 @@ def _score_event(score: Score, true: Json, answer: Json, seats: dict[str, int], 
         end = next((event for event in said if event["event"] == "end"), {})
         agrees = (end.get("result"), seats.get(end.get("winner", ""))) == (true["result"], true["winner"])
         score.ask("results", agrees, true, end)
+        score.ask("certain", agrees and end["certain"], true, end)
         if not agrees and end.get("certain") and end["result"] != "unfinished":
             score.fault("wrong results", true, end)

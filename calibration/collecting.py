@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from calibration.specimens import Specimen, specimen
-from referee.tracking import likeness
+from referee.detection import templates
 from referee.video.frame import Frame
 from referee.vision import inks, search
 from referee.vision.symbols import Look
@@ -48,8 +48,8 @@ class Collector:
         if frame.t < self._due_s:
             return
         bgr, self._due_s = search.working_copy(frame.bgr)[0], frame.t + _STEP_S
-        pattern = likeness.overview(bgr)
-        if self._settled is not None and likeness.change(pattern, self._settled) < 0.1:
+        pattern = templates.overview(bgr)
+        if self._settled is not None and templates.change(pattern, self._settled) < templates.UNCHANGED:
             return
         looks = [look for look in search.in_video(bgr) if _is_plain(look)]
         if len(looks) > _MOST_PILES:

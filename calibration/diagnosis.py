@@ -11,7 +11,7 @@ from skimage.util import montage
 from calibration.gauges import CLIPPED_LEVEL, LUMA, Gauge
 from calibration.room import Room, is_colored
 from referee.messages import _, joined
-from referee.tracking.view import LOWEST_FPS, STEEPEST_DEGREES
+from referee.tracking.parameters import Limit
 from referee.video.colour import is_colourless
 from referee.vision import crops
 from referee.vision.inks import PAPER_LEVEL
@@ -139,9 +139,9 @@ def _symptoms(room: Room) -> Iterator[Problem]:
         yield Problem("blurred", _BLURRED, cards)
     yield from _glare(room)
     yield from _unevenness(room)
-    if room.typical("tilt_degrees") > STEEPEST_DEGREES:
+    if room.typical("tilt_degrees") > Limit.TILT_DEGREES:
         yield Problem("steep", _("The camera looks too flatly across the table. Raise it and aim it down."))
-    if burst.fps and burst.fps < LOWEST_FPS:
+    if burst.fps and burst.fps < Limit.FPS:
         rate = _("The camera gives only {n} pictures a second.", n=round(burst.fps))
         yield Problem("slow", joined([rate, _("Add light, and close other programs that use the camera.")]))
 

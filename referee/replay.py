@@ -3,13 +3,13 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 
+from referee.detection.dealing_watch import DealingWatch
 from referee.game.dealing import Dealing
 from referee.game.events import Event
 from referee.game.following import Games
 from referee.game.moves import Move, Notice, enlarged
 from referee.game.rules import Rules
 from referee.pipeline import referee_frames
-from referee.tracking.dealing_watch import DealingWatch
 from referee.video.file import VideoFile
 from referee.video.negative import Negative
 from referee.vision.reader import Reader

@@ -15,7 +15,7 @@ from fixtures.footage import Footage, Setup
 from fixtures.script import FLIP_S, Habits
 from fixtures.stills import HAND
 from fixtures.variety import film_of, varied
-from referee.tracking.movement import Movement
+from referee.detection.background import Background
 from referee.tracking.seats import bearing_of
 from referee.vision import crops, motion, pose
 
@@ -79,7 +79,7 @@ def _cut(seed: int, film: Footage) -> list[Clip]:
     t, bgr = next(frames)
     homes = np.array(film.homes)
     quads = [project(film.view, CORNERS_MM + home) for home in homes]
-    movement = Movement(bgr, sum(map(crops.card_length, quads)) / len(quads), t)
+    movement = Background(bgr, sum(map(crops.card_length, quads)) / len(quads), t)
     tables = [pose.foreshortening(quad + rng.normal(0, 0.012 * film.card_px, (4, 2))) for quad in quads]
     middle = homes.mean(axis=0)
     ahead = project(film.view, [middle, *(middle + (seat - middle) / 50 for seat in film.shoulders)])

@@ -1,4 +1,4 @@
-"""Fits the history and pair networks to the saved evidence of filmed games."""
+"""Fits the change and pair classifiers to the saved evidence of filmed games."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -13,12 +14,10 @@ from torch.nn import functional as F
 from benchmark.saved import SavedGame
 from benchmark.scoring import nearest_piles
 from referee.game.cards import Card
-from referee.game.moves import Gathering, Opening
+from referee.game.moves import Opening
 from referee.tracking import features
-from referee.tracking.chances import Account
-from referee.tracking.clip import Clip
-from referee.tracking.evidence import CardReading, TableFrame, TopChange
-from referee.tracking.history import WAITS_S
+from referee.tracking.classifiers import CHANGE, FEATURE_NAMES, PAIR, Posterior
+from referee.tracking.records import CardReading, Observation, TableFrame
 from training.true_piles import TruePile
 
 _MEMBERS, _WIDTH, _DROPOUT = 6, 24, 0.05
@@ -31,49 +30,44 @@ _HELD_OUT = 6
 
 @dataclass
 class Rows:
+    names: list[str] = field(default_factory=list)
     x: list[list[float]] = field(default_factory=list)
     y: list[int] = field(default_factory=list)
     weights: list[float] = field(default_factory=list)
 
     def add(self, named: features.Features, label: int, weight: float) -> None:
-        self.x.append(list(named.values()))
+        self.names = sorted(named)
+        self.x.append([named[name] for name in self.names])
         self.y.append(label)
         self.weights.append(weight)
 
 
-def _weighings(game: SavedGame) -> Iterator[tuple[TopChange, Clip, TruePile, float, int]]:
-    """Each change at each of the waits that it lasts for, with when its top was last seen, and which wait that is."""
-    clips, truths, pending = list[Clip](), list[TruePile](), dict[int, tuple[TopChange, float, int]]()
-    for evidence in (evidence for _, seen in game.frames for evidence in seen):
-        if isinstance(evidence, Opening | Gathering):
-            centres = [np.mean(top.quad, axis=0) for top in evidence.piles] if isinstance(evidence, Opening) else []
+def _observations(game: SavedGame) -> Iterator[tuple[Observation, TruePile, int]]:
+    """Each change at each of the waits that it lasts for, with its pile's truth and index."""
+    truths = list[TruePile]()
+    for evidence in game.evidence:
+        if isinstance(evidence, Opening):
+            centres = [np.mean(top.quad, axis=0) for top in evidence.piles]
             truths = [TruePile(game.truth, pile) for pile in nearest_piles(game.truth, centres)]
-            clips, pending = [Clip() for _ in truths], {}
         elif isinstance(evidence, TableFrame):
-            pending |= {change.pile: (change, evidence.t, 0) for change in evidence.changes}
-            for clip, seen in zip(clips, evidence.piles, strict=True):
-                clip.add(evidence.t, seen)
-            for pile, (change, t, wait) in pending.items():
-                if wait < len(WAITS_S) and evidence.t - t >= WAITS_S[wait]:
-                    pending[pile] = change, t, wait + 1
-                    yield change, clips[pile], truths[pile], evidence.piles[pile].top_seen_t, wait
+            yield from ((seen.latest, truths[pile], pile) for pile, seen in enumerate(evidence.piles) if seen.latest)
 
 
 def rows_of(game: SavedGame, weight: float = 1.0) -> tuple[Rows, Rows]:
-    """For the history network, and for the pair network."""
+    """For the change classifier, and for the pair classifier."""
     changes, pairs, cards = Rows(), Rows(), list[tuple[CardReading, Card]]()
     unplayed: dict[int, list[float]] = {}
-    for change, clip, truth, seen_t, wait in _weighings(game):
-        true, earlier = truth.change(change, seen_t), unplayed.setdefault(change.pile, [0.0])
-        if wait == 0:
+    for observed, truth, pile in _observations(game):
+        change, earlier = observed.change, unplayed.setdefault(pile, [0.0])
+        true = truth.change(change, observed.seen_t)
+        if observed.wait == 0:
             earlier.append(0.0)
-            found = ((change.new, true.new), (change.stranger and change.stranger.card, true.stranger))
+            found = ((change.new, true.new), (change.intermediate and change.intermediate.card, true.intermediate))
             cards += [(reading, card) for reading, card in found if reading and card]
-        elif wait > 1 and earlier[-1] < 0.01:
+        elif observed.wait > 1 and earlier[-1] < 0.01:
             continue  # So plain a play is never kept waiting.
-        motion = clip.watch(change, seen_t)
-        changes.add(features.of_change(change, motion, seen_t, earlier[-2]), true.kind, weight)
-        earlier[-1] = features.unplayed(change, motion)
+        changes.add(features.of_change(observed, earlier[-2]), true.kind, weight)
+        earlier[-1] = features.unplayed(observed)
     for index, (reading, card) in enumerate(cards):
         for other_reading, other in cards[max(0, index - _PARTNERS) : index]:
             if other != card:
@@ -81,7 +75,7 @@ def rows_of(game: SavedGame, weight: float = 1.0) -> tuple[Rows, Rows]:
     return changes, pairs
 
 
-class Committee(nn.Module):
+class Ensemble(nn.Module):
     """Small networks, each beside a straight line, whose chances are averaged. Where they differ it is unsure."""
 
     def __init__(self, x: Tensor, classes: int) -> None:
@@ -110,37 +104,40 @@ def _joined(games: Sequence[Rows]) -> tuple[Tensor, Tensor, Tensor]:
     return torch.tensor(np.array(x, np.float32)), torch.tensor(y).long(), torch.tensor(weights)
 
 
-def fit_committee(games: Sequence[Rows], classes: int, steps: int, decay: float = _DECAY) -> Committee:
+def fit_ensemble(games: Sequence[Rows], classes: int, steps: int, decay: float = _DECAY) -> Ensemble:
     torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     x, y, weights = _joined(games)
-    committee, shares = Committee(x, classes), weights.cumsum(0) / weights.sum()
-    adam = torch.optim.Adam(committee.parameters(), fused=True)
+    ensemble, shares = Ensemble(x, classes), weights.cumsum(0) / weights.sum()
+    adam = torch.optim.Adam(ensemble.parameters(), fused=True)
     for step in range(steps):
         adam.param_groups[0]["lr"] = 0.01 * (1 - step / steps)
         some = torch.searchsorted(shares, torch.rand(512)).clamp(max=len(x) - 1)
-        loss = F.nll_loss(committee.members(x[some]).mean(0), y[some])
-        size = sum(part.square().sum() for part in (committee.first, committee.second, committee.straight)) / _MEMBERS
+        loss = F.nll_loss(ensemble.members(x[some]).mean(0), y[some])
+        size = sum(part.square().sum() for part in (ensemble.first, ensemble.second, ensemble.straight)) / _MEMBERS
         adam.zero_grad()
         (loss + decay * size).backward()
         adam.step()
-    return committee.eval()
+    return ensemble.eval()
 
 
 def _fit(games: Sequence[Rows], classes: int, steps: int, decay: float, out: Path, even: bool = False) -> None:
     """The record gives the loss on games that were held out. The network that is kept is then fitted to them all."""
-    trial = fit_committee([rows for n, rows in enumerate(games) if n % _HELD_OUT], classes, steps, decay)
+    trial = fit_ensemble([rows for n, rows in enumerate(games) if n % _HELD_OUT], classes, steps, decay)
     x, y, _ = _joined(games[::_HELD_OUT])
     loss = F.nll_loss(trial(x), y).item()
-    committee, labels = fit_committee(games, classes, steps, decay), _joined(games)[1]
+    ensemble, labels = fit_ensemble(games, classes, steps, decay), _joined(games)[1]
     if even:
-        committee.bias.data -= (labels.bincount(minlength=classes) / len(labels)).log()
-    torch.onnx.export(committee, (x[:1],), out, input_names=["x"], opset_version=17, dynamo=False)
+        ensemble.bias.data -= (labels.bincount(minlength=classes) / len(labels)).log()
+    torch.onnx.export(ensemble, (x[:1],), out, input_names=["x"], opset_version=17, dynamo=False)
+    model, names = onnx.load(out), next(rows.names for rows in games if rows.names)
+    onnx.helper.set_model_props(model, {FEATURE_NAMES: json.dumps(names)})
+    onnx.save(model, out)
     record = {"steps": steps, "games": len(games), "rows": len(labels), "validation_losses": {"log": round(loss, 4)}}
     out.with_suffix(".json").write_text(json.dumps(record))
 
 
 def fit(games: Sequence[tuple[Rows, Rows]], steps: int, folder: Path) -> None:
-    _fit([changes for changes, _ in games], len(Account._fields), steps, _DECAY, folder / "history.onnx")
-    _fit([pairs for _, pairs in games], 2, steps, _PAIR_DECAY, folder / "pair.onnx", even=True)
+    _fit([changes for changes, _ in games], len(Posterior._fields), steps, _DECAY, folder / f"{CHANGE}.onnx")
+    _fit([pairs for _, pairs in games], 2, steps, _PAIR_DECAY, folder / f"{PAIR}.onnx", even=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from benchmark.scoring import Json
 from referee.game.cards import Card
-from referee.tracking.chances import Account
-from referee.tracking.evidence import CardReading, TopChange
+from referee.tracking.classifiers import Posterior
+from referee.tracking.records import CardReading, TopChange
 
 _NEAR_S = 1.0
 _DEEPEST = 5
@@ -16,9 +16,9 @@ _DEEPEST = 5
 @dataclass(frozen=True)
 class TrueChange:
     kind: int
-    """An index into the fields of `Account`."""
+    """An index into the fields of `Posterior`."""
     new: Card | None
-    stranger: Card | None
+    intermediate: Card | None
     """What the two readings are really of, if they lay on top and that can be told."""
 
 
@@ -60,8 +60,8 @@ class TruePile:
         cards = [card for _, card in stack]
         depth = cards.index(new) if new in cards else 0
         middle = cards[depth - 1] if depth and cards[depth - 1] != old else None
-        glimpse = change.stranger
-        stranger = self.identity(glimpse.card, glimpse.card.last_t, middle) if glimpse else None
+        glimpse = change.intermediate
+        intermediate = self.identity(glimpse.card, glimpse.card.last_t, middle) if glimpse else None
         lifts = (e for e in self._own if e["event"] == "takeback" and change.old_settled_t - 0.3 < e["t"] <= seen_t)
         if change.new.last_t > self._end_t or new is None or new == old or new not in cards:
             kind = "nothing"
@@ -69,9 +69,9 @@ class TruePile:
             kind = "uncovered" if new == cards[-1] and any(lifts) else "nothing"
         elif old == cards[depth - 1]:
             kind = "direct"
-        elif depth > 1 and stranger == cards[depth - 1]:
-            kind = "via_stranger" if old == cards[depth - 2] else "on_stranger"
+        elif depth > 1 and intermediate == cards[depth - 1]:
+            kind = "via_intermediate" if old == cards[depth - 2] else "on_intermediate"
         else:
             kind = "via_unseen" if old in cards[:depth] or stack[depth - 1] not in before else "off_old"
-        new, stranger = None if kind == "nothing" else new, stranger if kind.endswith("stranger") else None
-        return TrueChange(Account._fields.index(kind), new, stranger)
+        new, intermediate = None if kind == "nothing" else new, intermediate if kind.endswith("intermediate") else None
+        return TrueChange(Posterior._fields.index(kind), new, intermediate)

@@ -4,6 +4,7 @@ import math
 from typing import Literal
 
 from referee.books import NeedsConfirmation
+from referee.detection.dealing_watch import DealingWatch, Progress
 from referee.errors import RefereeError
 from referee.game import alignment
 from referee.game.dealing import Dealing
@@ -12,7 +13,6 @@ from referee.game.statements import DealtOut
 from referee.live.bookkeeper import Bookkeeper
 from referee.live.game import Game
 from referee.messages import _
-from referee.tracking.dealing_watch import DealingWatch, Progress
 from referee.video.frame import Frame
 from referee.vision.reader import Reader
 

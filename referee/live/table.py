@@ -13,6 +13,7 @@ from pathlib import Path
 from referee import books
 from referee.books import Fixture
 from referee.causes import cause_of
+from referee.detection.dealing_watch import Progress
 from referee.errors import RefereeError
 from referee.game.events import Alert, End, Event, Play, Ruling
 from referee.game.following import Follower
@@ -35,7 +36,6 @@ from referee.live.recorder import Recorder
 from referee.live.settings import Settings
 from referee.live.voice import Announcement
 from referee.messages import _
-from referee.tracking.dealing_watch import Progress
 from referee.vision.deck import Deck
 
 _GAMES_AT_HAND = 64

@@ -1,1 +1,1 @@
-"""From readings over time to who put which card where, and when."""
+"""Records in, moves out. Nothing here takes a picture."""

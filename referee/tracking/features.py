@@ -1,6 +1,6 @@
-"""Evidence as the numbers that the history and pair networks take. Nothing here decides.
+"""Records as the named numbers that the change and pair classifiers take. Nothing here decides.
 
-Both are small, and are fitted to filmed games by `training/deciding.py`, so a new feature means fitting them again.
+Both are fitted to filmed games by `training/deciding.py`, so a new feature means fitting them again.
 """
 
 import cmath
@@ -9,160 +9,164 @@ from typing import SupportsFloat
 
 import numpy as np
 
-from referee.tracking.evidence import CardReading, Stranger, TopChange
-from referee.vision import inks, search
-from referee.vision.motion import BEARINGS, Motion
+from referee.tracking import scales
+from referee.tracking.records import CardReading, Intermediate, Observation
+from referee.tracking.scales import scaled
+from referee.vision import inks
+from referee.vision.motion import BEARINGS
 
 Features = dict[str, float]
-_FULL_TINT_PX = 8
-"""A stroke this wide keeps all of its tint."""
-
-
-def _clip(value: SupportsFloat, low: float, high: float) -> float:
-    return min(high, max(low, float(value)))
-
-
-def _log(chance: float, floor: float = 1e-4) -> float:
-    return math.log(max(0.0, chance) + floor)
-
-
-def _logit(chance: float, floor: float = 1e-4) -> float:
-    return _log(chance, floor) - _log(1 - chance, floor)
+_LEEWAY_S = 0.04
+"""A card can land between two crops."""
+_PUSH_FADES_S = 0.6
+_ALIKE_SHAPE, _ALIKE_INK, _ALL_ONE_SHAPE = 0.5, 3, 0.9
+_FULL_TINT_PX, _LEAST_TINT, _FADINGS = 8, 0.2, 6
+"""A stroke that wide keeps all of its tint, and the thinnest keeps that share."""
+_COSINES = np.cos(BEARINGS[:, None] - BEARINGS)
 
 
 def _named(prefix: str, features: Features) -> Features:
     return {f"{prefix} {name}": value for name, value in features.items()}
 
 
+def _ink_gap(a: CardReading, b: CardReading) -> float:
+    return float(inks.distance(a.appearance.ink_lab, b.appearance.ink_lab))
+
+
 def _card(card: CardReading) -> Features:
     seen = card.clarity
-    return {
-        "is a card": _logit(seen.is_card, 1e-3),
-        "named": _logit(card.guess.confidence, 2e-3),
-        "confirmed": _logit(card.confirmed, 0.01),
-        "free looks": min(3, seen.free_looks),
+    raw = {
+        "is a card": seen.is_card,
+        "named": card.guess.confidence,
+        "confirmed": card.confirmed,
+        "free looks": seen.free_looks,
         "hidden": math.sqrt(seen.hidden),
         "touched": seen.touched,
         "moving": seen.moving,
-        "size": _clip(abs(seen.size - 1), 0, 0.3),
-        "offset": _clip(seen.offset, 0, 1),
+        "size": abs(seen.size - 1),
+        "offset": seen.offset,
         "rivals": bool(card.rivals),
     }
+    return scaled(scales.CARD, raw)
 
 
-def _stranger(change: TopChange, motion: Motion) -> Features:
+def _intermediate(observed: Observation) -> Features:
     """All are 0 if no third card was glimpsed."""
-    stranger = change.stranger or Stranger(change.new, None, None, 0)
-    card, on_old, under_new = stranger.card, stranger.on_old, stranger.under_new
-    features = {
+    change, motion = observed.change, observed.motion
+    third = change.intermediate or Intermediate(change.new, None, None, 0)
+    card = third.card
+    raw = {
         "seen": 1,
-        "is a card": _logit(card.clarity.is_card, 1e-3),
-        "named": _logit(card.guess.confidence, 5e-3),
+        "is a card": card.clarity.is_card,
+        "named": card.guess.confidence,
         "fits the old": card.guess.chances(change.old.guess)[0],
-        "looks": math.log(card.clarity.looks),
+        "looks": card.clarity.looks,
         "hidden": card.clarity.hidden,
         "touched": card.clarity.touched,
         "moving": card.clarity.moving,
-        "misfit": _clip(card.clarity.misfit_px, 0, 8),
-        "larger": _clip(card.clarity.size - 1, -0.2, 0.3),
-        "offset": _clip(card.clarity.offset, 0, 1.2),
-        "on old": _clip(on_old or 0, -6, 6),
-        "under new": _clip(under_new or 0, -6, 6),
-        "outlasted": _clip(card.last_t - motion.last.t, -0.4, 0.2),
-        "after landing": _clip(card.last_t - motion.previous.t, -0.3, 0.3),
-        "from landing": _clip(max(card.first_t - motion.previous.t, motion.previous.t - card.last_t), -0.1, 0.4),
-        "others": min(2, stranger.others),
-        "like a top": _clip(min(inks.distance(card.ink_lab, top.ink_lab) for top in (change.old, change.new)), 0, 8),
+        "misfit": card.clarity.misfit_px,
+        "larger": card.clarity.size - 1,
+        "offset": card.clarity.offset,
+        "on old": third.on_old or 0,
+        "under new": third.under_new or 0,
+        "outlasted": card.last_t - motion.last.t,
+        "after landing": card.last_t - motion.previous.t,
+        "from landing": max(card.first_t - motion.previous.t, motion.previous.t - card.last_t),
+        "others": third.others,
+        "like a top": min(_ink_gap(card, change.old), _ink_gap(card, change.new)),
     }
-    return features if change.stranger else dict.fromkeys(features, 0.0)
+    return scaled(scales.INTERMEDIATE, raw) if change.intermediate else dict.fromkeys(raw, 0.0)
 
 
-def unplayed(change: TopChange, motion: Motion) -> float:
+def unplayed(observed: Observation) -> float:
     """The motion network's chance that no card landed."""
-    return float(motion.landed[motion.step_at(change.intact_t - 0.04), 0])
+    return float(observed.motion.landed[observed.motion.step_at(observed.change.intact_t - _LEEWAY_S), 0])
 
 
-def of_change(change: TopChange, motion: Motion, seen_t: float, old_unplayed: float) -> Features:
-    """The new top was last seen in place at `seen_t`. `old_unplayed` is `unplayed` for the change before."""
-    old, new, times = change.old, change.new, motion.times
-    since, intact, settled = (motion.step_at(t - 0.04) for t in (change.since_t, change.intact_t, change.old_settled_t))
-    landed, sides = motion.landed, (motion.last.bearings, motion.previous.bearings)
-    return {
-        "none landed": _log(landed[intact, 0]),
-        "one landed": _logit(landed[intact, 1]),
-        "more landed": _log(landed[intact, 2:].sum()),
-        "three landed": _log(landed[intact, 3], 0.01),
-        "one since seen": _logit(landed[since, 1]),
-        "more since seen": _log(landed[since, 2:].sum()),
-        "more since settled": _log(landed[settled, 2:].sum()),
-        "lifted": _logit(motion.lifted[intact], 1e-3),
-        "feinted": _logit(motion.feinted[intact], 1e-3),
-        "landing spread": _log(motion.last.spread_s, 0.02),
-        "landed after seen": _clip(motion.last.t - new.first_t, -0.5, 0.3),
-        "other side": float(sides[0] @ np.cos(BEARINGS[:, None] - BEARINGS) @ sides[1]),
-        "unseen for": _log(_clip(new.first_t - change.since_t, 0, 3), 0.1),
-        "disturbed for": _log(_clip(seen_t - change.intact_t, 0, 4), 0.1),
-        "longest gap": _log(_clip(np.diff(times[intact:]).max(initial=0), 0.08, 1)),
+def of_change(observed: Observation, old_unplayed: float) -> Features:
+    """`old_unplayed` is `unplayed` for the change before."""
+    change, motion = observed.change, observed.motion
+    old, new, landed = change.old, change.new, motion.landed
+    since, intact, settled = (
+        motion.step_at(t - _LEEWAY_S) for t in (change.since_t, change.intact_t, change.old_settled_t)
+    )
+    same_shape = old.appearance.shape_likeness(new.appearance) > _ALIKE_SHAPE
+    raw: dict[str, SupportsFloat] = {
+        "none landed": landed[intact, 0],
+        "one landed": landed[intact, 1],
+        "more landed": landed[intact, 2:].sum(),
+        "three landed": landed[intact, -1],
+        "one since seen": landed[since, 1],
+        "more since seen": landed[since, 2:].sum(),
+        "more since settled": landed[settled, 2:].sum(),
+        "lifted": motion.lifted[intact],
+        "feinted": motion.feinted[intact],
+        "landing spread": motion.last.spread_s,
+        "landed after seen": motion.last.t - new.first_t,
+        "other side": motion.last.bearings @ _COSINES @ motion.previous.bearings,
+        "unseen for": new.first_t - change.since_t,
+        "disturbed for": observed.seen_t - change.intact_t,
+        "longest gap": np.diff(motion.times[intact:]).max(initial=0),
         "lapse": change.lapse_t > change.intact_t,
-        "alone": _clip(change.alone[0], -7, 7),
-        "alone lately": _clip(change.alone[1], -7, 7),
-        "overlap": search.overlap(np.array(old.sighting.quad), np.array(new.sighting.quad)),
-        "arrived": change.arrived_t is not None,
+        "alone": change.alone[0],
+        "alone lately": change.alone[1],
+        "overlap": change.overlap,
+        "arrived": change.arrived_mm is not None,
         "old moved": change.old_moved,
         "just beneath": change.buried == 1,
         "deeper": change.buried > 1,
         "elsewhere": change.elsewhere,
-        "pushed": math.exp(min(0, change.pushed_t - new.first_t) / 0.6),
-        "others hidden": _log(_clip(new.last_t - change.others_seen_t, 0, 3), 0.3),
-        "new lay": _log(_clip(seen_t - new.first_t, 0, 1), 0.1),
-        "old lay": _log(_clip(change.since_t - old.first_t, 0, 1.5), 0.1),
-        "old unplayed": _log(old_unplayed, 0.003),
-        "match": _clip(new.guess.chances(old.guess)[0], 0, 1),
-        "same ink": _clip(inks.distance(old.ink_lab, new.ink_lab), 0, 4),
-        "same symbols": float(old.shape @ new.shape > 0.5 and inks.distance(old.ink_lab, new.ink_lab) < 3),
-        **_named("old", _card(old)),
-        **_named("new", _card(new)),
-        **_named("stranger", _stranger(change, motion)),
+        "pushed": math.exp(min(0, change.pushed_t - new.first_t) / _PUSH_FADES_S),
+        "others hidden": new.last_t - change.others_seen_t,
+        "new lay": observed.seen_t - new.first_t,
+        "old lay": change.since_t - old.first_t,
+        "old unplayed": old_unplayed,
+        "match": new.guess.chances(old.guess)[0],
+        "same ink": _ink_gap(old, new),
+        "same symbols": same_shape and _ink_gap(old, new) < _ALIKE_INK,
     }
+    cards = _named("old", _card(old)) | _named("new", _card(new)) | _named("third", _intermediate(observed))
+    return scaled(scales.CHANGE, raw) | cards
 
 
 def _symbols(card: CardReading, other: CardReading) -> Features:
     seen = card.clarity
-    return _card(card) | {
-        "has the other's count": _log(card.other_counts[other.counts.argmax()], 1e-3),
+    raw = {
+        "has the other's count": card.other_counts[other.counts.argmax()],
         "rival matches": max((rival.guess.chances(other.guess)[0] for rival in card.rivals), default=0.0),
-        "misfit": _clip(seen.misfit_px, 0, 8),
-        "mixed symbols": _clip(0.9 - seen.sameness, 0, 0.6),
+        "misfit": seen.misfit_px,
+        "mixed symbols": _ALL_ONE_SHAPE - seen.sameness,
         "joined": seen.joined,
-        "short": _clip(1 - seen.size, 0, 0.3),
+        "short": 1 - seen.size,
     }
+    return _card(card) | scaled(scales.SYMBOLS, raw)
 
 
 def _apart_if_faded(a: CardReading, b: CardReading) -> float:
     """Video stores tint coarsely, so the thinner symbol may be the other's ink with some of its strength lost."""
     thin, thick = sorted((a, b), key=lambda card: card.clarity.stroke_px)
-    kept = np.linspace(_clip(thin.clarity.stroke_px / _FULL_TINT_PX, 0.2, 1), 1, 6)
-    faded = np.column_stack([np.full_like(kept, thin.ink_lab[0]), np.outer(kept, thick.ink_lab[1:])])
-    return float(inks.distance(thin.ink_lab, faded).min())
+    kept = np.linspace(np.clip(thin.clarity.stroke_px / _FULL_TINT_PX, _LEAST_TINT, 1), 1, _FADINGS)
+    thin_lab, thick_lab = thin.appearance.ink_lab, thick.appearance.ink_lab
+    faded = np.column_stack([np.full_like(kept, thin_lab[0]), np.outer(kept, thick_lab[1:])])
+    return float(inks.distance(thin_lab, faded).min())
 
 
 def of_pair(a: CardReading, b: CardReading) -> Features:
     """Fingers and poor outlines lose symbols more often than they add them, so the card with fewer comes first."""
     fewer, more = sorted((a, b), key=lambda card: card.counts.argmax())
     match, mismatch = a.guess.chances(b.guess)
-    hues = [complex(*card.ink_lab[1:].tolist()) for card in (a, b)]
-    return {
-        "names match": _log(match),
-        "names differ": _logit(mismatch),
-        "counts agree": _logit(a.counts @ b.counts),
-        "counts apart": int(more.counts.argmax() - fewer.counts.argmax()),
-        "inks apart": _log(_clip(inks.distance(a.ink_lab, b.ink_lab), 1, 12)),
-        "apart if faded": _log(_clip(_apart_if_faded(a, b), 0.5, 8)),
-        "hues apart": _clip(abs(cmath.phase(hues[0] * hues[1].conjugate())), 0, 1),
-        "least chroma": _clip(min(map(abs, hues)), 0, 30),
-        "shapes alike": float(a.shape @ b.shape),
-        "least symbol": _log(_clip(min(a.clarity.symbol_px, b.clarity.symbol_px), 8, 30)),
-        "least stroke": _log(_clip(min(a.clarity.stroke_px, b.clarity.stroke_px), 1.5, 7)),
-        **_named("fewer", _symbols(fewer, more)),
-        **_named("more", _symbols(more, fewer)),
+    hues = [complex(*card.appearance.ink_lab[1:].tolist()) for card in (a, b)]
+    raw: dict[str, SupportsFloat] = {
+        "names match": match,
+        "names differ": mismatch,
+        "counts agree": a.counts @ b.counts,
+        "counts apart": more.counts.argmax() - fewer.counts.argmax(),
+        "inks apart": _ink_gap(a, b),
+        "apart if faded": _apart_if_faded(a, b),
+        "hues apart": abs(cmath.phase(hues[0] * hues[1].conjugate())),
+        "least chroma": min(map(abs, hues)),
+        "shapes alike": a.appearance.shape_likeness(b.appearance),
+        "least symbol": min(a.clarity.symbol_px, b.clarity.symbol_px),
+        "least stroke": min(a.clarity.stroke_px, b.clarity.stroke_px),
     }
+    return scaled(scales.PAIR, raw) | _named("fewer", _symbols(fewer, more)) | _named("more", _symbols(more, fewer))

@@ -1,76 +1,91 @@
-"""Decides when face-up cards are the centre piles of a game."""
+"""Decides which face-up cards are the centre piles of a game. Distances are in card lengths."""
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from itertools import combinations, permutations
 
 import numpy as np
 
-from referee.tracking import likeness
-from referee.tracking.card_track import is_free
-from referee.tracking.view import tilt_degrees
+from referee.game.cards import Card
+from referee.tracking.parameters import Chance, Likeness
+from referee.tracking.pile import Naming
+from referee.tracking.records import Detection
 from referee.vision import pose
-from referee.vision.symbols import Look
 
-_MEMORY_S = 1.6
-STEADY_S = 0.3
-_LOW_DEGREES, _LETTERING_DEGREES = 50, 62
-_TILT_ERROR_DEGREES = 8
-_BRIGHTEST_INK = 1.04
-_NEIGHBOURS = 2.8
-"""The farthest that two centre piles lie apart, in card lengths."""
-_SIDE_BY_SIDE = 1.1
-"""The farthest that two cards of a hand lie apart, when it is laid face up."""
-
-
-def _gap(a: Look, b: Look) -> float:
-    table = (pose.foreshortening(a.quad) + pose.foreshortening(b.quad)) / 2
-    return pose.cards_apart(a.card.centre_px, b.card.centre_px, table)
-
-
-def _same_place(a: Look, b: Look) -> bool:
-    return math.dist(a.card.centre_px, b.card.centre_px) < 0.4 * a.card.card_px
+STEADY_S, _MEMORY_S = 0.3, 1.6
+"""Cards count once they have stayed put for the first time, within the second."""
+MOST_PILES = 3
+_MOST_CARDS = 10
+_SAME_PLACE, _SIDE_BY_SIDE, _CROWDED, _NEIGHBOURS = 0.4, 1.1, 1.6, 2.8
+"""The farthest apart for one card, for two cards of a hand, for a card among the piles, and for two piles."""
+_ROW_BEND, _OVER_THE_EDGE, _SAME_LAYOUT = 0.2, 0.04, 0.35
+_LAID_EVENLY, _DRIFTED_EVENLY = 1.45, 1.8
+"""The longest side of three piles' triangle over the shortest: as they are laid, and later in the game."""
+_LOW_DEGREES, _LETTERING_DEGREES, _TILT_ERROR_DEGREES = 50, 62, 8
+_FROM_ABOVE, _RECEDING = (1.35, 1.4), (2.0, 1.75)
+"""The most that two cards on one table differ in size and in foreshortening, as ratios."""
+_BRIGHTEST_INK, _PLAIN_COUNT = 1.04, 0.7
+_READING_ORDER = (1, 0.5)
 
 
-def is_a_card(unnamed: Look, named: list[Look]) -> bool:
+def tilt_degrees(quad: np.ndarray) -> float:
+    longer, shorter = np.linalg.svd(pose.foreshortening(quad), compute_uv=False)
+    return float(np.degrees(np.arccos(shorter / longer)))
+
+
+def _gap(a: Detection, b: Detection) -> float:
+    return pose.cards_apart(a.centre_px, b.centre_px, (pose.foreshortening(a.quad) + pose.foreshortening(b.quad)) / 2)
+
+
+def _same_place(a: Detection, b: Detection) -> bool:
+    return math.dist(a.centre_px, b.centre_px) < _SAME_PLACE * a.card_px
+
+
+def plain_cards(found: Sequence[Detection], name: Naming) -> list[Detection]:
+    """Those that are surely cards."""
+    named = [card for card in found if name([card]).confidence > Chance.SURE]
+    sure = [card for card in named if card.is_card > Chance.VERY_SURE]
+    return [card for card in found if card in sure or (card not in named and is_a_card(card, sure))]
+
+
+def is_a_card(unnamed: Detection, named: Sequence[Detection]) -> bool:
     """It may be of an unknown edition or the far pile of a low camera, but needs better evidence than a named one."""
     if unnamed.ink_bgr.max() > _BRIGHTEST_INK:  # No ink outshines white paper, but a badge on a card's back does.
         return False
-    if likeness.mixed_symbols([unnamed]):  # Two cards can frame scraps of a striped cloth between them.
+    if unnamed.sameness < Likeness.ONE_SHAPE:  # Two cards can frame scraps of a striped cloth between them.
         return False
     # Any strip of lettering looks like a card seen from very low down, but seldom lies in step with a real one.
-    plain = unnamed.counts.max() > 0.7 and tilt_degrees(unnamed) < _LETTERING_DEGREES
-    return unnamed.card.is_card > 0.99 and (plain or any(_together((unnamed, card), False) for card in named))
+    plain = unnamed.counts.max() > _PLAIN_COUNT and tilt_degrees(unnamed.quad) < _LETTERING_DEGREES
+    return unnamed.is_card > Chance.CERTAIN and (plain or any(_together((unnamed, card), False) for card in named))
 
 
-def whole_in(look: Look, size_px: tuple[int, int]) -> bool:
+def whole_in(card: Detection, size_px: tuple[int, int]) -> bool:
     """A player's fan of cards is nearly always cut by the edge of the picture."""
-    slack = 0.04 * look.card.card_px
-    return bool(look.quad.min() > -slack and (look.quad.max(axis=0) < np.array(size_px) + slack).all())
+    slack = _OVER_THE_EDGE * card.card_px
+    return bool(card.quad.min() > -slack and (card.quad.max(axis=0) < np.array(size_px) + slack).all())
 
 
-def centre_piles(looks: list[Look], piles: int | None, size_px: tuple[int, int]) -> list[Look] | None:
+def centre_piles(found: Sequence[Detection], piles: int | None, size_px: tuple[int, int]) -> list[Detection] | None:
     """Two or three cards of one size that lie together, nearest the middle of the picture, from left to right."""
-    looks = [look for look in looks if whole_in(look, size_px)]
-    for wanted in (piles,) if piles else (3, 2):
-        groups = [group for group in combinations(looks[:8], wanted) if _together(group, strictly=piles is None)]
+    cards, middle_px = [card for card in found if whole_in(card, size_px)], np.array(size_px) / 2
+    for wanted in (piles,) if piles else (MOST_PILES, 2):
+        groups = [group for group in combinations(cards[:_MOST_CARDS], wanted) if _together(group, piles is None)]
         if groups:
-            group = min(groups, key=lambda group: _looseness(group, size_px))
-            crowd = [look for look in looks if min(_gap(look, pile) for pile in group) < 1.6]
-            return sorted(group, key=lambda look: look.card.centre_px @ (1, 0.5)) if len(crowd) <= wanted + 1 else None
+            group = min(groups, key=lambda group: sum(math.dist(card.centre_px, middle_px) for card in group))
+            crowd = [card for card in cards if min(_gap(card, pile) for pile in group) < _CROWDED]
+            return sorted(group, key=lambda card: card.centre_px @ _READING_ORDER) if len(crowd) <= wanted + 1 else None
     return None
 
 
-def hands(looks: list[Look]) -> list[Look]:
+def hands(cards: Sequence[Detection]) -> list[Detection]:
     """Those that lie close together in a straight row of three, as a child lays out a hand."""
 
-    def in_a_row(left: Look, middle: Look, right: Look) -> bool:
-        bend_px = np.linalg.norm((left.card.centre_px + right.card.centre_px) / 2 - middle.card.centre_px)
-        return (
-            bool(bend_px < 0.2 * middle.card.card_px) and max(_gap(left, middle), _gap(middle, right)) < _SIDE_BY_SIDE
-        )
+    def in_a_row(left: Detection, middle: Detection, right: Detection) -> bool:
+        straight = math.dist((left.centre_px + right.centre_px) / 2, middle.centre_px) < _ROW_BEND * middle.card_px
+        return straight and max(_gap(left, middle), _gap(middle, right)) < _SIDE_BY_SIDE
 
-    return [look for row in permutations(looks[:10], 3) if in_a_row(*row) for look in row]
+    return [card for row in permutations(cards[:_MOST_CARDS], 3) if in_a_row(*row) for card in row]
 
 
 def off_centre(centres_px: np.ndarray, size_px: tuple[int, int]) -> float:
@@ -78,50 +93,61 @@ def off_centre(centres_px: np.ndarray, size_px: tuple[int, int]) -> float:
     return float(np.abs(2 * centres_px.mean(axis=0) / size_px - 1).max())
 
 
-def _together(group: tuple[Look, ...], strictly: bool) -> bool:
+def recognise(
+    found: Sequence[Detection], centres_px: np.ndarray, tops: Sequence[Card | None], name: Naming
+) -> Sequence[Detection] | None:
+    """The cards in the order of piles that were lost, if they keep the piles' layout or show one of their tops."""
+    layout_px, card_px = centres_px - centres_px.mean(axis=0), np.mean([card.card_px for card in found])
+
+    def misfit(order: Sequence[Detection]) -> float:
+        places_px = np.array([card.centre_px for card in order])
+        known = sum(top is not None and name([card]).card == top for card, top in zip(order, tops, strict=True))
+        return float(np.abs(places_px - places_px.mean(axis=0) - layout_px).max() / card_px) - known
+
+    best = min(permutations(found), key=misfit)
+    return best if misfit(best) < _SAME_LAYOUT else None
+
+
+def _together(group: Sequence[Detection], strictly: bool) -> bool:
     gaps = [_gap(a, b) for a, b in combinations(group, 2)]
-    even = not strictly or max(gaps) < 1.45 * min(gaps)
+    even = not strictly or max(gaps) < _LAID_EVENLY * min(gaps)
     return max(gaps) < _NEIGHBOURS and even and all(_on_one_table(a, b) for a, b in combinations(group, 2))
 
 
-def _on_one_table(a: Look, b: Look) -> bool:
+def _on_one_table(a: Detection, b: Detection) -> bool:
     """Squares of a game board, taken for cards, disagree about size and foreshortening.
 
     So do real cards from a camera on the table, but then the farther is both the smaller and the flatter.
     """
-    near, far = sorted((a, b), key=lambda look: -look.card.card_px)
-    receding = tilt_degrees(far) > max(_LOW_DEGREES, tilt_degrees(near) - _TILT_ERROR_DEGREES)
-    size_ratio, discord = (2.0, 1.75) if receding else (1.35, 1.4)
-    return near.card.card_px < size_ratio * far.card.card_px and pose.discord(a.quad, b.quad) < discord
+    near, far = sorted((a, b), key=lambda card: -card.card_px)
+    receding = tilt_degrees(far.quad) > max(_LOW_DEGREES, tilt_degrees(near.quad) - _TILT_ERROR_DEGREES)
+    size_ratio, discord = _RECEDING if receding else _FROM_ABOVE
+    return near.card_px < size_ratio * far.card_px and pose.discord(a.quad, b.quad) < discord
 
 
 def is_triangle(centres_mm: np.ndarray) -> bool:
-    """Whether piles lie as three players lay them. This is looser than finding them, since they drift in play."""
+    """Whether piles lie as three players lay them."""
     sides = np.linalg.norm(centres_mm - np.roll(centres_mm, 1, axis=0), axis=1)
-    return len(sides) == 3 and bool(sides.max() < 1.8 * sides.min())
+    return len(sides) == MOST_PILES and bool(sides.max() < _DRIFTED_EVENLY * sides.min())
 
 
-def _looseness(group: tuple[Look, ...], size_px: tuple[int, int]) -> float:
-    return sum(float(np.linalg.norm(look.card.centre_px - np.array(size_px) / 2)) for look in group)
-
-
-class Lobby:
+class RecentCards:
     """Remembers recent searches, so that cards count only once they have stayed put."""
 
     def __init__(self) -> None:
-        self._searches: deque[tuple[float, list[Look]]] = deque()
+        self._searches: deque[tuple[float, list[Detection]]] = deque()
 
-    def steady(self, t: float, looks: list[Look]) -> list[Look]:
-        """Those of `looks` that lie free where a card also lay a moment ago."""
-        free = [look for look in looks if is_free(look)]
+    def steady(self, t: float, found: Sequence[Detection]) -> list[Detection]:
+        """Those that lie free where a card also lay a moment ago."""
+        free = [card for card in found if card.free]
         self._searches.append((t, free))
         while t - self._searches[0][0] > _MEMORY_S:
             self._searches.popleft()
-        earlier = [look for then, found in self._searches if t - then >= STEADY_S for look in found]
-        return [look for look in free if any(_same_place(look, other) for other in earlier)]
+        earlier = [card for then, cards in self._searches if t - then >= STEADY_S for card in cards]
+        return [card for card in free if any(_same_place(card, other) for other in earlier)]
 
-    def first_seen(self, piles: list[Look]) -> float:
+    def first_seen(self, piles: Sequence[Detection]) -> float:
         """When all of those places first showed a face."""
         return max(
-            min(t for t, found in self._searches if any(_same_place(pile, look) for look in found)) for pile in piles
+            min(t for t, cards in self._searches if any(_same_place(pile, card) for card in cards)) for pile in piles
         )

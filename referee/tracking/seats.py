@@ -6,26 +6,13 @@ another player for long, and a card that fits no seat well goes to nobody.
 
 from collections.abc import Collection
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from referee.game.rules import SEATS
+from referee.tracking.parameters import Seat
 from referee.vision.motion import BEARINGS
-
-_MISLED = 0.01
-"""How often a card seems to come from anywhere at all."""
-_FORGETTING = 0.97
-"""Players shift in their chairs, so older cards count for less."""
-_BARRED_ODDS = 0.2
-"""How much less often a player uses the far pile than a near one."""
-_RELOADING_S, _RELOADING_ODDS = 0.45, 0.3
-"""So soon after laying a card, a player is that much less likely than another to lay the next."""
-_SHARPENING = 1.5
-"""The motion network is taught blurred bearings."""
-_STRAIGHTNESS = 2.0
-"""How closely a card keeps to the line from its player, as the concentration of a von Mises distribution."""
-_NAMED_ABOVE, _TIMED_ABOVE = 0.6, 0.75
-_ELBOW_ROOM = np.radians(40)
 
 
 def bearing_of(offset: np.ndarray) -> float:
@@ -37,7 +24,8 @@ def turn_between(a: np.ndarray | float, b: np.ndarray | float) -> np.ndarray:
     return np.abs((np.subtract(a, b) + np.pi) % (2 * np.pi) - np.pi)
 
 
-_BLUR = np.exp(10 * np.cos(BEARINGS[:, None] - BEARINGS))
+_SEAT_TURN = 2 * np.pi / len(SEATS)
+_BLUR = np.exp(Seat.SWAY * np.cos(BEARINGS[:, None] - BEARINGS))
 _BLUR /= _BLUR.sum(axis=1)
 
 
@@ -45,8 +33,16 @@ def with_approach(bearings: np.ndarray, from_mm: np.ndarray | None) -> np.ndarra
     """Adds to what the arms showed, if the card itself was seen on its way in from that offset."""
     if from_mm is None:
         return bearings
-    weighed = bearings * (np.exp(_STRAIGHTNESS * (np.cos(BEARINGS - bearing_of(from_mm)) - 1)) + _MISLED)
+    weighed = bearings * (np.exp(Seat.STRAIGHTNESS * (np.cos(BEARINGS - bearing_of(from_mm)) - 1)) + Seat.MISLED)
     return weighed / weighed.sum()
+
+
+class _Claim(NamedTuple):
+    t: float
+    fit: np.ndarray
+    """How well a player at each of the bearings would explain the card."""
+    odds: np.ndarray
+    """For each player, whatever the side that it came from."""
 
 
 class Seats:
@@ -55,12 +51,13 @@ class Seats:
     def __init__(self, players: int) -> None:
         seatings = np.array(list(combinations(range(len(BEARINGS)), players)))
         closest = turn_between(BEARINGS[seatings], np.roll(BEARINGS[seatings], 1, axis=1)).min(axis=1)
-        possible = closest > _ELBOW_ROOM
+        possible = closest > np.radians(Seat.ELBOW_ROOM_DEGREES)
         self._seatings = seatings[possible]
         self._log_prior = 2 * closest[possible] * players / (2 * np.pi)  # Most players sit evenly around the table.
         self._log_fit = np.zeros(len(self._seatings))
         self._names: dict[int, str] = {}
         self._played_t: dict[int, float] = {}
+        self._claims: list[_Claim] = []
 
     def _chances(self) -> np.ndarray:
         logs = self._log_prior + self._log_fit
@@ -84,26 +81,46 @@ class Seats:
 
         `barred` are the seats that may not use this pile.
         """
-        sharp = bearings**_SHARPENING
-        fit = (1 - _MISLED) * _BLUR @ sharp / sharp.sum() + _MISLED / len(BEARINGS)
+        sharp = bearings**Seat.SHARPENING
+        fit = (1 - Seat.MISLED) * _BLUR @ sharp / sharp.sum() + Seat.MISLED / len(BEARINGS)
         self._align({player: self._bearing(player) for player in self._names} or {0: BEARINGS[fit.argmax()]})
-        fits = fit[self._seatings]
-        fits[:, [player for player, name in self._names.items() if name in barred]] *= _BARRED_ODDS
-        fits[:, [player for player, then in self._played_t.items() if abs(t - then) < _RELOADING_S]] *= _RELOADING_ODDS
+        odds = np.ones(self._seatings.shape[1])
+        odds[[player for player, name in self._names.items() if name in barred]] = Seat.BARRED_ODDS
+        self._claims.append(_Claim(t, fit, odds))
+        fits = fit[self._seatings] * odds
+        reloading = [player for player, then in self._played_t.items() if abs(t - then) < Seat.RELOADING_S]
+        fits[:, reloading] *= Seat.RELOADING_ODDS
         owners = self._chances() @ fits
         player, chance = int(owners.argmax()), float(owners.max() / owners.sum())
-        self._log_fit = _FORGETTING * self._log_fit + np.log(fits.sum(axis=1))
-        if chance > _TIMED_ABOVE:
+        self._log_fit = Seat.FORGETTING * self._log_fit + np.log(fits.sum(axis=1))
+        if chance > Seat.TIMED_ABOVE:
             self._played_t[player] = t
-        if player not in self._names and (chance > _NAMED_ABOVE or not self._names):
+        if player not in self._names and (chance > Seat.NAMED_ABOVE or not self._names):
             free, bearing = [name for name in SEATS if name not in self._names.values()], self._bearing(player)
-            self._names[player] = min(free, key=lambda name: turn_between(bearing, SEATS.index(name) * np.pi / 4))
+            self._names[player] = min(free, key=lambda name: turn_between(bearing, SEATS.index(name) * _SEAT_TURN))
         return self._names.get(player), chance
+
+    def in_hindsight(self) -> list[tuple[str | None, float]]:
+        """Each `claim` again, by where the whole game shows the players to sit, and who played just before or after."""
+        if not self._claims:
+            return []
+        self._align({player: self._bearing(player) for player in self._names})
+        fits = np.array([claim.fit[self._seatings] * claim.odds for claim in self._claims])
+        each, order = np.log(fits.sum(axis=2)), np.arange(len(fits))
+        memory = Seat.FORGETTING ** np.abs(order[:, None] - order) - np.eye(len(order))
+        logs = self._log_prior + memory @ each
+        owners = np.einsum("cs,csp->cp", np.exp(logs - logs.max(axis=1, keepdims=True)), fits)
+        owners /= owners.sum(axis=1, keepdims=True)
+        times = np.array([claim.t for claim in self._claims])
+        close = (np.abs(times[:, None] - times) < Seat.RELOADING_S) & ~np.eye(len(times), dtype=bool)
+        owners *= np.exp(close @ np.log1p((Seat.RELOADING_ODDS - 1) * owners))
+        return [(self._names.get(int(row.argmax())), float(row.max() / row.sum())) for row in owners]
 
     def far_pile(self, seat: str, pile_bearings: list[float]) -> int | None:
         """With three piles, the one between the other two players, unless the layout leaves that unclear."""
         player = next(player for player, name in self._names.items() if name == seat)
         turns = turn_between(np.array(pile_bearings), self._bearing(player))
         nearest, second, farthest = np.argsort(turns)
-        evenly_between = turns[second] - turns[nearest] < np.radians(70)
-        return int(farthest) if evenly_between and turns[farthest] - turns[second] > np.radians(50) else None
+        evenly_between = turns[second] - turns[nearest] < np.radians(Seat.NEAR_PILES_DEGREES)
+        well_beyond = turns[farthest] - turns[second] > np.radians(Seat.FAR_PILE_DEGREES)
+        return int(farthest) if evenly_between and well_beyond else None

@@ -1,49 +1,233 @@
-"""Frames in, moves out: the observer turns frames into evidence, and the history turns that into moves."""
+"""Evidence in, moves out: weighs each change of top, and says what happened with the chance that it did."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from referee.game.moves import Move
-from referee.tracking.evidence import Evidence
-from referee.tracking.history import History
-from referee.tracking.observer import Observer
-from referee.tracking.view import TableView
-from referee.vision.reader import Reader
+from referee.game.decision import ACCUSE_ABOVE, ASK_ABOVE
+from referee.game.moves import Blackout, Gathering, Move, Opening, Placement, Removal, Reread, Sighting
+from referee.game.verdicts import RACE_S
+from referee.tracking import classifiers, faults, features, opening
+from referee.tracking.classifiers import Posterior
+from referee.tracking.parameters import Chance, Likeness, Play, Time
+from referee.tracking.records import CardReading, Evidence, Observation, PileFrame, Quality, TableFrame, TopChange
+from referee.tracking.seats import Seats, bearing_of, with_approach
+
+_JUST_BEFORE_S, _LEAST_APART_S = 0.1, 0.03
+_LAST_WAIT = len(Time.WEIGHINGS) - 1
+
+
+class _Layer(NamedTuple):
+    """A card that the judge has been told of. One that was never on top for long enough has no track."""
+
+    sighting: Sighting
+    track: int | None = None
+    played: float = 1.0
+    colourless: bool = False
+
+    @classmethod
+    def of(cls, card: CardReading, played: float = 1.0) -> "_Layer":
+        return cls(card.sighting, card.track, played, card.colourless)
+
+    def is_recoloured(self, card: CardReading) -> bool:
+        """Whether that is this card, seen again after the picture's colour went or came back."""
+        figures = [[(n.count, n.shape) for n, _ in one.sighting.belief.candidates[:1]] for one in (self, card)]
+        return self.colourless != card.colourless and figures[0] == figures[1]
+
+
+@dataclass
+class _Pile:
+    index: int
+    layers: list[_Layer]
+    pending: TopChange | None = None
+    top_unplayed: float = 0.0
+    lost: bool = False
+    """It has not been seen since a blackout."""
+
+    def depth_of(self, card: CardReading) -> int | None:
+        name = card.sighting.belief.card
+        for depth, layer in enumerate(reversed(self.layers)):
+            named = name and name == layer.sighting.belief.card
+            if layer.track == card.track or named or (depth < 2 and layer.is_recoloured(card)):
+                return depth
+        return None
 
 
 class Tracker:
-    def __init__(self, reader: Reader, piles: int | None = None) -> None:
-        self._observer, self._history = Observer(reader, piles), History()
+    def __init__(self) -> None:
+        for network in (classifiers.CHANGE, classifiers.PAIR):  # The first card would otherwise wait for them.
+            classifiers.inputs(network)
+        self.quality, self._warnings = Quality(), faults.Warnings()
+        self._piles: list[_Pile] = []
+        self._seats, self._offsets_mm, self._all_named = Seats(2), np.zeros((0, 2)), False
+        self._calm_t, self._gathering_t = np.inf, -np.inf
+        self._told: list[tuple[int, Sighting]] = []
+        """The pile and sighting of each card that the judge has been told of, but for those in `_claimed`."""
+        self._claimed: list[tuple[int, Sighting]] = []
+        """Those for which a seat was sought, in that order."""
 
     @property
-    def view(self) -> TableView:
-        return self._observer.view
+    def undecided(self) -> set[int]:
+        """The piles whose last change needs another observation."""
+        return {pile.index for pile in self._piles if pile.pending}
 
-    @property
-    def halved(self) -> bool:
-        """Whether the game is being followed at half size."""
-        return self._observer.halved
+    def quiet_until(self) -> float:
+        """The time for the judge's clock. It waits while the cards are hidden or being gathered, which is no stall."""
+        return min(self.quality.used_t, self._calm_t + Time.HIDDEN)
 
-    def set_source_scale(self, scale: float) -> None:
-        """Pixels of the camera to one of the frames that follow."""
-        self._observer.source_scale = scale
+    def feed(self, evidence: Evidence) -> list[Move]:
+        match evidence:
+            case Quality():
+                self.quality = evidence
+                return [*self._warnings.due(evidence, playing=bool(self._piles))]
+            case TableFrame():
+                return self._follow(evidence)
+            case Opening():
+                tops = list(enumerate(evidence.piles))
+                self._piles = [_Pile(index, [_Layer(top, colourless=self.quality.colourless)]) for index, top in tops]
+                self._seats, self._calm_t = Seats(len(tops)), evidence.decided
+                self._all_named = all(top.belief.card for top in evidence.piles)
+                self._told, self._claimed = tops, []
+            case Blackout():
+                for pile in self._piles:
+                    pile.pending, pile.lost = None, True
+            case Reread():
+                return [self._with_seats(evidence)]
+            case Gathering():
+                self._piles, self._calm_t = [], np.inf
+        return [evidence]
 
-    def feed(self, t: float, bgr: np.ndarray) -> list[Move]:
-        return self._moves(self._observer.feed(t, bgr))
+    def _follow(self, frame: TableFrame) -> list[Move]:
+        t, self._offsets_mm = frame.t, np.array([seen.offset_mm for seen in frame.piles])
+        moves = self._cut(t) if any(_shows_a_cut(seen.latest) for seen in frame.piles if seen.latest) else []
+        moves += [move for pair in zip(self._piles, frame.piles, strict=True) for move in self._update(t, *pair)]
+        pushed = any(t - seen.pushed_t < Time.HIDDEN for seen in frame.piles)
+        if not (pushed or t - self._gathering_t < Time.GATHERING or self.undecided):
+            self._calm_t = min(seen.top_seen_t for seen in frame.piles)
+        return sorted(moves, key=lambda move: (isinstance(move, Placement | Removal), move.t))
 
-    def feed_fitted(self, t: float, bgr: np.ndarray) -> list[Move]:
-        """For a picture that is at half size already if `halved`, and else whole."""
-        return self._moves(self._observer.feed_fitted(t, bgr))
+    def _cut(self, t: float) -> list[Move]:
+        """A recording that was paused, or edited, gives no other sign of it."""
+        for pile in self._piles:
+            pile.lost = True
+        return [*self.feed(replace(self.quality, gap="stall")), Blackout(t, t)]
 
-    def interrupt(self) -> None:
-        """The camera was lost, and the next frame comes after a gap."""
-        self._observer.interrupt()
+    def _update(self, t: float, pile: _Pile, seen: PileFrame) -> list[Move]:
+        moves: list[Move] = []
+        change = seen.latest.change if seen.latest and not seen.latest.wait else None
+        if pile.pending and seen.closing:
+            # A card that came and went before it was plainly played was only held there.
+            if not change or pile.depth_of(change.new) != 0:
+                moves += self._weigh(t, pile, seen.closing)
+            elif pile.depth_of(pile.pending.new):  # One from lower down was never in a hand.
+                self._gathering_t = t
+        pile.pending = change or pile.pending
+        if pile.pending and seen.latest:
+            moves += self._weigh(t, pile, seen.latest)
+        pile.lost &= bool(pile.pending) or seen.top_seen_t < t
+        return moves
 
-    def finish(self) -> list[Move]:
-        """The video has ended."""
-        return self._moves(self._observer.finish())
+    def _weigh(self, t: float, pile: _Pile, observed: Observation) -> list[Move]:
+        """Gives the moves of the pile's pending change, if it is plain by now or can wait no longer."""
+        change, wait, depth = observed.change, observed.wait, pile.depth_of(observed.change.new)
+        if pile.lost:  # Nothing was seen to happen, and yet the card is there.
+            chances = Posterior(off_old=float(depth is None), uncovered=float(bool(depth)))
+        else:
+            chances = classifiers.posterior(observed, pile.top_unplayed)
+        # The card that went was perhaps never played, and then nothing need be seen to take it back.
+        returned = depth == 1 and chances.played < Chance.EVEN and pile.layers[-1].played < ACCUSE_ABOVE
+        moves: list[Move] = []
+        if depth == 0:
+            if pile.layers[-1].is_recoloured(change.new):
+                pile.layers[-1] = _Layer.of(change.new, pile.layers[-1].played)
+        elif change.elsewhere and any(other.depth_of(change.new) == 0 for other in self._piles):
+            self._gathering_t = t  # No card occurs twice, so the top of another pile came with that pile.
+        elif chances.played > Play.PLAIN_ABOVE[wait] and (wait or not self._almost_a_foul(change, chances)):
+            moves += self._placements(t, pile, observed, chances)
+        elif wait and len(pile.layers) > 1 and (chances.uncovered > Play.PLAIN_ABOVE[wait] or returned):
+            moves.append(self._removal(t, pile, change, min(depth or 1, len(pile.layers) - 1)))
+        elif wait == _LAST_WAIT:
+            self._gathering_t = t
+        else:
+            return []
+        pile.pending, pile.lost, pile.top_unplayed = None, False, features.unplayed(observed)
+        return moves
 
-    def quiet_until(self, t: float) -> float:
-        return self._history.quiet_until(t)
+    @staticmethod
+    def _almost_a_foul(change: TopChange, chances: Posterior) -> bool:
+        return ASK_ABOVE < chances.direct * classifiers.distinct(change.new, change.old, False) <= ACCUSE_ABOVE
 
-    def _moves(self, seen: list[Evidence]) -> list[Move]:
-        return [move for evidence in seen for move in self._history.feed(evidence)]
+    @staticmethod
+    def _removal(t: float, pile: _Pile, change: TopChange, depth: int) -> Removal:
+        pile.layers[-depth - 1 :] = [_Layer.of(change.new)]
+        lifted_t = max(change.since_t, change.new.first_t - _JUST_BEFORE_S)
+        return Removal(lifted_t, t, pile.index, None, depth, change.new.sighting.belief)
+
+    def _placements(self, t: float, pile: _Pile, observed: Observation, chances: Posterior) -> list[Placement]:
+        """The new top, after the card beneath it if one more probably landed."""
+        change, motion = observed.change, observed.motion
+        old, new = change.old, change.new
+        landed_t = float(np.clip(motion.last.t, min(change.old_settled_t, change.since_t), new.last_t))
+        top = Placement(landed_t, t, pile.index, None, new.sighting, direct=chances.direct, played=chances.played)
+        side = with_approach(motion.last.bearings, change.arrived_mm)
+        if pile.lost:
+            moves = [replace(top, t=new.first_t, seat_chance=0.0, unseen=Chance.EVEN)]
+            self._told.append((pile.index, new.sighting))
+        elif chances.after_another < Chance.EVEN:
+            moves = [self._judged(replace(top, unseen=chances.after_another), new, old, side)]
+        else:
+            on_third = chances.via_intermediate + chances.on_intermediate
+            third = change.intermediate.card if change.intermediate and on_third > chances.via_unseen else None
+            under_t = float(np.clip(motion.previous.t, change.intact_t - _JUST_BEFORE_S, landed_t - _LEAST_APART_S))
+            under = Placement(
+                under_t, t, pile.index, None, third.sighting if third else Sighting(), played=chances.after_another,
+                direct=chances.via_intermediate if third else 0.0, unseen=chances.on_intermediate,
+            )  # fmt: skip
+            moves = [
+                self._judged(under, third, old, motion.previous.bearings),
+                self._judged(replace(top, direct=on_third if third else 0.0), new, third, side, landed_t - under_t),
+            ]
+            pile.layers.append(_Layer(under.sighting))
+        pile.layers.append(_Layer.of(new, chances.played))
+        return moves
+
+    def _judged(
+        self, move: Placement, card: CardReading | None, beneath: CardReading | None, side: np.ndarray,
+        margin_s: float = np.inf,
+    ) -> Placement:  # fmt: skip
+        """Adds whose card it was, and how it compares with the one beneath, which landed `margin_s` before."""
+        barred = [seat for seat in self._seats.names if self._far_pile(seat) == move.pile]
+        seat, theirs = self._seats.claim(move.t, side, barred)
+        self._claimed.append((move.pile, move.sighting))
+        colourless = any(one and one.colourless for one in (card, beneath))
+        return replace(
+            move, seat=seat, seat_chance=theirs if seat else 0.0, far=theirs * (seat in barred),
+            caution=faults.caution(replace(self.quality, colourless=colourless)),
+            beneath=beneath.sighting.belief if beneath else None,
+            distinct=classifiers.distinct(card, beneath, margin_s < RACE_S) if card and beneath else None,
+        )  # fmt: skip
+
+    def _with_seats(self, reread: Reread) -> Reread:
+        """Of the cards that were named again, those that the judge knows, each with its seat as it now seems."""
+        seats = [*[(None, 0.0)] * len(self._told), *self._seats.in_hindsight()]
+        cards = zip([*self._told, *self._claimed], seats, strict=True)
+        known = {(pile, card.seen_at): seat for (pile, card), seat in cards if card.quad}
+        found = ((card, known[key]) for card in reread.cards if (key := (card.pile, card.seen_at)) in known)
+        again = (replace(card, seat=seat, seat_chance=chance if seat else 0.0) for card, (seat, chance) in found)
+        return replace(reread, cards=tuple(again))
+
+    def _far_pile(self, seat: str) -> int | None:
+        """With one false pile among three, a near one would seem to be the far one."""
+        if not (self._all_named and opening.is_triangle(self._offsets_mm)):
+            return None
+        return self._seats.far_pile(seat, [bearing_of(offset) for offset in self._offsets_mm])
+
+
+def _shows_a_cut(observed: Observation) -> bool:
+    """A quick hand can lay one card between two frames. It cannot lay two, or stay out of sight."""
+    change = observed.change
+    unexplained = max(change.alone) < Play.NOT_ALONE or features.unplayed(observed) > Chance.SURE
+    old, new = change.old.appearance, change.new.appearance
+    relit = old.count == new.count and old.shape_likeness(new) > Likeness.ONE_SHAPE
+    return not observed.wait and change.sudden and change.new.clarity.free_looks > 1 and unexplained and not relit

@@ -10,13 +10,8 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from referee.messages import _
 from referee.video.thumbnail import PIXELS, SIZE_PX, Thumbnail, shows_movement
 
-ADVICE = _(
-    "The picture has no colour, so no foul is called. "
-    "Switch off the camera's night mode or filter, or switch on another lamp."
-)
 _LEAST_TINT, _LEAST_LEVELS = 0.07, 6
 _STRONG_TINT, _STRONG_LEVELS = 0.2, 32
 """Each as a share of white, and in levels. The palest coloured ink has about twice the first."""
@@ -137,7 +132,3 @@ class ColourWatch:
     def lacking(self, from_t: float, to_t: float) -> bool:
         """Whether the picture was without colour at any time in between."""
         return any(lost_at < to_t and from_t < back_at for lost_at, back_at in self._losses)
-
-    def switched(self, from_t: float, to_t: float) -> bool:
-        """Whether the colour went or came back in between."""
-        return any(from_t - _CHECK_S <= at <= to_t for loss in self._losses for at in loss)

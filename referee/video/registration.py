@@ -16,8 +16,6 @@ _LEAST_LIKENESS, _LEAST_GAIN = 0.45, 0.2
 _BLACK_BAR = 8
 _ORIENTATIONS = [np.diag(signs)[order] for order in ([0, 1], [1, 0]) for signs in product((1, -1), repeat=2)]
 _LEAST_MATCHES = 10
-_BUMP = np.array([(0.08, 0.25), (0.25, 0.08)])
-"""A smaller zoom (on the diagonal) and turn (in radians) is a camera that was bumped, which the tracker follows."""
 
 
 def size_of(image: np.ndarray) -> Size:
@@ -43,12 +41,12 @@ def likeness(a: np.ndarray, b: np.ndarray) -> float:
     return float(np.vdot(a, b) / (np.sqrt(np.vdot(a, a) * np.vdot(b, b)) + 1e-6))
 
 
-def register(bgr: np.ndarray, reference: np.ndarray, so_far: np.ndarray | None, thorough: bool) -> np.ndarray | None:
-    """The matrix from `bgr` to `reference`, if there is one that fits plainly better than that used `so_far`.
+def register(bgr: np.ndarray, reference: np.ndarray, thorough: bool) -> np.ndarray | None:
+    """The matrix from `bgr` to `reference`, if there is one that fits plainly better than leaving it as it is.
 
     Quarter turns and mirrors are found exactly. Being `thorough` finds any other turn or zoom, and is slow.
     """
-    (small, to_small), (target, to_target) = _grey(bgr, _COMPARED_PX), _grey(reference, _COMPARED_PX)
+    (small, to_small), (target, to_target) = small_grey(bgr, _COMPARED_PX), small_grey(reference, _COMPARED_PX)
     box, target_box = _within_bars(bgr), _within_bars(reference)
     inside = np.zeros_like(small)
     (left, top), (right, bottom) = (cv2.transform(box[None], to_small[:2])[0]).round().astype(int).tolist()
@@ -61,7 +59,7 @@ def register(bgr: np.ndarray, reference: np.ndarray, so_far: np.ndarray | None, 
         laid = detail(cv2.blur(cv2.warpAffine(small, warp, size_of(target), borderMode=cv2.BORDER_REPLICATE), (3, 3)))
         return likeness(laid[shared], wanted[shared]) if shared.mean() > 0.1 else 0.0
 
-    needed = max(_LEAST_LIKENESS, 0 if so_far is None else fit(so_far) + _LEAST_GAIN)
+    needed = max(_LEAST_LIKENESS, fit(np.eye(3)) + _LEAST_GAIN if bgr.shape == reference.shape else 0)
     whole = _corners(size_of(bgr)), _corners(size_of(reference))
     usual = [*_usual(*whole)]
     if not (np.allclose(box, whole[0]) and np.allclose(target_box, whole[1])):
@@ -71,8 +69,7 @@ def register(bgr: np.ndarray, reference: np.ndarray, so_far: np.ndarray | None, 
         for matrix in _by_features(bgr, reference):
             if (better := fit(matrix) - 0.05) > score:
                 score, best = better, matrix
-    bumped = so_far is not None and (np.abs((best @ np.linalg.inv(so_far))[:2, :2] - np.eye(2)) < _BUMP).all()
-    return best if score > needed and not bumped else None
+    return best if score > needed else None
 
 
 def is_exact(matrix: np.ndarray) -> bool:
@@ -89,8 +86,8 @@ def _usual(box: np.ndarray, target_box: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def _by_features(bgr: np.ndarray, reference: np.ndarray) -> Iterator[np.ndarray]:
-    (small, to_small), (target, to_target) = _grey(bgr, _FEATURES_PX), _grey(reference, _FEATURES_PX)
-    sift = cv2.SIFT.create(400, contrastThreshold=0.02)
+    (small, to_small), (target, to_target) = small_grey(bgr, _FEATURES_PX), small_grey(reference, _FEATURES_PX)
+    sift = cv2.SIFT.create(400, contrastThreshold=0.01)
     target_points, target_features = sift.detectAndCompute(target, None)
     mirror = np.array([(-1, 0, small.shape[1] - 1), (0, 1, 0), (0, 0, 1)])
     for image, to_image in ((small, to_small), (cv2.flip(small, 1), mirror @ to_small)):
@@ -107,10 +104,12 @@ def _by_features(bgr: np.ndarray, reference: np.ndarray) -> Iterator[np.ndarray]
                 yield np.linalg.inv(to_target) @ np.vstack([matrix, (0, 0, 1)]) @ to_image
 
 
-def _grey(bgr: np.ndarray, longest_px: int) -> tuple[np.ndarray, np.ndarray]:
+def small_grey(bgr: np.ndarray, longest_px: int) -> tuple[np.ndarray, np.ndarray]:
     """A small copy, and the matrix to it."""
     width, height = (max(1, round(side * longest_px / max(size_of(bgr)))) for side in size_of(bgr))
-    small = cv2.resize(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), (width, height), interpolation=cv2.INTER_AREA)
+    # Averaging over every pixel of a large picture is slow.
+    larger = cv2.resize(bgr, (2 * width, 2 * height)) if bgr.shape[1] > 2 * width else bgr
+    small = cv2.resize(cv2.cvtColor(larger, cv2.COLOR_BGR2GRAY), (width, height))
     return small, resizing(size_of(bgr), (width, height))
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee.video.registration import detail
+from referee.video.registration import Size, detail
 
 SIZE_PX = (160, 90)
 PIXELS = SIZE_PX[0] * SIZE_PX[1]
@@ -42,6 +42,12 @@ class Thumbnail:
             )  # fmt: skip
             flat &= cv2.cvtColor(cv2.absdiff(beside, self.bgr), cv2.COLOR_BGR2GRAY) < 2 * _LEAST_CHANGE * self.white
         return flat
+
+    @staticmethod
+    def mask(quad: np.ndarray, size_px: Size) -> np.ndarray:
+        """Of a place in a picture of that size."""
+        corners = (quad * np.divide(SIZE_PX, size_px)).round().astype(np.int32)
+        return cv2.fillConvexPoly(np.zeros(SIZE_PX[::-1], np.uint8), corners, 1)
 
     def changed(self, earlier: "Thumbnail") -> np.ndarray:
         """A mask of the pixels that differ plainly."""

@@ -1,16 +1,18 @@
-"""A drawn table, and a tracker that says what it is told to, for trying the frame step without the networks."""
+"""A drawn table, for trying what is done to a picture before any network sees it."""
 
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 
-from referee import pipeline
-from referee.game.cards import Belief, Card
-from referee.game.moves import Opening, Placement, Sighting
-from referee.game.rules import Rules
-from referee.tracking.view import TableView
+from referee.detection.cards import Cards
+from referee.detection.quality import QualityMeter
+from referee.game.cards import Card
+from referee.tracking.faults import Warnings
 from referee.video.frame import Frame
+from referee.video.stabiliser import Stabiliser
+from referee.video.thumbnail import Thumbnail
+from tests.tracking.made_up import detection
 
 WOOD, GREY_TABLE, SKIN = (60, 95, 130), (120, 120, 120), (120, 150, 205)
 RED, BLUE, GREY = (50, 50, 210), (180, 100, 50), (150, 150, 150)
@@ -41,55 +43,22 @@ def filmed(draw, seconds=4, fps=30):
     return (Frame(number / fps, draw(number / fps)) for number in range(round(seconds * fps)))
 
 
-def seen(card, pile, t):
-    return Sighting(Belief(((Card.parse(card), 0.999),)), QUADS[pile], t)
+def measured(frames, interrupted_at=None):
+    """The quality of each frame of a game."""
+    reader = SimpleNamespace(profile=None, unfamiliar=False, learning=True)
+    meter, camera = QualityMeter(Cards(reader)), Stabiliser((640, 360))
+    tops = [detection(Card(1, "red", "star"), quad=np.array(quad, float), card_px=100) for quad in QUADS]
+    for t, bgr in frames:
+        if t == interrupted_at:
+            meter.interrupt()
+        meter.admits(t, bgr, Thumbnail(bgr), tops, playing=True)
+        yield meter.quality(t, (), camera, 0.0)
 
 
-def play(t, card, pile=0, **more):
-    return Placement(t, t + 0.1, pile, "bottom", seen(card, pile, t + 0.1), **{"direct": 0.999, **more})
+def warnings(qualities):
+    told = Warnings()
+    return [notice.code for quality in qualities for notice in told.due(quality, playing=True)]
 
 
-class ScriptedTracker:
-    """Opens a game at 0.2 s, gives each move at its `decided`, and keeps what it was fed."""
-
-    halved = False
-    view = TableView(QUADS, 100.0, [])
-
-    def __init__(self, *moves):
-        self.moves = [Opening(0.1, 0.2, (seen("2 red star", 0, 0.2), seen("3 blue moon", 1, 0.2))), *moves]
-        self.frames, self.scales, self.interruptions = [], [], 0
-
-    def set_source_scale(self, scale):
-        self.scales.append(scale)
-
-    def feed(self, t, bgr):
-        self.frames.append(Frame(t, bgr))
-        due = [move for move in self.moves if move.decided <= t + 1e-6]
-        del self.moves[: len(due)]
-        return due
-
-    def interrupt(self):
-        self.interruptions += 1
-
-    def quiet_until(self, t):
-        return t
-
-    def finish(self):
-        return []
-
-
-def reader():
-    deck = SimpleNamespace(colors=["red", "yellow", "green", "blue", "gray", "brown"])
-    return SimpleNamespace(deck=deck, unfamiliar=False, learning=True)
-
-
-def refereed(frames):
-    return list(pipeline.referee_frames(frames, reader(), Rules()))
-
-
-def warnings(events):
-    return [event.code for event in events if event.event == "warning"]
-
-
-def plays(events):
-    return [event for event in events if event.event == "play"]
+def used(qualities):
+    return [quality.t for quality in qualities if quality.used_t == quality.t]

@@ -1,28 +1,15 @@
 """A picture without colour is warned of, and no ruling rests on colour."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
 
-from referee.game.cards import Card
-from referee.pipeline import FrameStep
+import referee
+from benchmark.games import easy
+from benchmark.games import filmed as filmed_game
+from benchmark.scoring import score_game
 from referee.video.colour import is_colourless
-from tests.pictures.scenes import (
-    BLUE,
-    GREY,
-    GREY_TABLE,
-    WOOD,
-    filmed,
-    play,
-    plays,
-    reader,
-    refereed,
-    table,
-    warnings,
-    with_hand,
-)
+from tests.pictures.scenes import BLUE, GREY, GREY_TABLE, WOOD, filmed, measured, table, warnings, with_hand
 
 BRIGHTNESS = np.array([0.114, 0.587, 0.299])
 TABLE = table()
@@ -50,10 +37,6 @@ FILTERS = {
 }
 
 
-def grey_between(from_s, to_s, seconds):
-    return filmed(lambda t: grey(TABLE) if from_s <= t < to_s else TABLE, seconds, fps=10)
-
-
 @pytest.mark.parametrize("spoil", FILTERS.values(), ids=FILTERS)
 def test_monochrome_is_told_from_colour_in_any_tint(spoil):
     compressed = cv2.imdecode(cv2.imencode(".jpg", spoil(TABLE), [cv2.IMWRITE_JPEG_QUALITY, 60])[1], cv2.IMREAD_COLOR)
@@ -69,82 +52,45 @@ def test_a_black_picture_is_another_fault():
     assert not is_colourless([TABLE * 0])
 
 
-def test_without_colour_only_count_and_shape_clear_a_card_and_nobody_is_accused_or_asked(tracker):
-    tracker(play(1.7, "2 gray drop"), play(2.2, "4 gray bolt"), play(2.7, "5 gray bolt"), play(3.2, "1 red star"))
-    events = refereed(filmed(lambda t: grey(with_hand(TABLE, t, began=0.3)), fps=15))
-    assert warnings(events) == ["no-colour"]
-    assert [(p.verdict, p.doubt) for p in plays(events)] == [("legal", None), ("unverified", "no-colour")] * 2
-    assert not any(p.card or p.check for p in plays(events))
+def test_without_colour_only_count_and_shape_clear_a_card_and_fouls_are_called_again_after():
+    film = filmed_game(easy(1, deal=(12, 12)))
+    said = list(referee.events((t, grey(bgr) if 4 < t < 10 else bgr) for t, bgr in film.frames()))
+    assert [event["code"] for event in said if event["event"] == "warning"] == ["no-colour", "colour-back"]
+    blind = [event for event in said if event["event"] == "play" and 4.2 < event["t"] < 9.5]
+    assert {(play["verdict"], play.get("doubt")) for play in blind} == {("legal", None), ("unverified", "no-colour")}
+    assert not any(play["card"] or play.get("check") for play in blind)
+    score = score_game(film.truth(), said)
+    assert (score.false_accusations, score.counts["phantoms"], score.counts["excused"]) == (0, 0, 0)
+    assert any(event.get("verdict") == "illegal" and event["t"] > 10 for event in said)
 
 
-def test_a_card_on_the_wrong_pile_is_not_cleared_by_its_shape(tracker):
-    tracker(play(1.5, "1 gray star", far_pile=True))
-    assert plays(refereed(grey_between(1, 9, 2)))[0].verdict == "unverified"
+def test_a_camera_that_never_had_colour_is_noticed_once_hands_have_moved():
+    assert warnings(measured(filmed(lambda t: grey(with_hand(TABLE, t, began=0.3)), fps=15))) == ["no-colour"]
 
 
-def test_a_card_seen_in_the_first_grey_frames_is_not_taken_for_a_grey_one(tracker):
-    tracker(play(1.0, "1 gray drop"))
-    assert plays(refereed(grey_between(1.05, 9, 2)))[0].doubt == "no-colour"
+def test_the_warning_recurs_until_the_colour_is_back():
+    spoilt = grey(TABLE)
+    frames = filmed(lambda t: spoilt if 1 <= t < 33 else TABLE, 34, fps=10)
+    assert warnings(measured(frames)) == ["no-colour", "no-colour", "colour-back"]
 
 
-def test_fouls_are_called_again_once_both_cards_were_seen_in_colour(tracker):
-    misread = play(0, "3 gray moon").sighting.belief
-    tracker(
-        play(1.5, "1 gray drop"),
-        play(3.0, "4 green bolt"),
-        play(3.3, "5 yellow star"),
-        play(3.6, "4 blue flower", pile=1, beneath=misread),
-    )
-    events = refereed(grey_between(1, 2, 4))
-    assert warnings(events) == ["no-colour", "colour-back"]
-    assert [p.doubt or p.verdict for p in plays(events)] == ["no-colour", "no-colour", "illegal", "legal"]
-    assert plays(events)[-1].on == Card.parse("3 blue moon")
-
-
-def test_a_top_card_that_only_lost_its_colour_is_no_play(tracker):
-    beside = play(1.6, "3 gray moon", pile=1)
-    moved = tuple((x + 20, y) for x, y in beside.sighting.quad)
-    tracker(play(1.1, "2 gray star"), replace(beside, sighting=replace(beside.sighting, quad=moved)))
-    assert [p.pile for p in plays(refereed(grey_between(1, 9, 2)))] == [1]
-
-
-def test_a_card_uncovered_after_the_colour_went_is_a_takeback(tracker):
-    tracker(play(0.5, "1 green drop"), play(1.6, "2 gray star"))
-    assert [e.event for e in refereed(grey_between(1, 9, 2)) if e.event != "warning"] == ["start", "play", "takeback"]
-
-
-def test_the_warning_stands_and_recurs_and_no_ink_is_learnt(tracker):
-    tracker()
-    step, moves, spoilt = FrameStep(pupil := reader()), [], grey(TABLE)
-    for frame in filmed(lambda t: TABLE if t < 1 else spoilt, 33, fps=4):
-        moves += step.feed(frame)
-        assert [obstacle.code for obstacle in step.obstacles(step.view)] == ["no-colour"] * (frame.t > 1.25)
-        assert pupil.learning == (frame.t < 1)
-    assert [move.code for move in moves[1:]] == ["no-colour"] * 2
-
-
-def test_the_last_colour_may_be_covered_by_a_hand_that_shows_none(tracker):
-    tracker()
+def test_the_last_colour_may_be_covered_by_a_hand_that_shows_none():
     before, after = table(GREY_TABLE, ((50, 50, 210), GREY)), table(GREY_TABLE, (GREY, GREY))
     gloved = cv2.line(after.copy(), (262, 150), (262, 500), (30, 30, 30), 70)
-    assert not warnings(refereed(filmed(lambda t: before if t < 1.4 else gloved if t < 1.7 else after, 3, fps=10)))
+    assert not warnings(measured(filmed(lambda t: before if t < 1.4 else gloved if t < 1.7 else after, 3, fps=10)))
 
 
 @pytest.mark.parametrize("draw_pile", [True, False], ids=["by a draw pile", "alone"])
-def test_brown_cards_on_wood_are_no_fault(tracker, draw_pile):
-    tracker()
+def test_brown_cards_on_wood_are_no_fault(draw_pile):
     brown = table(inks=(WOOD, WOOD))
     if draw_pile:
         brown[:36, 100:140] = BLUE
     face_down = brown.copy()
     face_down[136:224, 236:288] = face_down[136:224, 356:408] = BLUE  # Backs have white borders.
-    assert not warnings(refereed(filmed(lambda t: face_down if t < 1 else with_hand(brown, t), 3.6, fps=10)))
+    assert not warnings(measured(filmed(lambda t: face_down if t < 1 else with_hand(brown, t), 3.6, fps=10)))
     assert not (draw_pile and is_colourless([brown]))
 
 
-def test_grey_cards_on_a_grey_table_are_no_fault(tracker):
-    tracker(play(1.4, "1 gray star"), play(2.9, "4 gray drop"))
+def test_grey_cards_on_a_grey_table_are_no_fault():
     before, after = table(GREY_TABLE, ((50, 50, 210), GREY)), table(GREY_TABLE, (GREY, GREY))
-    events = refereed(filmed(lambda t: with_hand(before if t < 1.4 else after, t) if t < 3 else after, 6))
-    assert not warnings(events)
-    assert [(p.verdict, p.card.color) for p in plays(events)] == [("legal", "gray")] * 2
+    assert not warnings(measured(filmed(lambda t: with_hand(before if t < 1.4 else after, t) if t < 3 else after, 6)))

@@ -6,8 +6,7 @@ from calibration import table_check
 from calibration.readiness_watch import LEARNING_PAGE, LIGHT_PAGE
 from referee.game.moves import Gathering, Notice, Opening, Placement
 from referee.live.readiness import READY, Readiness
-from referee.pipeline import Obstacle
-from referee.tracking.view import TableView
+from referee.pipeline import Obstacle, TableView
 from referee.video.feed import LOST
 from referee.video.frame import Frame
 from tests.live.scripted import picture, seen

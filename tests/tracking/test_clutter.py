@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.tracking import clutter
+from referee.detection import clutter
 from referee.vision.inspector import inspect
 from tests.tracking.piles import OLD, outline, pile
 

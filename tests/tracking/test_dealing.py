@@ -6,12 +6,12 @@ from fixtures.dealing import FlatDealing, Way, piles_of
 from fixtures.film import Film
 from fixtures.footage import Setup
 from fixtures.hidden_foul import DEAL, FOUL, hidden_foul
+from referee.detection.dealing_watch import DealingWatch, read_dealing
 from referee.game.following import Games
 from referee.game.resolve import resolve
 from referee.game.rules import Rules
 from referee.game.statements import DealtOut
 from referee.pipeline import FrameStep
-from referee.tracking.dealing_watch import DealingWatch, read_dealing
 from referee.video.frame import Frame
 from referee.vision.reader import Reader
 

@@ -13,15 +13,17 @@ import pytest
 import referee
 from benchmark import baseline
 from benchmark.games import easy, filmed, given_up, mixed, play
+from benchmark.saved import detect
 from benchmark.scoring import FAULTS, SHARES, score_game
 from benchmark.traps import TRAPS
 from fixtures import demo
 from fixtures.film import Film
 from fixtures.stills import Stage
 from referee.cli.main import main
-from referee.tracking import table_watch
-from referee.tracking.movement import Movement
-from referee.tracking.observer import Observer
+from referee.detection import table
+from referee.detection.background import Background
+from referee.game.rules import Rules
+from referee.tracking.records import TableFrame
 from referee.vision.reader import Reader
 
 
@@ -30,12 +32,11 @@ def kinds(events):
 
 
 def test_the_seeded_games_score_no_worse_than_the_baseline():
-    """Processors and codecs round differently, so two calls of each kind may tip. No accusation may."""
     was, now = json.loads(baseline.PATH.read_text()), baseline.measure()
-    assert now["accused"] == 0
-    assert now["cards asked"] > 100 and now["all fouls asked"] > 25
-    assert {name: now[name] for name in SHARES if now[name] < was[name] - 2} == {}
-    assert {name: now[name] for name in FAULTS if now[name] > was[name] + 2} == {}
+    assert now["accused"] == now["misblamed"] == 0
+    assert now["cards asked"] > 100 and now["all fouls asked"] > 20 and now["stalls asked"] > 1
+    assert {name: now[name] for name in SHARES if now[name] < was[name]} == {}
+    assert {name: now[name] for name in FAULTS if now[name] > was[name]} == {}
 
 
 def test_the_demo_calls_its_game_without_a_mistake(capsys):
@@ -112,8 +113,8 @@ def test_nobody_is_accused_through_spells_of_darkness():
 
 def test_skipping_frames_in_which_nothing_moves_changes_no_call(monkeypatch):
     frames = list(Film(*easy(1, deal=(5, 5), fps=30)).frames())
-    compared, update = [], Movement.update
-    monkeypatch.setattr(Movement, "update", lambda self, t, bgr: compared.append(t) or update(self, t, bgr))
+    compared, update = [], Background.update
+    monkeypatch.setattr(Background, "update", lambda self, t, bgr: compared.append(t) or update(self, t, bgr))
 
     def calls():
         compared.clear()
@@ -121,22 +122,22 @@ def test_skipping_frames_in_which_nothing_moves_changes_no_call(monkeypatch):
         return [[event.get(key) for key in keys] for event in referee.events(frames)], len(compared)
 
     dozing, fewer = calls()
-    monkeypatch.setattr(table_watch, "_DOZE_S", 0)
+    monkeypatch.setattr(table, "_DOZE_S", 0)
     awake, all_frames = calls()
     assert dozing == awake and len(awake) >= 6
     assert fewer < 0.9 * all_frames
 
 
 def test_enlarging_a_picture_makes_no_symbol_seem_easier_to_read():
-    def sizes(times):
-        observer, found = Observer(Reader.built_in()), []
-        observer.source_scale = 1 / times
-        for t, bgr in takewhile(lambda frame: frame[0] < 4.5, Film(*easy(1)).frames()):
-            for seen in observer.feed(t, cv2.resize(bgr, None, fx=times, fy=times)):
-                found += [change.new.clarity for change in getattr(seen, "changes", ())]
-        return found[0].symbol_px, found[0].stroke_px
+    """A picture of under 300 lines is enlarged for the detectors."""
 
-    assert sizes(2) == pytest.approx(sizes(1), rel=0.15)
+    def sizes(lines):
+        frames = takewhile(lambda frame: frame[0] < 4.5, Film(*easy(1)).frames())
+        seen = detect(((t, bgr[:lines]) for t, bgr in frames), Reader.built_in(), Rules())
+        first = next(pile.latest for one in seen if isinstance(one, TableFrame) for pile in one.piles if pile.latest)
+        return first.change.new.clarity.symbol_px, first.change.new.clarity.stroke_px
+
+    assert sizes(296) == pytest.approx(sizes(320), rel=0.15)
 
 
 def test_an_unknown_edition_is_refereed_and_accuses_nobody():

@@ -8,9 +8,10 @@ import pytest
 
 from benchmark.games import easy
 from fixtures.film import Film
+from referee.detection.table import TableDetector
 from referee.game.moves import Blackout, Opening, Placement
-from referee.tracking.table_watch import TableWatch
-from referee.tracking.tracker import Tracker
+from referee.pipeline import FrameStep
+from referee.video.frame import Frame
 from referee.vision.reader import Reader
 
 SIZE = (1568, 1120)
@@ -22,12 +23,12 @@ def frames():
 
 
 def follow(pictures, monkeypatch):
-    """The tracker, its moves, and the widths of the pictures that the piles were followed on."""
-    widths, update = set(), TableWatch.update
+    """The frame step, its moves, and the widths of the pictures that the piles were followed on."""
+    widths, update = set(), TableDetector.turnovers
     with monkeypatch.context() as patch:
-        patch.setattr(TableWatch, "update", lambda self, t, bgr: widths.add(bgr.shape[1]) or update(self, t, bgr))
-        tracker = Tracker(Reader.open())
-        return tracker, [move for t, bgr in pictures for move in tracker.feed(t, bgr)], widths
+        patch.setattr(TableDetector, "turnovers", lambda self, t, bgr: widths.add(bgr.shape[1]) or update(self, t, bgr))
+        step = FrameStep(Reader.built_in())
+        return step, [move for t, bgr in pictures for move in step.feed(Frame(t, bgr))], widths
 
 
 def sightings(moves):

@@ -1,7 +1,5 @@
 """Which face-up cards are the centre piles."""
 
-from unittest.mock import Mock
-
 import numpy as np
 import pytest
 
@@ -9,8 +7,10 @@ import referee
 from fixtures.art import CORNERS_MM, Art
 from fixtures.canvas import camera, pose, project
 from fixtures.stills import Stage
+from referee.game.cards import Card
 from referee.tracking import opening
 from referee.vision.crops import card_length
+from tests.tracking.made_up import detection
 
 SIZE, CARD_PX = (640, 480), 90
 VIEW = camera(SIZE, CARD_PX / 89, 0.1, 0, 900)
@@ -50,10 +50,9 @@ def test_piles_near_the_edge_are_not_given_up_for_a_hand_in_the_middle():
 
 
 def seen_from_the_table(place_mm, stretch=1):
-    """The look of a card that lies there, by a camera at 68 degrees."""
+    """The detection of a card that lies there, by a camera at 68 degrees."""
     quad = project(camera(SIZE, 1.4, np.radians(68), 0, 380), CORNERS_MM * (stretch, 1) + place_mm)
-    card = Mock(is_card=0.999, centre_px=quad.mean(axis=0), card_px=card_length(quad))
-    return Mock(quad=quad, card=card, ink_bgr=np.full(3, 0.5), sameness=0.9, counts=np.eye(5)[2])
+    return detection(Card(3, "red", "star"), quad=quad, card_px=card_length(quad))
 
 
 def test_the_far_pile_of_a_low_camera_need_not_be_named_if_the_near_one_is():

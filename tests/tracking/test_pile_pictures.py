@@ -6,7 +6,7 @@ import pytest
 
 from benchmark import stages
 from fixtures.canvas import pose
-from referee.tracking import likeness
+from referee.detection import templates
 from referee.vision.comparer import alone_since
 from referee.vision.reference_frame import ReferenceFrame
 from tests.tracking.piles import HIDDEN, NEW, OLD, SIZE, outline, pile
@@ -52,6 +52,6 @@ def test_a_picture_kept_near_the_edge_shows_what_the_whole_did(corner):
 def test_a_tremor_is_no_change_of_the_top_but_another_card_is(seed):
     still, quad = pile(seed, OLD), outline(OLD)
     shaken = moved(still, 1.2, -1.0)
-    assert likeness.change(likeness.thumbnail(shaken, quad), likeness.thumbnail(still, quad)) > 0.09
-    assert likeness.Imprint(still, quad).change(shaken, quad, 0.09) < 0.09
-    assert likeness.Imprint(still, quad).change(pile(seed, OLD, ((4, "blue", "moon"), OLD[1])), quad, 0.09) > 0.2
+    assert templates.change(templates.pattern(shaken, quad), templates.pattern(still, quad)) > 0.09
+    assert templates.Template(still, quad).change(shaken, 0.09) < 0.09
+    assert templates.Template(still, quad).change(pile(seed, OLD, ((4, "blue", "moon"), OLD[1])), 0.09) > 0.2

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.detection import templates
+from referee.detection.stack_watch import StackWatch, lies_free
 from referee.game.alignment import PilesRefused, check
 from referee.game.cards import Card
 from referee.game.dealing import Dealing
 from referee.game.moves import Quad
 from referee.game.state import State
-from referee.tracking import likeness
-from referee.tracking.stack_watch import StackWatch, lies_free
-from referee.tracking.view import as_quad
+from referee.video.stabiliser import as_quad
 from referee.vision import crops, finder
 from referee.vision.inspector import inspect
 from referee.vision.reader import Reader
@@ -103,8 +103,8 @@ class DealingWatch:
         growing = sum(t - stack.changed_t < _EMPTY_S for stack in self._stacks if len(stack) > 1)
         if t - self._searched_t < _SEARCH_S * (1 + (growing > 1) * 2):
             return False
-        overview = likeness.overview(bgr)
-        unchanged = self._overview is not None and likeness.change(overview, self._overview) < 0.1
+        overview = templates.overview(bgr)
+        unchanged = self._overview is not None and templates.change(overview, self._overview) < 0.1
         if unchanged and t - self._searched_t < _IDLE_SEARCH_S:
             return False
         self._searched_t, self._overview = t, overview

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee.tracking import likeness
-from referee.tracking.card_track import SAME_PLACE
+from referee.detection import templates
+from referee.tracking.parameters import Distance
+from referee.tracking.tracks import apart
 from referee.vision.inspector import Inspection, inspect
 
 _NO_CARD = 0.05
-_UNCHANGED = 0.09
 _TRUSTED_S = 2.0
 
 
@@ -28,10 +28,11 @@ class Clutter:
         """As the inspector, but what was lately found to be no card, and has not changed, gets the same answer."""
         self._things = [thing for thing in self._things if t - thing.t < _TRUSTED_S]
         for thing in self._things:
-            same_place = likeness.apart(thing.quad, quad) < SAME_PLACE
-            if same_place and likeness.change(likeness.thumbnail(bgr, thing.quad), thing.pattern) < _UNCHANGED:
+            if apart(thing.quad, quad) >= Distance.SAME_PLACE:
+                continue
+            if templates.change(templates.pattern(bgr, thing.quad), thing.pattern) < templates.UNCHANGED:
                 return thing.seen
         seen = inspect(bgr, quad)
         if seen.is_card < _NO_CARD:
-            self._things.append(_Thing(t, quad, likeness.thumbnail(bgr, quad), seen))
+            self._things.append(_Thing(t, quad, templates.pattern(bgr, quad), seen))
         return seen

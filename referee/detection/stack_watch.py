@@ -7,11 +7,14 @@ from statistics import median
 
 import numpy as np
 
+from referee.detection import templates
+from referee.detection.quality import quality_of
 from referee.game.cards import Belief
 from referee.game.dealing import DealtCard, Stack
 from referee.game.moves import Sighting
 from referee.messages import _
-from referee.tracking import likeness, view
+from referee.tracking import faults, tracks
+from referee.video.stabiliser import as_quad
 from referee.vision import crops, finder, pose, search
 from referee.vision.appearance import MOST_HIDDEN, Appearance
 from referee.vision.comparer import alone_since
@@ -86,7 +89,7 @@ class _Showing:
         in_place = int((gaps < _STILL * look.card.card_px).sum())
         if in_place < max(1, max(len(seen), len(known)) / 2 - 0.5):
             return False
-        return likeness.same_symbols([look], self.best)
+        return tracks.same_symbols([look], self.best)
 
 
 class StackWatch:
@@ -131,7 +134,7 @@ class StackWatch:
 
     def read(self) -> Stack:
         """The cards so far, named with all that the reader knows by now."""
-        poor = self._reader.unfamiliar or bool(view.faults([card.best[0] for card in self._cards], None))
+        poor = self._reader.unfamiliar or bool(faults.caution(quality_of([card.best[0] for card in self._cards])))
         return tuple(self._dealt(turn, poor) for turn in range(len(self._cards)))
 
     def prompt(self, t: float) -> str | None:
@@ -170,10 +173,10 @@ class StackWatch:
     def _thumbnail(self, bgr: np.ndarray) -> np.ndarray:
         """A little more than the top, since a card can land beside it and hide none of its symbols."""
         centre = crops.centre_of(self.quad)
-        return likeness.thumbnail(bgr, centre + 1.2 * (self.quad - centre))
+        return templates.pattern(bgr, centre + 1.2 * (self.quad - centre))
 
     def _is_unchanged(self, bgr: np.ndarray) -> bool:
-        return self._pattern is not None and likeness.change(self._thumbnail(bgr), self._pattern) < _UNCHANGED
+        return self._pattern is not None and templates.change(self._thumbnail(bgr), self._pattern) < _UNCHANGED
 
     def _remember(self, top: _Showing, bgr: np.ndarray) -> None:
         self.quad, self._calm = top.latest.quad, ReferenceFrame(bgr)
@@ -194,7 +197,7 @@ class StackWatch:
             if guess.score < 0.3 and any(look.card.is_card > 0.9 for look in looks):
                 continue
             card = inspect(bgr, guess.quad, 3, table, past)
-            is_new = all(likeness.apart(card.quad, other.quad) > 0.24 for other in looks)
+            is_new = all(tracks.apart(card.quad, other.quad) > 0.24 for other in looks)
             fits = card.is_card > 0.5 and card.hidden < 0.35 and 0.75 < card.card_px / card_px < 1.4
             if is_new and fits and (look := describe(bgr, card, past)):
                 looks.append(look)
@@ -227,7 +230,7 @@ class StackWatch:
         if card and card == self._name(b).card:
             return True
         counted = a[0].count == b[0].count or (a[0].count < b[0].count and not lies_free(a[0]))
-        return counted and likeness.same_symbols(a, b) and not self._differ(a, b)
+        return counted and tracks.same_symbols(a, b) and not self._differ(a, b)
 
     def _turn_over(self, new: _Showing, bgr: np.ndarray) -> None:
         old, pending, self._pending = self._top, self._pending, []
@@ -295,11 +298,11 @@ class StackWatch:
 
     def _dealt(self, turn: int, poor: bool) -> DealtCard:
         card, before = self._cards[turn], self._cards[max(0, turn - _IN_REACH) : turn]
-        sighting = Sighting(self._name(card.best), view.as_quad(card.best[0].quad), card.ranked[0][0])
+        sighting = Sighting(self._name(card.best), as_quad(card.best[0].quad), card.ranked[0][0])
         alike = tuple(round(max(_alike(card.best, other.best), poor * _POOR_VIEW), 4) for other in before[::-1])
         return DealtCard(card.first_t, sighting, card.unseen, max(card.stray, 0.5 * card.lifted), alike)
 
 
 def _alike(a: list[Look], b: list[Look]) -> float:
     """The chance that two cards whose names share nothing have one ink or one shape after all."""
-    return max(_chance(2.5 * (1.2 - likeness.ink_gap(a, b))), _chance(18 * (likeness.shape_likeness(a, b) - 0.9)))
+    return max(_chance(2.5 * (1.2 - tracks.ink_gap(a, b))), _chance(18 * (tracks.shape_likeness(a, b) - 0.9)))

@@ -1,0 +1,1 @@
+"""Pictures in, records out. Every network that takes a picture is called from here."""

@@ -1,0 +1,45 @@
+"""Turns the reader's looks into detections, and keeps their pixels out of the tracker's reach."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from referee.game.cards import Belief
+from referee.tracking.parameters import Chance
+from referee.tracking.records import Detection
+from referee.vision.inspector import Inspection
+from referee.vision.reader import Reader
+from referee.vision.reference_frame import ReferenceFrame
+from referee.vision.symbols import Look, describe
+
+
+class Cards:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self._looks: WeakKeyDictionary[Detection, Look] = WeakKeyDictionary()
+
+    def of(self, look: Look) -> Detection:
+        card = look.card
+        seen = Detection(
+            card.quad, card.centre_px, card.card_px, look.symbols_px, look.counts, look.ink_bgr, look.ink_lab,
+            look.shape, look.sameness, card.is_card, card.touched, card.hidden, card.moving, card.misfit_px,
+        )  # fmt: skip
+        self._looks[seen] = look
+        return seen
+
+    def describe(self, bgr: np.ndarray, card: Inspection, past: ReferenceFrame | None = None) -> Detection | None:
+        """None for what is probably no card, or shows no symbol."""
+        look = describe(bgr, card, past) if card.is_card > Chance.EVEN else None
+        return self.of(look) if look else None
+
+    def looks(self, card: Sequence[Detection]) -> list[Look]:
+        return [self._looks[seen] for seen in card]
+
+    def name(self, card: Sequence[Detection]) -> Belief:
+        return self.reader.name(self.looks(card))
+
+    def learn(self, card: Sequence[Detection]) -> None:
+        """A blurred card would be taken for one of another deck."""
+        if sharp := [look for look in self.looks(card) if look.fault != "blur"]:
+            self.reader.learn(sharp)

@@ -1,0 +1,111 @@
+"""Searches the whole picture: for a game's piles, for a third that comes late, and for piles that were lost."""
+
+from collections.abc import Sequence
+from functools import partial
+from statistics import median
+
+import numpy as np
+
+from referee.detection import templates
+from referee.detection.cards import Cards
+from referee.detection.clutter import Clutter
+from referee.detection.table import TableDetector
+from referee.tracking import opening
+from referee.tracking.records import Detection
+from referee.video.picture import WORTH_HALVING_PIXELS, halve
+from referee.video.registration import size_of
+from referee.vision import search
+from referee.vision.inspector import inspect
+
+_IDLE_S, _RECOVERY_S = 2.0, 0.38
+"""How often a picture that does not change is searched, and one in which a pile is missing."""
+THIRD_PILE_S = (1.2, 2.4, 4.0)
+"""When to look for a third pile, counted from the first two."""
+_OFF_CENTRE, _PROVING_CHANGES = 0.35, 3
+"""Cards this far out may be a player's own. Until their tops have changed so often, others may take their place."""
+_LARGE_CARD_PX = 220
+"""Half of this still leaves the symbols large enough to accuse by."""
+
+
+class Search:
+    """`piles` is how many a game has, if that is known. It serves pictures of one size."""
+
+    def __init__(self, cards: Cards, piles: int | None) -> None:
+        self._cards, self._piles = cards, piles
+        self.found: list[Detection] = []
+        self.saw_no_game = False
+        """The table has been seen without piles, so the next game is watched from its start."""
+        self._recent, self._clutter = opening.RecentCards(), Clutter()
+        self._searched_t = -np.inf
+        self._pattern: np.ndarray | None = None
+
+    def first_seen(self, tops: Sequence[Detection]) -> float:
+        return self._recent.first_seen(tops)
+
+    def _steady(self, t: float, bgr: np.ndarray, every_s: float) -> list[Detection] | None:
+        """The face-up cards that have stayed put, or None when it is too soon to look again."""
+        if t - self._searched_t < every_s:
+            return None
+        pattern = templates.overview(bgr)
+        unchanged = self._pattern is not None and templates.change(pattern, self._pattern) < templates.UNCHANGED
+        if not unchanged or t - self._searched_t > _IDLE_S:
+            looks = search.in_video(bgr, partial(self._clutter.inspect, t))
+            self.found, self._pattern = list(map(self._cards.of, looks)), pattern
+        self._searched_t = t
+        return self._recent.steady(t, self._out_of_hand())
+
+    def _plain(self, found: Sequence[Detection]) -> list[Detection]:
+        return opening.plain_cards(found, self._cards.name)
+
+    def _out_of_hand(self) -> list[Detection]:
+        in_hand = opening.hands(self._plain(self.found)) if self._piles != opening.MOST_PILES else []
+        return [card for card in self.found if card not in in_hand]
+
+    @staticmethod
+    def _trio(found: Sequence[Detection], bgr: np.ndarray) -> list[Detection] | None:
+        tops = opening.centre_piles(found, None, size_of(bgr))
+        return tops if tops and len(tops) == opening.MOST_PILES else None
+
+    def for_a_game(self, t: float, bgr: np.ndarray) -> list[Detection] | None:
+        if (steady := self._steady(t, bgr, opening.STEADY_S)) is None:
+            return None
+        if not (tops := opening.centre_piles(self._plain(steady), self._piles, size_of(bgr))):
+            self.saw_no_game |= sum(opening.whole_in(card, size_of(bgr)) for card in self._out_of_hand()) < 2
+            return None
+        third_awaited = len(tops) == 2 and not self._piles and self._trio(self.found, bgr)
+        return None if third_awaited and t - self.first_seen(tops) < THIRD_PILE_S[0] else tops
+
+    def for_a_third(self, t: float, bgr: np.ndarray) -> list[Detection] | None:
+        """A third player may flip their card after the other two, but before anyone plays."""
+        self._steady(t, bgr, 0)
+        return self._trio(self._plain([card for card in self.found if card.free]), bgr)
+
+    def nearer_the_middle(self, t: float, bgr: np.ndarray, table: TableDetector) -> list[Detection] | None:
+        """A player's own cards can lie face up before the piles do."""
+        out = opening.off_centre(table.centres_px, size_of(bgr)) if table.changes < _PROVING_CHANGES else 0
+        if out < _OFF_CENTRE or (steady := self._steady(t, bgr, opening.STEADY_S)) is None:
+            return None
+        aside = [c for c in steady if np.linalg.norm(table.centres_px - c.centre_px, axis=1).min() >= table.card_px / 2]
+        tops = opening.centre_piles(self._plain(aside), self._piles, size_of(bgr))
+        if not tops or opening.off_centre(np.array([top.centre_px for top in tops]), size_of(bgr)) >= out / 2:
+            return None
+        self.saw_no_game = True
+        return tops
+
+    def for_lost_piles(self, t: float, bgr: np.ndarray, table: TableDetector) -> Sequence[Detection] | None:
+        """Their tops in the order of the piles."""
+        tops = opening.centre_piles(self._steady(t, bgr, _RECOVERY_S) or [], len(table.piles), size_of(bgr))
+        names = [pile.cards[-1] for pile in table.piles]
+        return opening.recognise(tops, table.centres_px, names, self._cards.name) if tops else None
+
+    def at_half_size(self, bgr: np.ndarray, tops: list[Detection]) -> tuple[np.ndarray, list[Detection]] | None:
+        """The picture and the same cards in it, or None if they should be left as they are.
+
+        The networks take a card at 77 pixels, so little is lost. Most of a large picture's time goes on fetching it.
+        """
+        if bgr[..., 0].size <= WORTH_HALVING_PIXELS or median(top.card_px for top in tops) < _LARGE_CARD_PX:
+            return None
+        small = halve(bgr)
+        again = [self._cards.describe(small, inspect(small, top.quad / 2, rounds=1)) for top in tops]
+        same = [seen for seen, top in zip(again, tops, strict=True) if seen and seen.count == top.count]
+        return (small, same) if len(same) == len(tops) else None

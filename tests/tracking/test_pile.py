@@ -1,0 +1,109 @@
+"""One pile's tracker, on made-up detections."""
+
+import numpy as np
+import pytest
+
+from referee.game.cards import Card
+from referee.tracking.pile import PileTracker
+from referee.tracking.records import PileDetection
+from tests.tracking.made_up import detection, name
+
+FIRST, LEGAL, FOUL, THIRD = map(Card.parse, ("2 red star", "3 red moon", "4 blue drop", "1 green bolt"))
+BESIDE = (12, 6)
+
+
+class Pile(PileTracker):
+    def __init__(self, fps=15):
+        super().__init__(name, 0, detection(FIRST))
+        self.t, self.step_s, self.stirred_t = 1.0, 1 / fps, -np.inf
+
+    def see(self, *cards, hand=True, change=1.0, **more):
+        self.t += self.step_s
+        self.stirred_t = self.t if hand else self.stirred_t
+        return self.update(PileDetection(self.t, self.stirred_t, change, **{"cards": cards} | more))
+
+    def frames_until_on_top(self, card, at=BESIDE, hand=True, **seen):
+        return next((n for n in range(1, 40) if self.see(detection(card, at, **seen), hand=hand)), None)
+
+
+def test_a_legal_card_is_on_top_at_its_second_frame():
+    pile = Pile()
+    assert pile.see(detection(LEGAL, BESIDE)) is None
+    turnover = pile.see(detection(LEGAL, BESIDE))
+    assert (name(turnover.old.best).card, name(turnover.new.best).card, turnover.buried) == (FIRST, LEGAL, 0)
+    assert pile.cards == [FIRST, LEGAL]
+
+
+@pytest.mark.parametrize("seen", [{"touched": 0.9}, {"hidden": 0.4}, {"at": (90, 0)}], ids=str)
+def test_a_card_in_the_fingers_or_beside_the_pile_is_not_on_top(seen):
+    assert Pile().frames_until_on_top(FOUL, **seen) is None
+
+
+def test_a_card_in_flight_is_not_on_top_but_tells_where_it_came_from():
+    pile = Pile()
+    assert not any(pile.see(detection(FOUL, (x, 0), moving=0.9)) for x in (70, 50, 30))
+    pile.see(detection(FOUL))
+    turnover = pile.see(detection(FOUL))
+    assert turnover.new.last_aloft(turnover.between).quad[0, 0] == 30
+
+
+def test_a_card_that_stays_put_as_the_finger_slides_off_has_landed():
+    pile = Pile()
+    seen = [pile.see(detection(LEGAL, BESIDE, touched=0.9, hidden=hidden)) for hidden in (0.15, 0.08, 0.01)]
+    assert list(map(bool, seen)) == [False, False, True]
+
+
+def test_a_top_that_is_pushed_is_the_same_card():
+    pile = Pile()
+    assert pile.frames_until_on_top(FIRST, at=(20, 10)) is None
+    assert (pile.top_seen_t, pile.top.quad[0].tolist()) == (pile.t, [20, 10]) and pile.pushed_t > 1
+
+
+def test_a_takeback_uncovers_the_same_track():
+    pile = Pile()
+    first = pile.top.number
+    pile.frames_until_on_top(FOUL)
+    pile.see(detection(FIRST))
+    turnover = pile.see(detection(FIRST))
+    assert (turnover.buried, turnover.new.number, pile.cards) == (1, first, [FIRST])
+
+
+def test_a_pile_that_looks_as_it_did_is_a_takeback_with_no_reading():
+    pile = Pile()
+    pile.frames_until_on_top(FOUL)
+    assert pile.see(cards=None, restored=True).buried == 1 and pile.cards == [FIRST]
+
+
+def test_a_lower_card_that_sticks_out_beside_the_top_changes_nothing():
+    pile = Pile()
+    pile.frames_until_on_top(FOUL, at=(45, 0))
+    assert not any(pile.see(detection(FOUL, (45, 0)), detection(FIRST)) for _ in range(10))
+    assert pile.cards == [FIRST, FOUL]
+
+
+def test_an_outline_over_a_top_whose_pixels_have_not_changed_is_false():
+    pile = Pile()
+    assert not any(pile.see(detection(FOUL, BESIDE), change=0.1, hand=False) for _ in range(10))
+    assert pile.tracks == []
+
+
+@pytest.mark.parametrize("fps", [15, 30, 60])
+def test_a_doubtful_card_that_nobody_brought_waits_as_long_at_any_frame_rate(fps):
+    assert Pile(fps).frames_until_on_top(FOUL, hand=False, is_card=0.9) / fps == pytest.approx(0.37, abs=0.06)
+
+
+def test_a_card_glimpsed_between_two_tops_is_kept_and_the_new_top_in_the_hand_is_not():
+    pile = Pile()
+    pile.see(detection(THIRD, (5, 5), touched=0.6))
+    pile.see(detection(FOUL, (40, 0), moving=0.9))
+    pile.see(detection(FOUL, BESIDE))
+    (glimpse,), others = pile.see(detection(FOUL, BESIDE)).intermediate()
+    assert (name(glimpse.best).card, others) == (THIRD, 0)
+
+
+def test_a_card_that_is_covered_while_it_waits_for_another_frame_still_counts():
+    pile = Pile()
+    doubtful = [detection(FOUL, BESIDE, touched=touched) for touched in (0.9, 0)]
+    assert not any(map(pile.see, doubtful))
+    turnover = pile.see()
+    assert name(turnover.new.best).card == FOUL and turnover.t < pile.t
