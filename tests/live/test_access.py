@@ -86,7 +86,7 @@ def test_a_page_that_stops_reading_holds_up_neither_the_game_nor_other_pages(sit
         site.table.pictures = None
         site.open()
         site.feed(Placement(1, 1, 0, "bottom", seen("3 red star")))
-        overrule = {"do": "overrule", "game": site.table.game.id, "move": 1, "verdict": "legal"}
+        overrule = {"do": "edit", "game": site.table.game.id, "move": 1, "verdict": "legal"}
         assert ask(site, "/command", site.cookie, json.dumps(overrule)).status == 204
 
 

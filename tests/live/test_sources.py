@@ -13,6 +13,7 @@ from referee.cli.main import main
 from referee.errors import RefereeError
 from referee.game.moves import Notice
 from referee.live import settings
+from referee.live.station import Station
 from referee.video import camera, feed
 from referee.video.feed import LiveFeed
 from referee.video.frame import Frame
@@ -99,6 +100,14 @@ def test_missing_busy_and_forbidden_cameras_are_told_apart(webcams, monkeypatch,
     webcams.clear()
     with pytest.raises(RefereeError, match="No camera.*--phone"):
         open_feed(None)
+
+
+def test_watch_outlasts_a_busy_camera_only_where_a_page_will_try_it_again(webcams, monkeypatch, capsys):
+    monkeypatch.setattr(Station, "run", lambda self, until_file_ends: None)
+    webcams[0].busy = True
+    assert main(["watch", "--port", "0", "--no-browser"]) == 0
+    assert "tried again" in capsys.readouterr().err
+    assert main(["watch", "--port", "0", "--json"]) == 2
 
 
 def test_a_replugged_camera_is_found_under_its_new_number(webcams):
