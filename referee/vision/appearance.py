@@ -60,10 +60,11 @@ class Appearance:
         # The describer strengthens a faint tint. Burnt-out paper tints gray, which it then takes for brown or yellow.
         ink_bgr = pixels if clipped.max() >= _BURNT else described
         ink_lab, tint_lab = inks.to_lab(np.array([ink_bgr, (ink_bgr + pixels) / 2]))
+        shape = np.add.reduce([look.shape for look in looks])
         plainest = max(looks, key=lambda look: look.sameness)
         return cls(
             counts * bool(whole) * is_card, ink_lab, tint_lab, ink_bgr, looks[-1].card.paper_bgr, clipped,
-            mean_shape(looks), plainest.sameness, *silhouette.of_look(plainest),
+            shape / np.linalg.norm(shape), plainest.sameness, *silhouette.of_look(plainest),
             is_card * max(look.legible for look in looks),
         )  # fmt: skip
 
@@ -152,15 +153,3 @@ def _ink_in_pixels(look: Look) -> np.ndarray:
     depth = cv2.distanceTransform((look.card.ink > 0.5).view(np.uint8), cv2.DIST_L2, 3)
     ink = np.median(look.card.window[depth >= depth.max() / 2], axis=0) / look.card.paper_bgr
     return np.clip(1 - (1 - ink) / _COVERAGE, 0, 1.1)
-
-
-def mean_ink(looks: Sequence[Look]) -> np.ndarray:
-    """In CIELAB."""
-    return looks[0].ink_lab if len(looks) == 1 else np.add.reduce([look.ink_lab for look in looks]) / len(looks)
-
-
-def mean_shape(looks: Sequence[Look]) -> np.ndarray:
-    if len(looks) == 1:
-        return looks[0].shape
-    total = np.add.reduce([look.shape for look in looks])
-    return total / np.linalg.norm(total)

@@ -9,14 +9,12 @@ import numpy as np
 
 from referee.game.cards import Belief
 from referee.vision import deck_shelf, networks, search, table_deck
-from referee.vision.appearance import MOST_HIDDEN, Appearance, mean_ink, mean_shape
+from referee.vision.appearance import Appearance
 from referee.vision.deck import USUAL_KINDS, Deck, built_in_editions, common, find_deck, merge, with_six_colors
 from referee.vision.edition import COLOR, FEATURES, Edition, over_lights
 from referee.vision.naming import Fits, Naming, belief_of
 from referee.vision.profile import Profile
 from referee.vision.symbols import Look
-
-__all__ = ["MOST_HIDDEN", "Reader", "Reading", "mean_ink", "mean_shape"]
 
 _UNKNOWN, _UNKNOWN_THOUGH_TOLD, _LEARNT, _PARTLY_LEARNT = 0.3, 1e-4, 3.0, 0.3
 """The odds of an edition, beside 1 for each that is built in."""
