@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _FRAME_S = 1 / 40
 """Frames that come sooner than this after the last are skipped."""
 _MISSING_S = 1.2
 """Piles that are all out of sight for this long are searched for."""
+_UNANNOUNCED_S = 3.0
 _GONE_S, _GONE_AFTER_A_GAP_S, _BURIED_S = 3.0, 0.9, 10.0
 """A game is over when no pile has shown any face for the first time, or one has not shown its top for the last."""
 
@@ -40,6 +42,7 @@ class Detector:
         self.camera = Stabiliser((1, 1))
         self._halved, self._t = False, -math.inf
         self._recounts: list[float] = []
+        self._unannounced: Opening | None = None
 
     @property
     def playing(self) -> bool:
@@ -69,7 +72,7 @@ class Detector:
             if table:
                 if isinstance(frame, Negative):
                     self._meter.time_the_hands(t, bgr, thumbnail, table.piles[0].foreshortening)
-                seen = self._follow(t, bgr, thumbnail, table, undecided)
+                seen = self._unless_a_hand(t, self._follow(t, bgr, thumbnail, table, undecided))
             elif tops := self._search.for_a_game(t, bgr):
                 seen = self._open(t, bgr, tops)
         cards = tuple(self._table.recent if self._table else self._search.found)
@@ -79,7 +82,8 @@ class Detector:
         """The frames have ended."""
         if not (table := self._table):
             return []
-        return [table.break_off(self._t, undecided), *self._close(self._t), Gathering(self._t, self._t, True)]
+        last = [*self._announce(self._t), table.break_off(self._t, undecided)]
+        return [*last, *self._close(self._t), Gathering(self._t, self._t, recording_ended=True)]
 
     def _steady(self, frame: Frame | Negative) -> tuple[np.ndarray, Thumbnail]:
         """Between games, the picture is taken as it comes."""
@@ -105,14 +109,28 @@ class Detector:
         changes = ChangeMeter(self._cards, self.camera, self._meter.colour)
         self._table = TableDetector(self._cards, changes, t, bgr, tops)
         self._recounts = [t + wait_s for wait_s in THIRD_PILE_S] if len(tops) == 2 and not self._piles else []
-        return [*ended, Opening(first_seen, t, self._table.opening, self._search.saw_no_game)]
+        self._unannounced = Opening(first_seen, t, self._table.opening, self._search.saw_no_game)
+        return ended if self._search.may_be_a_hand(self._table, bgr) else ended + self._announce(t)
+
+    def _announce(self, t: float) -> list[Evidence]:
+        opening, self._unannounced = self._unannounced, None
+        return [replace(opening, decided=t)] if opening else []
+
+    def _unless_a_hand(self, t: float, seen: list[Evidence]) -> list[Evidence]:
+        """Nothing is said of cards far from the middle until one is played on, or no others have come for a while."""
+        if not (opening := self._unannounced) or opening.decided == t:
+            return seen
+        if self._table and (self._table.changes or t - opening.decided > _UNANNOUNCED_S):
+            return self._announce(t) + seen
+        self._unannounced = opening if self._table else None
+        return []
 
     def _close(self, t: float) -> list[Evidence]:
         if not (table := self._table):
             return []
         self._cards.reader.end_game()
         self._table = None
-        return [table.reread(t)]
+        return [] if self._unannounced else [table.reread(t)]
 
     def _follow(
         self, t: float, bgr: np.ndarray, thumbnail: Thumbnail, table: TableDetector, undecided: Collection[int]

@@ -80,11 +80,15 @@ class Search:
         self._steady(t, bgr, 0)
         return self._trio(self._plain([card for card in self.found if card.free]), bgr)
 
+    @staticmethod
+    def may_be_a_hand(table: TableDetector, bgr: np.ndarray) -> bool:
+        return table.changes < _PROVING_CHANGES and opening.off_centre(table.centres_px, size_of(bgr)) >= _OFF_CENTRE
+
     def nearer_the_middle(self, t: float, bgr: np.ndarray, table: TableDetector) -> list[Detection] | None:
         """A player's own cards can lie face up before the piles do."""
-        out = opening.off_centre(table.centres_px, size_of(bgr)) if table.changes < _PROVING_CHANGES else 0
-        if out < _OFF_CENTRE or (steady := self._steady(t, bgr, opening.STEADY_S)) is None:
+        if not self.may_be_a_hand(table, bgr) or (steady := self._steady(t, bgr, opening.STEADY_S)) is None:
             return None
+        out = opening.off_centre(table.centres_px, size_of(bgr))
         aside = [c for c in steady if np.linalg.norm(table.centres_px - c.centre_px, axis=1).min() >= table.card_px / 2]
         tops = opening.centre_piles(self._plain(aside), self._piles, size_of(bgr))
         if not tops or opening.off_centre(np.array([top.centre_px for top in tops]), size_of(bgr)) >= out / 2:

@@ -109,8 +109,8 @@ class Seat:
     """How much less often a player uses the far pile than a near one."""
     RELOADING_S, RELOADING_ODDS = 0.45, 0.3
     """So soon after laying a card, a player is that much less likely than another to lay the next."""
-    SHARPENING = 1.5
-    """The motion network is taught blurred bearings."""
+    PLAIN_POWER, MURKY_POWER = 1.5, 0.8
+    """The players' odds are raised to these, for a card that surely came alone and for any other. So they come true."""
     SWAY, STRAIGHTNESS = 10.0, 2.0
     """How closely an arm and a card keep to the line from their player, as von Mises concentrations."""
     NAMED_ABOVE, TIMED_ABOVE = 0.6, 0.75

@@ -43,6 +43,12 @@ class _Claim(NamedTuple):
     """How well a player at each of the bearings would explain the card."""
     odds: np.ndarray
     """For each player, whatever the side that it came from."""
+    plain: bool
+
+
+def _likeliest(odds: np.ndarray, plain: bool) -> tuple[int, float]:
+    weights = odds ** (Seat.PLAIN_POWER if plain else Seat.MURKY_POWER)
+    return int(weights.argmax()), float(weights.max() / weights.sum())
 
 
 class Seats:
@@ -76,22 +82,22 @@ class Seats:
     def names(self) -> list[str]:
         return list(self._names.values())
 
-    def claim(self, t: float, bearings: np.ndarray, barred: Collection[str] = ()) -> tuple[str | None, float]:
+    def claim(
+        self, t: float, bearings: np.ndarray, barred: Collection[str] = (), plain: bool = True
+    ) -> tuple[str | None, float]:
         """Whose card it was, and the chance of that. `bearings` are as in `referee.vision.motion.Landing`.
 
-        `barred` are the seats that may not use this pile.
+        `barred` are the seats that may not use this pile. A `plain` card surely came alone.
         """
-        sharp = bearings**Seat.SHARPENING
-        fit = (1 - Seat.MISLED) * _BLUR @ sharp / sharp.sum() + Seat.MISLED / len(BEARINGS)
+        fit = (1 - Seat.MISLED) * _BLUR @ bearings / bearings.sum() + Seat.MISLED / len(BEARINGS)
         self._align({player: self._bearing(player) for player in self._names} or {0: BEARINGS[fit.argmax()]})
         odds = np.ones(self._seatings.shape[1])
         odds[[player for player, name in self._names.items() if name in barred]] = Seat.BARRED_ODDS
-        self._claims.append(_Claim(t, fit, odds))
+        self._claims.append(_Claim(t, fit, odds, plain))
         fits = fit[self._seatings] * odds
         reloading = [player for player, then in self._played_t.items() if abs(t - then) < Seat.RELOADING_S]
         fits[:, reloading] *= Seat.RELOADING_ODDS
-        owners = self._chances() @ fits
-        player, chance = int(owners.argmax()), float(owners.max() / owners.sum())
+        player, chance = _likeliest(self._chances() @ fits, plain)
         self._log_fit = Seat.FORGETTING * self._log_fit + np.log(fits.sum(axis=1))
         if chance > Seat.TIMED_ABOVE:
             self._played_t[player] = t
@@ -114,7 +120,8 @@ class Seats:
         times = np.array([claim.t for claim in self._claims])
         close = (np.abs(times[:, None] - times) < Seat.RELOADING_S) & ~np.eye(len(times), dtype=bool)
         owners *= np.exp(close @ np.log1p((Seat.RELOADING_ODDS - 1) * owners))
-        return [(self._names.get(int(row.argmax())), float(row.max() / row.sum())) for row in owners]
+        found = (_likeliest(row, claim.plain) for row, claim in zip(owners, self._claims, strict=True))
+        return [(self._names.get(player), chance) for player, chance in found]
 
     def far_pile(self, seat: str, pile_bearings: list[float]) -> int | None:
         """With three piles, the one between the other two players, unless the layout leaves that unclear."""

@@ -198,7 +198,7 @@ class Tracker:
     ) -> Placement:  # fmt: skip
         """Adds whose card it was, and how it compares with the one beneath, which landed `margin_s` before."""
         barred = [seat for seat in self._seats.names if self._far_pile(seat) == move.pile]
-        seat, theirs = self._seats.claim(move.t, side, barred)
+        seat, theirs = self._seats.claim(move.t, side, barred, plain=(move.direct or 0) > ACCUSE_ABOVE)
         self._claimed.append((move.pile, move.sighting))
         colourless = any(one and one.colourless for one in (card, beneath))
         return replace(

@@ -43,6 +43,12 @@ def test_the_piles_are_found_though_a_hand_lay_face_up_first(in_sight):
     assert np.abs(found - project(VIEW, [place_mm for _, place_mm in PILES])).max() < 10
 
 
+def test_a_hand_that_lies_face_up_just_before_the_piles_starts_no_game_of_its_own():
+    frames = [table(HAND[:2])] * 20 + [table(HAND[:2] + PILES)] * 30
+    said = [event["event"] for event in referee.events((n / 15, bgr) for n, bgr in enumerate(frames))]
+    assert said == ["start", "end"]
+
+
 def test_piles_near_the_edge_are_not_given_up_for_a_hand_in_the_middle():
     piles = [(card, (x, y + 150)) for card, (x, y) in PILES]
     hand = [(card, (x - 50, 0)) for card, (x, _) in HAND]

@@ -61,6 +61,16 @@ def test_any_table_is_learnt_from_noisy_sides(seed):
     assert len(set(zip(turns, named, strict=True))) == len(set(named)) == players
 
 
+def test_a_card_that_may_not_have_come_alone_is_less_surely_anyones():
+    def chance(plain):
+        seats = Seats(2)
+        for bearing in (0, 180) * 3:
+            seats.claim(next(clock), side(bearing))
+        return seats.claim(next(clock), 0.965 * side(0) + 0.035 * side(180), plain=plain)[1]
+
+    assert chance(plain=False) < 0.95 and chance(plain=True) > 0.99
+
+
 def test_the_far_pile_is_opposite_unless_the_layout_leaves_that_unclear():
     seats = Seats(3)
     for bearing in (0, 120, 240, 0):
