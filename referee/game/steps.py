@@ -57,6 +57,7 @@ class Revision:
     """With `beneath` but without this, the two cards are compared by their names alone."""
     on: Belief | None = None
     """With `beneath`: the reading of that card to judge by, if not its own."""
+    together: float | None = None
     caution: str | None = None
     """An empty one lifts the caution."""
     no_reset: bool = False
@@ -204,7 +205,7 @@ def _revised(step: Step, new: Revision) -> Step:
     if new.beneath is not None:
         step, facts = replace(step, beneath=new.beneath), replace(facts, link=new.fact)
         move = replace(move, distinct=new.distinct, beneath=new.on)
-    chances = {name: getattr(new, name) for name in ("seat_chance", "played", "direct", "unseen")}
+    chances = {name: getattr(new, name) for name in ("seat_chance", "played", "direct", "unseen", "together")}
     return replace(step, move=replace(move, **{k: v for k, v in chances.items() if v is not None}), facts=facts)
 
 
