@@ -28,8 +28,8 @@ _NAMES_ALONE, _OVERTURNED = 0.99, 0.9
 """How often cards differ whose names do, if no film compared them, and if the game named one otherwise."""
 _LIFTED_TOGETHER = 0.03
 """How often a card that nobody saw is taken back with the one on top of it."""
-_NO_SIGN = 0.01
-"""With less doubt of the next card than this, nothing says when a card came that went unseen."""
+_IN_ONE_GO = 0.99
+"""The chance of two cards laid together, once the piles show the second."""
 _A_PILE = 4
 """So many cards in one place were dealt there on purpose."""
 _DROPPED = 3
@@ -139,10 +139,9 @@ def _changes(pile: PileCheck, hiding: float) -> Iterator[Change]:
             yield Revision(key, fact, belief)
         elif not laid:
             t, (direct, unseen, distinct) = times[card], pile.link(below, card, hiding)
-            seat, theirs = _whose(pile, t)
             move = Placement(
-                t, t, key.pile, seat, Sighting(belief, (), t), direct=direct, distinct=distinct, played=there,
-                seat_chance=theirs, unseen=unseen,
+                t, t, key.pile, None, Sighting(belief, (), t), direct=direct, distinct=distinct, played=there,
+                seat_chance=0.0, unseen=unseen,
             )  # fmt: skip
             yield Insertion(key.move, move, fact, keys[below])
         elif _left_to_the_game(pile, below, card):
@@ -152,21 +151,18 @@ def _changes(pile: PileCheck, hiding: float) -> Iterator[Change]:
             yield Revision(
                 key, fact, belief, played=there, beneath=keys[below], direct=direct, unseen=unseen, distinct=distinct,
                 caution=None if None in (card.second, below.second) else "",
+                together=_IN_ONE_GO * pile.chance(below) * _came_with(pile, below, card),
             )  # fmt: skip
         below = card
 
 
-def _whose(pile: PileCheck, t: float) -> tuple[str | None, float]:
-    """A card that was covered at once was mostly the other player's, if the quick cards of this game bear that out."""
-    seats, moves = pile.state.seats, [card.placement for card in pile.laid if card.placement and card.landed_t]
-    cover = next((move for move in moves if 0 < move.t - t < 1.01 * _COVERED_S), None)
-    if len(seats) > 2 or not cover or cover.seat not in seats or (cover.direct or 0.0) > 1 - _NO_SIGN:
-        return None, 0.0
-    seen = [(card.placement, card.beneath.placement) for card in pile.state.cards if card.beneath]
-    quick = [a.seat != b.seat for a, b in seen if a and b and a.t - b.t < 2 * _COVERED_S and a.seat and b.seat]
-    others = (sum(quick) + 3) / (len(quick) + 4)
-    chance = others * cover.seat_chance + (1 - others) * (1 - cover.seat_chance)
-    return seats[1 - seats.index(cover.seat)], chance
+def _came_with(pile: PileCheck, below: Move, card: Move) -> bool:
+    """Whether the game saw this card bring more than itself in one landing, and the pile has just one card there."""
+    cards, laid = pile.cards, pile.laid[card.first or 0]
+    if not (laid.placement and laid.placement.together) or below.first is not None or below == cards[0]:
+        return False
+    under = cards[cards.index(below) - 1].first
+    return under is not None and pile.laid[under] is laid.beneath
 
 
 def _left_to_the_game(pile: PileCheck, below: Move, card: Move) -> bool:

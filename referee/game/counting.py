@@ -23,8 +23,10 @@ Counts = tuple[int, ...]
 """One number for each player, in the order of the deal."""
 Label = tuple[Result, int | None]
 """A result and its winner."""
-_Edge = tuple[Counts, Counts, int, float, float, float]
-"""From which counts to which, by which way, the chance of getting there, and the weights of going on and of ending."""
+_State = tuple[Counts, int | None]
+"""The counts, and whose card is waiting to be covered."""
+_Edge = tuple[_State, _State, int, float, float, float]
+"""From which state to which, by which way, the chance of getting there, and the weights of going on and of ending."""
 
 
 class Way(NamedTuple):
@@ -39,6 +41,10 @@ class Line:
     """The chance that it is a card with which a player may go out."""
     after_the_end: float = 1.0
     """How likely it is to be reported, as it was, if the game was over already."""
+    covered: bool = False
+    """Another card covered it at once. That is the next line to have `covers`."""
+    covers: tuple[float, float] | None = None
+    """The factors on its ways if the card that it covered was another player's, and if it was the same player's."""
 
 
 @dataclass(frozen=True)
@@ -72,32 +78,38 @@ def outcome(to_shed: Counts, lines: Sequence[Line], still: Stillness, left: Coun
     for i in reversed(range(len(lines))):
         trailing[i] = trailing[i + 1] * lines[i].after_the_end
     weights: dict[Label, float] = defaultdict(float)
-    reached, edges = {to_shed: 1.0}, list[list[_Edge]]()
+    reached: dict[_State, float] = {(to_shed, None): 1.0}
+    edges: list[list[_Edge]] = []
     for line, afterwards in zip(lines, trailing[1:], strict=True):
         earlier, reached = reached, defaultdict(float)
         edges.append([])
         for n, (shed, chance) in enumerate(line.ways):
-            for counts, before in earlier.items():
+            player = shed.index(1) if 1 in shed else None
+            for state, before in earlier.items():
                 if before * chance < _NEGLIGIBLE:
                     continue
+                counts, waiting = state
                 after, goes_on, ends = tuple(map(sub, counts, shed)), chance, 0.0
+                if line.covers:
+                    goes_on *= 1.0 if None in (player, waiting) else line.covers[player == waiting]
                 if min(after) <= 0:
-                    goes_on = chance * (1 - line.may_win)
-                    ends = chance * line.may_win * afterwards * (left in (None, after))
+                    ends = goes_on * line.may_win * afterwards * (left in (None, after))
+                    goes_on *= 1 - line.may_win
                     weights["win", after.index(min(after))] += before * ends
-                reached[after] += before * goes_on
-                edges[-1].append((counts, after, n, before, goes_on, ends))
-    onward: dict[Counts, float] = defaultdict(float)
-    for counts, chance in reached.items():
-        for label, weight in _endings(counts, still, left):
-            onward[counts] += weight
+                onto = after, player if line.covered else None if line.covers else waiting
+                reached[onto] += before * goes_on
+                edges[-1].append((state, onto, n, before, goes_on, ends))
+    onward: dict[_State, float] = defaultdict(float)
+    for state, chance in reached.items():
+        for label, weight in _endings(state[0], still, left):
+            onward[state] += weight
             weights[label] += chance * weight
     total, ways = sum(weights.values()) + _OTHER_DEAL, []
     for line, taken in zip(reversed(lines), reversed(edges), strict=True):
         later, onward, shares = onward, defaultdict(float), [_OTHER_DEAL * way.chance for way in line.ways]
-        for counts, after, n, before, goes_on, ends in taken:
-            weight = goes_on * later[after] + ends
-            onward[counts] += weight
+        for state, onto, n, before, goes_on, ends in taken:
+            weight = goes_on * later[onto] + ends
+            onward[state] += weight
             shares[n] += before * weight
         ways.append(tuple(share / total for share in shares))
     return Outcome({label: weight / total for label, weight in weights.items()}, tuple(reversed(ways)))

@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from referee.game import counting, seating
 from referee.game.counting import Counts, Line, Outcome, Stillness, Way, one
+from referee.game.decision import SEAT_ABOVE
 from referee.game.moves import Placement
 from referee.game.rules import HAND_SIZE, Rules
 from referee.game.statements import Result
@@ -18,12 +20,17 @@ _SLIP = 0.001
 """How often a card is missed, invented or given to another player with no sign of it, in the clearest picture."""
 _UNNOTICED, _MISPLACED = 0.25, 0.15
 """A poor view also errs where it states no doubt: by this share of its mean doubt of the landings, and of the seats."""
-_RACED, _REACTION_S, _LAID_AFTERWARDS = 0.4, 0.25, 0.01
+_RACED, _REACTION_S, _LAID_AFTERWARDS = 0.45, 0.38, 0.01
 """How often a card follows the winner's at once, how quickly that falls off, and what is left of it later."""
+_LEFT_THERE = 0.4
+"""The share of those later cards that were truly laid, and so show when the piles are dealt out."""
+_AT_ONCE_S = 0.45
 _GATHERING_SHOWS = 0.1
 """How often the gathering of the cards looks like one more play."""
 _WITHIN_REACH, _LAST_PLAYER_WON = 4, 0.85
 """Where no miscount explains the end, the last player has mostly won, if the count leaves them this few cards."""
+_MIXED_UP = 5.0
+"""Times the cube of the mean doubt of a seat, which makes 0.5% at one card in ten and 4% at one in five."""
 _FEW = 10
 _STALLED_S = 3.0
 _STUCK, _GIVEN_UP, _CUT_OFF = 0.03, 0.0005, 0.005
@@ -141,6 +148,9 @@ class Ledger:
         chance = chances.get((result, winner), 0.0) + unexplained * ((result, winner) == guess) * (
             _LAST_PLAYER_WON if result == "win" else 1.0
         )
+        if result == "win" and left is None:  # Where most seats are in doubt, two players may be mixed up altogether.
+            doubts = [1 - card.move.seat_chance for card in self.cards if card.move.seat and card.timed]
+            chance *= 1 - _MIXED_UP * (sum(doubts) / max(len(doubts), _FEW)) ** 3
         return Tally(result, None if winner is None else seats[winner], chance, outcome, lines, about)
 
     def was_over(self, gap_s: float, usual_gap_s: float) -> float:
@@ -156,9 +166,26 @@ class Ledger:
         seats = sum(1 - move.seat_chance for move in moves if move.seat and move.sighting.quad)
         return _SLIP + _UNNOTICED * landings / max(len(moves), _FEW), _SLIP + _MISPLACED * seats / max(len(moves), _FEW)
 
+    def _covered_at_once(self) -> tuple[dict[Key, Key], tuple[float, float]]:
+        """For each card that was missed because the next came at once, that next one; and `Line.covers` for it.
+
+        One hand cannot lay two cards so quickly. The cards that were seen tell how often this table uses two.
+        """
+        cards = sorted((card for card in self.cards if not card.lifted), key=lambda card: (card.key.pile, card.move.t))
+        pairs = [(a, b) for a, b in pairwise(cards) if a.key.pile == b.key.pile]
+        quick = [(a.move, b.move) for a, b in pairs if a.timed and b.timed and b.move.t - a.move.t < _AT_ONCE_S]
+        same = [a.seat == b.seat for a, b in quick if min(a.seat_chance, b.seat_chance) > SEAT_ABOVE]
+        again = (sum(same) + 0.4) / (len(same) + 3)
+        covering, free_t = dict[Key, Key](), -math.inf
+        for a, b in sorted(pairs, key=lambda pair: pair[0].move.t):
+            if not (a.timed or a.move.seat) and free_t <= a.move.t < b.move.t < a.move.t + _AT_ONCE_S:
+                covering[a.key], free_t = b.key, b.move.t
+        return covering, ((1 - again) * self.players / (self.players - 1), again * self.players)
+
     def _lines(self) -> list[tuple[tuple[Key, str] | None, Line]]:
         lines: list[tuple[tuple[Key, str] | None, Line]] = []
         seats, before_t, (unnoticed, misplaced) = self.seats, -1e9, self._error_rates()
+        covering, factors = self._covered_at_once()
         for entry in sorted(self.entries, key=lambda entry: entry.move.t if isinstance(entry, Shed) else entry.t):
             if isinstance(entry, _Blind):
                 lines += [(None, self._unseen(0.5, may_win=1.0))] * entry.cards
@@ -169,7 +196,9 @@ class Ledger:
                 unseen = entry.move.unseen + unnoticed * (not entry.confirmed)
                 lines.append(((entry.key, "unseen"), self._unseen(min(unseen, 0.99), may_win=1.0)))
                 if not entry.lifted:
-                    lines.append(((entry.key, "card"), self._card(entry, seats, entry.move.t - before_t, misplaced)))
+                    line = self._card(entry, seats, entry.move.t - before_t, misplaced)
+                    covers = factors if entry.key in covering.values() else None
+                    lines.append(((entry.key, "card"), replace(line, covered=entry.key in covering, covers=covers)))
                 before_t = entry.move.t
         return lines
 
@@ -187,7 +216,8 @@ class Ledger:
             shares = [(1 - right) / (players - 1)] * players
             shares[seating.nearest(move.seat, seats)] = right
         ways = [Way(one(players, player), played * share) for player, share in enumerate(shares)]
-        late = _LAID_AFTERWARDS + _RACED * math.exp(-gap_s * card.timed / _REACTION_S)
+        late = _LAID_AFTERWARDS * (_LEFT_THERE if card.confirmed else 1)
+        late += _RACED * math.exp(-((gap_s * card.timed / _REACTION_S) ** 2))
         return Line((*ways, Way(one(players, None), 1 - played)), float(not card.illegal), max(late, 1 - played))
 
 
