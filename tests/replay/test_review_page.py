@@ -1,6 +1,7 @@
 """Settling a dispute in Chromium, over the real server and its worker processes."""
 
 import hashlib
+import json
 import os
 import socket
 import sys
@@ -12,6 +13,8 @@ import pytest
 from aiohttp import web
 from playwright.sync_api import expect
 
+from benchmark import checked
+from fixtures import hidden_foul
 from referee import books
 from referee.cli.commands.demo import DEAL
 from referee.game.moves import Gathering
@@ -134,6 +137,35 @@ def test_a_video_is_uploaded_corrected_and_reported_and_the_review_outlasts_a_re
     expect(page.locator(".fouls .dispute:has(.whose)")).to_contain_text("The referee had called it legal.")
     expect(page.locator(".provenance")).to_contain_text(sha256)
     assert hashlib.sha256(video.read_bytes()).hexdigest() == sha256
+
+
+def test_a_video_of_the_piles_brings_a_hidden_foul_to_light_and_another_video_changes_nothing(
+    referee, page, address, tmp_path
+):
+    for footage, name in zip(hidden_foul.hidden_foul(), ("game.mp4", "piles.mp4"), strict=True):
+        footage.write(tmp_path / name)
+    page.goto(address)
+    page.locator("#file").set_input_files(tmp_path / "game.mp4")
+    wait_for_the_video(page)
+    page.get_by_role("button", name="Names and deal").click()
+    for i, cards in enumerate(hidden_foul.DEAL):
+        page.get_by_label("Cards dealt").nth(i).fill(str(cards))
+    page.keyboard.press("Enter")
+    expect(page.locator("#undo")).to_be_enabled(timeout=30_000)
+    page.locator("#file").set_input_files(film(tmp_path / "other.mp4", frames=3))
+    expect(page.locator("#trouble")).to_be_visible(timeout=WORK_MS)
+    expect(page.locator("#calls .foul, #calls .race")).to_have_count(0)
+    page.locator("#file").set_input_files(tmp_path / "piles.mp4")
+    expect(page.locator("#step")).to_contain_text("On your table", timeout=WORK_MS)
+    expect(page.locator("#step")).to_contain_text("0 of 1 foul")
+    expect(page.locator("#calls .call:has(.foul, .race)")).to_contain_text(hidden_foul.FOUL.words())
+    assert [path.name for path in folders.uploads_folder().glob("*/video")] == ["video"]
+    download(page, "Checked game").save_as(tmp_path / "checked.zip")
+    live, _settled = checked.score_file(tmp_path / "checked.zip")
+    assert (live.asked["all fouls"], live.right["all fouls"], live.counts["accused"]) == (1, 0, 0)
+    assert live.right["starts"] == 2 and live.right["cards"] >= 4
+    out = referee("replay", tmp_path / "game.mp4", "--deal", "5,5", "--json", "--piles", tmp_path / "piles.mp4")[1]
+    assert [event["verdict"] for event in map(json.loads, out.splitlines()) if "verdict" in event].count("illegal") == 1
 
 
 def test_a_game_in_hevc_is_stepped_and_corrected(page, address, record, tmp_path):

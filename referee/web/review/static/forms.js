@@ -10,9 +10,10 @@ const closing = (then) => () => {
   then();
 };
 
-export function players(game) {
+// `guess` is a deal to offer in place of the one that stands.
+export function players(game, guess) {
   const names = game.players.map(({ typed }) => el("input", { value: typed, maxlength: 60, autocomplete: "off" }));
-  const deal = game.players.map(({ dealt }) => el("input", { type: "number", value: game.likely_deal ?? dealt, min: 2, max: 58, required: true }));
+  const deal = game.players.map(({ dealt }) => el("input", { type: "number", value: guess ?? dealt, min: 2, max: 58, required: true }));
   open(_("Names and deal"), [
     el("p", { class: "muted" }, _("Seats are named by where they are in the picture. The deal counts the opening card too.")),
     game.players.map(({ place }, i) => el("div", { class: "seated" }, el("label", {}, place, names[i]), el("label", {}, _("Cards dealt"), deal[i]))),

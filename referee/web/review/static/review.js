@@ -95,8 +95,8 @@ function nextStep() {
   const doubts = game.rows.filter(inDoubt).length;
   const end = game.end;
   const primary = { class: "primary" };
-  if (game.likely_deal) return [_("The deal is not known."), button(_("Give the deal"), () => forms.players(game), primary)];
-  if (doubts) return ngettext("{n} play is still in doubt.", "{n} plays are still in doubt.", doubts);
+  if (game.likely_deal) return [_("The deal is not known."), button(_("Give the deal"), () => forms.players(game, game.likely_deal), primary)];
+  if (doubts) return [ngettext("{n} play is still in doubt.", "{n} plays are still in doubt.", doubts), game.score && el("small", {}, game.score)];
   if (!game.decided && !end?.by_players) {
     const confirming = () => say({ do: "result", result: end.result, winner: end.winner });
     return [
