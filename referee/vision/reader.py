@@ -54,6 +54,7 @@ class Reader:
         self._shared = len(self._editions)
         self._editions += [_learnt(deck) for deck in learnt]
         self._at_random = [self._editions[0].explain(feature, []).unseen for feature in FEATURES]
+        self._drawn: tuple[object, Deck] = None, self._own
         self._named = lru_cache(_CACHED)(lambda looks: self._now.name(Appearance.of(looks)))
         self.profile = profile
         self.learning = True
@@ -140,7 +141,7 @@ class Reader:
     def begin_game(self) -> None:
         """Each game is learnt afresh, since the deck or the light may be another."""
         self._game = self._now = self._naming()
-        self._drawn: tuple[object, Deck] = None, self._own
+        self._drawn = None, self._own
         self._named.cache_clear()
 
     def end_game(self) -> None:
