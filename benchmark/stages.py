@@ -14,7 +14,7 @@ from fixtures.heaps import pile_story
 from fixtures.script import FLIP_S
 from fixtures.stills import Stage, Still, random_view
 from referee.game.cards import Belief, Card
-from referee.game.judge import Judge
+from referee.game.following import Games
 from referee.game.moves import Gathering, Move, Opening, Placement, Removal, Sighting
 from referee.game.rules import SEATS, Rules
 from referee.vision import search
@@ -84,8 +84,10 @@ def verdicts(seed: int) -> Score:
             film.witness.saw(act.t, index, 1)
             film.witness.saw(act.t + 0.1, index, 1)
             seen = Sighting(Belief.of(act.card))
-            moves.append(Placement(act.t, act.t, act.pile, names[act.seat], seen, far_pile=act.foul == "wrong-pile"))
-    judge, said = Judge(Rules(deal=film.setup.deal)), []
+            moves.append(
+                Placement(act.t, act.t, act.pile, names[act.seat], seen, direct=1.0, far=act.foul == "wrong-pile")
+            )
+    judge, said = Games(Rules(deal=film.setup.deal)), []
     moves.append(Gathering(script.end_t, script.end_t))
     for t in np.arange(0, script.end_t + 0.1, 0.05).tolist():
         while moves and moves[0].t <= t:

@@ -1,11 +1,11 @@
-"""Splits events into games, and counts what each player did."""
+"""Counts what each player did."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from referee.game.events import CardEvent, Event, Play, Reset, Start, Takeback
+from referee.game.events import CardEvent, Event, Play, Reset, Takeback
 from referee.game.rules import clockwise
 
 
@@ -21,17 +21,6 @@ class Figures:
     unverified: int
     takebacks: int
     pace_s: float | None
-
-
-def split_games(events: Iterable[Event]) -> list[list[Event]]:
-    """Each list begins with its Start. Warnings from before the first game are left out."""
-    games: list[list[Event]] = []
-    for event in events:
-        if isinstance(event, Start):
-            games.append([])
-        if games:
-            games[-1].append(event)
-    return games
 
 
 def figures(game: Sequence[Event]) -> list[Figures]:

@@ -8,6 +8,11 @@ from dataclasses import dataclass, replace
 
 from referee.game.cards import Belief
 
+SEAT_ABOVE = 0.99
+"""The chance at which a seat is sure, and a foul names its player. Just below it, one seat in twenty-five is wrong."""
+_GAP_ABOVE = 0.2
+"""The chance of an unseen card at which nothing is built on there being none."""
+
 Quad = tuple[tuple[float, float], ...]
 """A card's four corners, going round from one end of a short side to its other end."""
 
@@ -40,20 +45,15 @@ class Placement:
     pile: int
     seat: str | None
     sighting: Sighting
-    seat_sure: bool = True
-    far_pile: bool = False
-    """One of three players, whose seat is certain, used the pile between the other two."""
-    after_gap: bool = False
-    """Another card may have landed unseen just before this one, so it can be neither cleared nor accused."""
     caution: str | None = None
     """A key of `referee.game.events.DOUBTS` that forbids an accusation."""
     beneath: Belief | None = None
     """The reading of the card that it covered, after all the time that that one lay in sight."""
-    direct: float | None = None
+    direct: float = 0.0
     """The chance that it was played, and straight onto that card, with none between them."""
     distinct: float | None = None
-    """The chance that the two cards share no feature, from their pixels as well as their names."""
-    played: float | None = None
+    """The chance that the two cards share no feature, if their pixels were compared as well as their names."""
+    played: float = 1.0
     """The chance that it was played at all, on whatever card."""
     far: float = 0.0
     """The chance that one of three players used the pile between the other two."""
@@ -63,6 +63,14 @@ class Placement:
     """The chance that a card for which no placement was given lies directly beneath it."""
     together: float = 0.0
     """The chance that its player laid it in one go with their card before."""
+
+    @property
+    def seat_sure(self) -> bool:
+        return self.seat is not None and self.seat_chance > SEAT_ABOVE
+
+    @property
+    def after_gap(self) -> bool:
+        return self.unseen > _GAP_ABOVE
 
 
 @dataclass(frozen=True)
@@ -109,14 +117,6 @@ class Gathering:
 
 
 @dataclass(frozen=True)
-class Stuck:
-    """The players say that nobody can play. With one card each, that confirms the tie."""
-
-    t: float
-    decided: float
-
-
-@dataclass(frozen=True)
 class Blackout:
     """The table was out of sight until `t`, so any number of cards may have been played."""
 
@@ -136,7 +136,7 @@ class Notice:
     message: str
 
 
-Move = Opening | Placement | Removal | Reread | Gathering | Stuck | Blackout | Notice
+Move = Opening | Placement | Removal | Reread | Gathering | Blackout | Notice
 
 
 def scaled(quad: Quad, factor: float) -> Quad:

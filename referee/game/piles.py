@@ -11,9 +11,6 @@ from referee.game.moves import Opening, Placement, Sighting
 from referee.game.state import Laid
 from referee.game.steps import Key, Step
 
-_UNSEEN_AT_MOST = 0.2
-"""People who name a card vouch for its place too, unless the pictures hint at another card more than this."""
-
 
 @dataclass(eq=False)
 class Layer:
@@ -60,7 +57,7 @@ class Piles:
         top, facts = self.top(move.pile), step.facts
         if step.beneath and self._own(step.beneath) != top.key:
             vouched = top.facts.landing.source == "said"
-            direct = 1.0 if vouched else (move.played or 0.0) * (1 - move.unseen)
+            direct = 1.0 if vouched else move.played * (1 - move.unseen)
             move = replace(move, direct=direct, unseen=move.unseen * (not vouched), distinct=None, beneath=None)
             facts = replace(facts, link=top.facts.landing)
         self.reread(top, move.beneath)
@@ -68,7 +65,8 @@ class Piles:
             top.sighting = replace(top.sighting, belief=step.names_beneath)
             top.facts = replace(top.facts, card=facts.link)
         if "said" in (facts.card.source, top.facts.card.source):
-            vouched = bool(step.names_beneath) or move.unseen < _UNSEEN_AT_MOST and bool(move.direct)
+            # People who name a card vouch for its place too, unless the pictures hint at another card.
+            vouched = bool(step.names_beneath) or (bool(move.direct) and not move.after_gap)
             move = replace(move, distinct=None, direct=1.0 if vouched else move.direct)
         return Layer(Key(step.number, move.pile), move.t, move.sighting, facts, move, top, top.belief)
 

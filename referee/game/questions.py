@@ -1,9 +1,8 @@
 """A likely foul that cannot be proved is a question, and the pile itself holds the answer."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from referee.game.events import Event, Play, PutBack, Ruling, Takeback
+from referee.game.events import Play
 from referee.game.moves import Placement
 
 _REACTION_S = 2.5
@@ -35,30 +34,3 @@ class Question:
 
     def note_card_elsewhere(self, t: float) -> None:
         self.lapsed |= t - self.play.decided > _REACTION_S
-
-
-def with_ruling(play: Play, ruling: Ruling) -> Play:
-    legal = ruling.outcome == "legal"
-    matched = play.card.shared(ruling.on) if legal and play.card and ruling.on else ()
-    return replace(
-        play, verdict=ruling.outcome, on=ruling.on, matched=matched, reason=None if legal else "no-match",
-        doubt=None, check=None,
-    )  # fmt: skip
-
-
-def as_it_stands(calls: Iterable[Event]) -> list[Event]:
-    """The calls, for counting: each ruling is written into its play, and a card that was put back was never lifted.
-
-    The rulings stay where they were, to say how their plays were settled.
-    """
-    events: list[Event] = []
-    for call in calls:
-        if isinstance(call, PutBack):
-            lifts = [i for i, event in enumerate(events) if isinstance(event, Takeback) and event.pile == call.pile]
-            if lifts:
-                del events[lifts[-1]]
-            continue
-        if isinstance(call, Ruling):
-            events = [with_ruling(e, call) if isinstance(e, Play) and e.move == call.move else e for e in events]
-        events.append(call)
-    return events

@@ -15,7 +15,7 @@ _DOUBTFUL_BELOW = 0.9
 
 
 def may_be_no_card(move: Placement) -> bool:
-    return not move.sighting.belief.candidates if move.played is None else move.played < _DOUBTFUL_BELOW
+    return move.played < _DOUBTFUL_BELOW
 
 
 def mistimed_by_s(move: Placement) -> float:
@@ -25,7 +25,7 @@ def mistimed_by_s(move: Placement) -> float:
 
 def _same_player(move: Placement, other: Placement) -> bool:
     """Nobody resets two piles."""
-    return move.seat is not None and move.seat == other.seat and move.seat_sure and other.seat_sure
+    return move.seat == other.seat and move.seat_sure and other.seat_sure
 
 
 @dataclass

@@ -7,12 +7,13 @@ record -> steps, as people say that they were -> the judge -> the calls as they 
 import math
 from dataclasses import replace
 
-from referee.game import alignment, kept_calls, settling
+from referee.game import alignment, kept_calls
 from referee.game.events import End, Event, Play, PutBack, Reset, Ruling, Takeback
 from referee.game.facts import SEEN, Fact
+from referee.game.hindsight import from_the_count, from_the_pictures
+from referee.game.judge import SLOW_MOTION, Judge
 from referee.game.moves import Gathering, Placement, Removal
 from referee.game.record import Record
-from referee.game.ruling import Judge
 from referee.game.state import Laid, State
 from referee.game.statements import CardsLeft, DealtOut, Result, SetResult
 from referee.game.steps import Change, Key, Step, as_said, changed, observed
@@ -37,6 +38,7 @@ def resolve(record: Record, hindsight: bool = True) -> State:
 
 def judged(record: Record, steps: list[Step], to_the_end: bool = False) -> Judge:
     judge = Judge(record.set_up.rules, steps[0], kept_calls.on_cards(record), to_the_end)
+    judge.slow_motion = to_the_end and any(getattr(step.move, "code", None) == SLOW_MOTION for step in steps)
     for step in steps[1:]:
         judge.feed(step)
     return judge
@@ -51,13 +53,13 @@ def _settled(record: Record, steps: list[Step], dealing: DealtOut | None, decide
     judge, checked = revised([]), False
     has_chances = not kept_calls.any_in(record)  # An earlier release noted too few of them for hindsight.
     if has_chances:
-        judge = revised(settling.from_the_pictures(state_of(record, judge)))
+        judge = revised(from_the_pictures(state_of(record, judge)))
     if dealing and (found := _from_the_piles(state_of(record, judge), dealing)):
         judge, checked = revised(found), True
     counted = record.latest(CardsLeft)
     tally = judge.tally(counted.left if counted else None, over=True)
     if has_chances or checked:
-        judge = revised(settling.from_the_count(state_of(record, judge), tally))
+        judge = revised(from_the_count(state_of(record, judge), tally))
     judge.close(decided, tally)
     return replace(state_of(record, judge), settled=True, checked=checked)
 

@@ -33,8 +33,6 @@ class Rules:
     """Whether a likely foul that cannot be proved is put to the players as a question."""
     same_colors: tuple[str, str] | None = None
     """Two colours that count as one, for a player who cannot tell them apart."""
-    edition: Literal[1, 2] = 2
-    """Of the rulings. Logs of version 1 were called under the first, which took every table for a quick one."""
 
     def __post_init__(self) -> None:
         if self.players not in (None, 2, 3):

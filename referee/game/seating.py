@@ -1,21 +1,13 @@
 """Which player sits where. Players are listed as a deal is: clockwise from the bottom of the picture."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from referee.game.events import CardEvent, Event
 from referee.game.rules import SEATS, clockwise
 
 _USUAL = {2: ("bottom", "top"), 3: ("bottom", "top-left", "top-right")}
 _LEAN = 0.25
 """Settles a seat that is as far from two usual ones: `left` is the first player's, and `right` the second's."""
-
-
-def seats(events: Iterable[Event], players: int) -> list[str]:
-    """One seat a player. Until a player has played, theirs is a guess."""
-    cards = Counter(event.seat for event in events if isinstance(event, CardEvent) and event.seat)
-    return arranged([seat for seat, _ in cards.most_common(players)], players)
 
 
 def nearest(seat: str, seats: Sequence[str]) -> int:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from referee.game.cards import Belief, Card
-from referee.game.decision import CLEAR_ABOVE, SEAT_ABOVE
+from referee.game.decision import CLEAR_ABOVE
 from referee.game.events import End, Event, Play, Reset, Start
 from referee.game.facts import SEEN, Fact, Facts
 from referee.game.moves import Placement, Quad, Sighting
@@ -76,12 +76,12 @@ class Laid:
     @property
     def laid_directly(self) -> bool:
         """Straight onto the card that is known to be beneath it."""
-        return bool(self.placement and (self.placement.direct or 0.0) > CLEAR_ABOVE)
+        return bool(self.placement and self.placement.direct > CLEAR_ABOVE)
 
     @property
     def accounted(self) -> bool:
         """Whose card it is is certain, and no other can have landed unseen before it."""
-        return bool(self.seat and self.placement and self.placement.seat_chance > SEAT_ABOVE and self.laid_directly)
+        return bool(self.seat and self.placement and self.placement.seat_sure and self.laid_directly)
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,7 @@ def observed(record: Record) -> list[Step]:
                 stacks = [[Key(number, pile)] for pile in range(len(entry.piles))]
                 step = Step(entry, number, tops=(SEEN,) * len(stacks))
             elif isinstance(entry, Placement):
-                step = Step(with_chances(entry), number, stacks[entry.pile][-1])
+                step = Step(entry, number, stacks[entry.pile][-1])
                 stacks[entry.pile].append(Key(number, entry.pile))
             elif isinstance(entry, Removal):
                 stack = stacks[entry.pile]
@@ -123,16 +123,6 @@ def observed(record: Record) -> list[Step]:
                 del stack[kept:]
             steps.append(step)
     return steps
-
-
-def with_chances(move: Placement) -> Placement:
-    return replace(
-        move,
-        direct=move.direct or 0.0,
-        played=1.0 if move.played is None else move.played,
-        unseen=move.unseen or 0.5 * move.after_gap,
-        seat_chance=0.9 if move.seat_chance == 1 and not move.seat_sure else move.seat_chance,
-    )
 
 
 def as_said(steps: list[Step], record: Record) -> list[Step]:

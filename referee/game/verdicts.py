@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from referee.game.cards import Card
-from referee.game.decision import ACCUSE_ABOVE, SEAT_ABOVE, decide
+from referee.game.decision import ACCUSE_ABOVE, decide
 from referee.game.events import Play
 from referee.game.piles import Layer
 from referee.game.rules import Rules
@@ -24,7 +24,7 @@ def ruled(layer: Layer, rules: Rules, caution: str | None) -> Play:
         source=source,
     )  # fmt: skip
     caution = move.caution or caution
-    if move.far * (move.direct or 0.0) > ACCUSE_ABOVE and belief.card and not caution:
+    if move.far * move.direct > ACCUSE_ABOVE and belief.card and not caution:
         return replace(play, verdict="illegal", reason="wrong-pile")
     if move.together > ACCUSE_ABOVE and not caution:
         return replace(play, verdict="illegal", reason="two-cards")
@@ -64,7 +64,7 @@ def as_once_called(play: Play, said: dict[str, Any]) -> Play | None:
 
 def blamed(play: Play, layer: Layer) -> Play:
     """Naming the wrong player is a false accusation too."""
-    sure = layer.placement is not None and layer.placement.seat_chance > SEAT_ABOVE
+    sure = layer.placement is not None and layer.placement.seat_sure
     return play if play.verdict != "illegal" or sure else replace(play, seat=None)
 
 

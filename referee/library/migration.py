@@ -114,7 +114,7 @@ class _Migration:
 
 def _rules(row: Row) -> Rules:
     """Version 1 asked no questions."""
-    return msgspec.convert({"ask": False, **{name: value for name, value in row.items() if name != "edition"}}, Rules)
+    return msgspec.convert({"ask": False, **row}, Rules)
 
 
 def _renumbered(review: Row, moves_now: int) -> Iterable[Row]:

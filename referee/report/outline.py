@@ -6,10 +6,9 @@ from typing import Literal
 from referee.game import races, words
 from referee.game.audit import Audit
 from referee.game.cards import Card
-from referee.game.decision import SEAT_ABOVE
 from referee.game.events import Alert, CardEvent, End, Event, Play, Reset
 from referee.game.figures import Figures, figures
-from referee.game.moves import Quad, scaled
+from referee.game.moves import SEAT_ABOVE, Quad, scaled
 from referee.game.state import Laid
 from referee.game.statements import Strike
 from referee.report.case import Case, Game

@@ -42,9 +42,8 @@ def test_a_card_without_a_name_is_never_called_however_unlike_its_pixels():
     assert decided(FOUL, 1, 1, sure=0.5) == ("unverified", "card-unread", True)
 
 
-def test_a_house_rule_and_the_players_word_outrank_the_pixels():
+def test_a_house_rule_outranks_the_pixels():
     assert decided(FOUL, 1, 1, matches=lambda a, b: True)[0] == "legal"
-    assert decided(FOUL, 1, 0.001, sure=1.0)[0] == "illegal"
 
 
 def test_a_card_that_may_be_on_the_far_pile_is_not_cleared():

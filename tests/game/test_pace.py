@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from referee.game.events import Play, Stall
-from referee.game.moves import Blackout
+from referee.game.moves import Blackout, Notice
 from referee.game.statements import Stuck
 from tests.game.scripts import call, calls, game, put, seen
 
@@ -142,3 +142,11 @@ def test_a_doubtful_count_ends_no_game_while_a_slow_player_may_be_thinking():
     cards = (*SLOW, put("21 bottom 0 2 gray drop", seat_chance=0.7))
     assert "end" not in calls(*cards, quick=False, deal=(4, 9), until=30)
     assert calls(*cards, quick=False, deal=(4, 9), until=40)[-1] == "end"
+
+
+def test_slow_motion_has_no_stall_no_lost_race_and_no_silent_reset():
+    slow = Notice(0.1, 0.1, "slow-motion", "")
+    assert calls(slow, "9 bottom 0 3 red drop", "15 top 1 5 blue bolt", until=30)[1:] == ["question", "legal"]
+    assert calls(slow, "9 bottom 0 3 red drop", "15 top 0 3 blue bolt", until=30)[1:] == ["illegal", "legal"]
+    foul = game(slow, "1 bottom 0 3 green drop", "1.3 top 0 2 red bolt")[0][-1]
+    assert (foul.verdict, foul.late) == ("illegal", None)

@@ -23,6 +23,11 @@ def test_a_corrected_card_changes_its_own_call_and_the_next_but_not_what_was_ann
     assert (state.cards[2].play.confidence, state.cards[2].facts.card.source) == (None, "said")
 
 
+def test_a_card_that_people_name_outranks_its_pixels():
+    state = settled(put("1 top 0 3 green drop", distinct=0.001), said=[Edit(2, 1, card("3 red drop"))])
+    assert verdicts(state) == ["illegal"]
+
+
 def test_an_opening_card_can_be_corrected():
     assert verdicts(settled("1 bottom 1 3 blue star", said=[Edit(2, 0, card("3 red moon"), pile=1)])) == ["legal"]
 

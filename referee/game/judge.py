@@ -7,7 +7,7 @@ from typing import Any
 
 from referee.game import verdicts
 from referee.game.counting import CERTAIN_ABOVE
-from referee.game.decision import CLEAR_ABOVE, SEAT_ABOVE
+from referee.game.decision import CLEAR_ABOVE
 from referee.game.events import Alert, End, Event, Pile, Play, PutBack, Reset, Ruling, Stall, Start, Takeback
 from referee.game.facts import Fact
 from referee.game.ledger import Ledger, Shed, Tally
@@ -24,6 +24,8 @@ from referee.game.steps import Key, Step
 from referee.game.stops import Stop
 from referee.messages import _
 
+SLOW_MOTION = "slow-motion"
+"""The code of that warning."""
 _LAST_WORDS_S = (1.0, 2.5, 4.5)
 """Stillness after a last card at which the game is called, if the result is certain by then. The last always is."""
 _LOOKING_S = 10.0
@@ -57,6 +59,8 @@ class Judge:
         self.end: End | None = None
         self.stop: Stop | None = None
         self.alarmed = self.said_stuck = False
+        self.slow_motion = False
+        """The film's pauses and races are not those of the table."""
         self.blackouts_t: list[float] = []
         self.questions: dict[int, Question] = {}
         """By pile, for as long as the card is on top or in the hand."""
@@ -87,6 +91,7 @@ class Judge:
         self.t = max(self.t, move.t) if self.stopping == "quiet" and not isinstance(move, SetResult) else self.t
         match move:
             case Notice():
+                self.slow_motion |= move.code == SLOW_MOTION
                 self.calls.append(Alert(move.t, move.decided, move.code, move.message))
             case Gathering() if self.stopping == "quiet":
                 self._release(move.decided, in_doubt=True, ask=False)
@@ -143,7 +148,8 @@ class Judge:
     def _word_due_t(self) -> float:
         """When to call the result, or else to ask "Stuck?"."""
         if (winner := self.ledger.out) is None:
-            alarm_s = (self.rules.stall_s or self.pace.alarm_s) if self.rules.stall_alarm else math.inf
+            asking = self.rules.stall_alarm and not self.slow_motion
+            alarm_s = (self.rules.stall_s or self.pace.alarm_s) if asking else math.inf
             alarm_s += self.stop.alarm_delay_s(self.piles) if self.stop else 0.0
             return math.inf if self.alarmed or not self._is_blink() else self._quiet_since + alarm_s
         if self._to_the_end:
@@ -201,7 +207,6 @@ class Judge:
         layer = self.piles.prepare(step)
         assert layer.placement
         move = layer.placement
-        move = layer.placement = replace(move, after_gap=move.unseen > 0.2, seat_sure=move.seat_chance > SEAT_ABOVE)
         if (question := self.questions.get(move.pile)) and question.is_put_back_by(move):
             self._release(move.decided, in_doubt=True)
             return self._put_back(question, layer)
@@ -244,7 +249,8 @@ class Judge:
             after_a_foul = self.stop is not None and not self.alarmed
             ordinary = (self.pace.is_ordinary(pause_s) or after_a_foul) and not self.said_stuck
             unannounced_stall = not (self.rules.stall_s or after_a_foul) and pause_s >= self.pace.stall_s
-            self._restart = Restart(self.alarmed or unannounced_stall, ordinary)
+            ordinary |= self.slow_motion and not self.said_stuck
+            self._restart = Restart(self.alarmed or unannounced_stall or self.slow_motion, ordinary)
             if not ordinary:
                 self._restart.gap_s, gap_s = gap_s, None
         if gap_s is not None:
@@ -264,7 +270,7 @@ class Judge:
     def _may_be_the_partner(self, layer: Layer, restart: Restart) -> bool:
         """Neighbours can be taken for one player, until each has been seen to play from a side of their own."""
         assert layer.placement
-        but_for_the_seat = bool(restart.waiting) and restart.admits(replace(layer.placement, seat_sure=False))
+        but_for_the_seat = bool(restart.waiting) and restart.admits(replace(layer.placement, seat=None))
         told_apart = {card.move.seat for card in self.ledger.cards if card.move.seat_sure} >= set(self.ledger.seats)
         return but_for_the_seat and not told_apart and self._rule(layer).verdict != "legal"
 
@@ -309,6 +315,7 @@ class Judge:
             elif over > (_SURELY_OVER if layer.t - self._last_card_t < _PLAYING_ON_S else _MAYBE_OVER):
                 play = verdicts.ruled(layer, self.rules, "maybe-over")
                 play = replace(play, check=None) if over > _SURELY_OVER else play
+        play = replace(play, late=None) if self.slow_motion else play
         return verdicts.as_people_say(play, self._said.get(play.move))
 
     def _chance_of_being_over(self, layer: Layer) -> float:

@@ -59,7 +59,7 @@ def from_the_pictures(state: State) -> list[Change]:
             changes.append(Revision(laid.key, no_reset=True))
         odds, fact = _Odds(), laid.facts.link
         if (above := covered_by.get(laid.key)) and above.placement and above.placement.decided > move.decided:
-            odds, fact = _Odds(unplayed=max(0.05, 1 - (above.placement.direct or 0.0))), _PLAYED_ON
+            odds, fact = _Odds(unplayed=max(0.05, 1 - above.placement.direct)), _PLAYED_ON
         under, how_read = readings[laid.beneath.key]
         if how_read == SEEN and laid.on.card not in (None, under.card):  # Which of the two it lay on is unknown.
             continue
@@ -67,7 +67,7 @@ def from_the_pictures(state: State) -> list[Change]:
             if shown.card != under.card:
                 continue
             odds, fact = replace(odds, unseen=_LIFTED_TOGETHER, otherwise=_LIFTED_TOGETHER), _UNCOVERED
-            move = replace(move, direct=move.direct or (move.played or 0.0) / 2)
+            move = replace(move, direct=move.direct or move.played / 2)
         guessed = bool({laid.key, laid.beneath.key} & eliminated.keys())
         distinct = _distinct(state, laid, readings[laid.key][0], under, guessed)
         changes.append(replace(_reweighed(laid, move, odds, fact), distinct=distinct))
@@ -101,7 +101,7 @@ def from_the_count(state: State, tally: Tally) -> list[Change]:
             if over > _MAYBE_OVER and laid.facts.landing.source != "said":
                 changes.append(Revision(laid.key, caution="maybe-over"))
         if laid.beneath.key in gone and laid.beneath.beneath:
-            direct = min(_SECOND_GUESS, (move.played or 0.0) * (1 - gone[laid.beneath.key]) * (1 - move.unseen))
+            direct = min(_SECOND_GUESS, move.played * (1 - gone[laid.beneath.key]) * (1 - move.unseen))
             changes.append(Revision(laid.key, _COUNTED, beneath=laid.beneath.beneath.key, direct=direct))
         elif laid.facts.link.source != "said":
             odds = _Odds(factor(laid.key, "card"), 1 / factor(laid.key, "unseen"), factor(laid.beneath.key, "card"))
@@ -133,11 +133,11 @@ def _seat(state: State, laid: Laid, chances: tuple[float, ...]) -> Iterator[Revi
 def _reweighed(laid: Laid, move: Placement, odds: _Odds, fact: Fact) -> Revision:
     """`fact` is noted only where the play was in doubt."""
     assert laid.beneath
-    direct, under = move.direct or 0.0, laid.beneath.placement
-    unplayed = min(1 - (move.played or 0.0), 1 - direct)
+    direct, under = move.direct, laid.beneath.placement
+    unplayed = min(1 - move.played, 1 - direct)
     unseen = min(move.unseen, 1 - direct - unplayed)
     found_together = under is not None and (under.decided == move.decided or laid.beneath.landed_t is None)
-    no_card = min(1 - (under.played or 0.0), 1 - direct - unplayed - unseen) if under and found_together else 0.0
+    no_card = min(1 - under.played, 1 - direct - unplayed - unseen) if under and found_together else 0.0
     otherwise = 1 - direct - unplayed - unseen - no_card
     unplayed, unseen = unplayed * odds.unplayed, unseen * odds.unseen
     total = direct + unplayed + unseen + no_card * odds.beneath_unplayed + otherwise * odds.otherwise or 1.0
