@@ -176,12 +176,12 @@ def _left_to_the_game(pile: PileCheck, below: Move, card: Move) -> bool:
 def _not_in_the_pile(pile: PileCheck, card: Laid, below: Move, beneath: Key) -> Iterator[Change]:
     move = card.placement
     assert move and card.beneath
-    played = move.played or 0.0
+    played = move.played
     if pile.lies(card):
         lifted = played * pile.lifted_unseen(card)
         lifted /= lifted + 1 - played or 1
         if lifted > _LIFTED_ABOVE and card.card != card.beneath.card:
-            yield Revision(card.key, played=lifted, direct=lifted * (move.direct or 0.0) / played)
+            yield Revision(card.key, played=lifted, direct=lifted * move.direct / played)
             later_t = (other.t for other in pile.state.cards if other.t > card.t and other.pile == card.pile)
             yield Lift(card.key, (card.t + 2 * min(later_t, default=card.t + 1)) / 3, _LIKELY)
         elif card.facts.landing.source != "said":
@@ -189,7 +189,7 @@ def _not_in_the_pile(pile: PileCheck, card: Laid, below: Move, beneath: Key) -> 
     elif pile.lies(card.beneath) and below.second is not None:
         # A card that lay unseen beneath it would still be in the pile, unless the two were lifted together.
         on_top, as_seen = pile.chance_of_top(below, pile.laid.index(card)), card.beneath.key == beneath
-        direct = max(played * on_top * (1 - _LIFTED_TOGETHER * move.unseen), as_seen * (move.direct or 0.0))
+        direct = max(played * on_top * (1 - _LIFTED_TOGETHER * move.unseen), as_seen * move.direct)
         under, distinct = pile.belief(below), move.distinct
         if distinct is None or card.beneath.card != under.card:
             trust = _OVERTURNED if as_seen and card.beneath.card not in (None, under.card) else _NAMES_ALONE

@@ -10,8 +10,7 @@ from typing import Literal
 
 from referee.game import counting, seating
 from referee.game.counting import Counts, Line, Outcome, Stillness, Way, one
-from referee.game.decision import SEAT_ABOVE
-from referee.game.moves import Placement
+from referee.game.moves import SEAT_ABOVE, Placement
 from referee.game.rules import HAND_SIZE, Rules
 from referee.game.statements import Result
 from referee.game.steps import Key

@@ -83,7 +83,7 @@ class PileCheck:
             return _NOT_LIFTED
         if card.facts.landing.source == "said":
             return 1 - _INVENTED / 10
-        return max(0.05, (card.placement.played or 0.0) * (1 - self.lifted_unseen(card)) - _INVENTED)
+        return max(0.05, card.placement.played * (1 - self.lifted_unseen(card)) - _INVENTED)
 
     def is_beyond_doubt(self, card: Move) -> bool:
         """It was dealt out, or else was so plainly played and left there that it must have stuck to another."""
@@ -94,7 +94,7 @@ class PileCheck:
         if not card.play or card.play.verdict == "legal" or not card.card:
             return 0.0
         above = next((other.placement for other in self.laid if other.beneath is card), None)
-        return 0.003 + 0.3 * (1 - (above.direct or 0.0) if above else 0.1)
+        return 0.003 + 0.3 * (1 - above.direct if above else 0.1)
 
     def _game_gaps(self) -> list[Gap]:
         gaps = [Gap(_UNNOTICED, _BROKEN_OFF) if self.state.fresh else Gap(1, 1)]
