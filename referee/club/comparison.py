@@ -192,7 +192,9 @@ def _combined(ours: Fact | None, theirs: Fact) -> Fact | None:
     if ours.follows(theirs) and (ours == theirs or not theirs.follows(ours)):
         return ours
     if ours == theirs:
-        chosen = min(ours, theirs, key=lambda fact: getattr(fact, "at", None) or getattr(fact, "played_at", ""))
+        chosen = min(
+            ours, theirs, key=lambda fact: [str(getattr(fact, name, "")) for name in ("at", "played_at", "account")]
+        )
     elif isinstance(ours, Contest) and isinstance(theirs, Contest) and blend(ours, theirs) == blend(theirs, ours):
         chosen = blend(ours, theirs)
     elif isinstance(ours, Game | Ruling) and isinstance(theirs, Game | Ruling) and _alike(ours, theirs):

@@ -1,12 +1,12 @@
 """Imports another laptop's file: first who is who, and then the results."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, count
 
-from referee.club import history, names, words
+from referee.club import history, names, organising, words
 from referee.club.changes import NeedsConfirmation, changing
 from referee.club.comparison import Comparison, Side, blend
-from referee.club.records import Books, Contest, Withdrawal
+from referee.club.records import Books, Contest
 from referee.club.store import Store, in_use
 from referee.messages import _, listed, ngettext
 
@@ -81,34 +81,23 @@ def _learn_names(store: Store, theirs: Books) -> Books:
         for player, name in zip(fact.ids, fact.players, strict=True):
             roster.meet(player, name)
     ours = store.books()
-    records = [*ours.records, *theirs.records]
-    meetings = [game.ids for game in records if in_use(game)]
-    versions = {contest.id: contest for contest in ours.contests}
-    for contest in theirs.contests:
-        own = versions.pop(contest.id, contest)
-        results = (each for each in records if each.contest == own.id and not isinstance(each, Withdrawal))
-        played = {player for result in results if result.finished for player in result.ids}
-        for each in filter(in_use, (blend(own, contest), blend(contest, own))):
-            entered = own.ids if len(own.ids) > len(contest.ids) else contest.ids
-            taken_out = set(entered) - set(each.ids) if len(entered) > len(each.ids) else set()
-            meetings.append((*each.ids, *sorted(taken_out & played)))
-            theirs = _without_withdrawals(store, theirs, own.id, set(roster.doubled(entered)) & taken_out - played)
-    for meeting in (*meetings, *(contest.ids for contest in versions.values() if in_use(contest))):
+    results = [each for books in (ours, theirs) for each in (*books.games, *books.rulings) if each.finished]
+    meetings = [game.ids for game in results if in_use(game)]
+    here, there = ({contest.id: contest for contest in books.contests} for books in (ours, theirs))
+    for contest_id, own in (there | here).items():
+        other = there.get(contest_id, own)
+        played = {player for result in results if result.contest == contest_id for player in result.ids}
+        entered = played & {*own.ids, *other.ids}
+        versions = filter(in_use, (blend(own, other), blend(other, own)))
+        meetings += [(*each.ids, *sorted(entered - set(each.ids))) for each in versions]
+    for meeting in meetings:
         while doubled := roster.doubled(meeting):
             renames = [each for each in roster.renames if set(each.ids) & set(doubled)]
             player = next(each for each in reversed(doubled) if not renames or each in renames[-1].ids)
             former = [each.old for each in reversed(renames) if player in each.ids]
             numbered = (f"{roster.name(player)[: names.LONGEST - 5]} ({n})" for n in count(2))
             roster.rename([player], next(name for name in chain(former, numbered) if not roster.ids(name)))
-    return store.named(theirs)
-
-
-def _without_withdrawals(store: Store, theirs: Books, contest_id: str, doubles: set[str]) -> Books:
-    """That of a name which was in the draw twice must not become its player's."""
-    if not doubles:
-        return theirs
-    for record in store.records(contest_id):
-        if isinstance(record, Withdrawal) and record.ids[0] in doubles:
-            store.delete(record)
-    kept = [each for each in theirs.withdrawals if each.contest != contest_id or each.ids[0] not in doubles]
-    return replace(theirs, withdrawals=kept)
+    for contest in store.contests():
+        if roster.doubled(contest.ids) and contest.id in there:
+            organising.take_out(store, contest.taking(roster.named(there[contest.id]), ["draw"]), store.put)
+    return store.updated(theirs)

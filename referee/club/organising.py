@@ -1,7 +1,7 @@
 """What an organiser does beside entering results: starts a contest, and mends a slip in its players or rules."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
@@ -175,10 +175,16 @@ def _part(store: Store, old: str, new: str) -> None:
                     title=fact.title,
                 )
             )
-        store.revise(smaller)
-        for record in store.records(fact.id):
-            if isinstance(record, Withdrawal) and record.player not in smaller.players:
-                store.delete(record)
+        take_out(store, smaller, store.revise)
+
+
+def take_out(store: Store, smaller: Contest, save: Callable[[Contest], None]) -> None:
+    """Saves a draw that had a name twice. That name's withdrawal must not become its player's."""
+    save(smaller)
+    draw = store.roster.identified(smaller).ids
+    for record in store.records(smaller.id):
+        if isinstance(record, Withdrawal) and record.ids[0] not in draw:
+            store.delete(record)
 
 
 def _without(store: Store, standing: Standing, name: str) -> Contest | None:

@@ -1,6 +1,7 @@
 """The facts that are stored and exported. Scores, brackets and histories are all worked out from these."""
 
 import secrets
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -330,4 +331,5 @@ def put_aside(result: Game | Ruling, why: Aside, among: Iterable[Record]) -> Gam
     """
     fellows = (each for each in among if not isinstance(each, Withdrawal) and set(each.players) == set(result.players))
     account = tuple(sorted(each.id for each in fellows if each.stands))
-    return replace(result, aside=why, account=account, revisions=(*result.revisions, f"{why}-{len(result.revisions)}"))
+    mark = f"{why}-{len(result.revisions)}-{zlib.crc32(repr(account).encode()):x}"
+    return replace(result, aside=why, account=account, revisions=(*result.revisions, mark))

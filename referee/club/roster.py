@@ -26,8 +26,10 @@ class Roster:
         known = {each.id: each for each in (*renames, *self.renames)}
         self.renames = sorted(known.values(), key=lambda each: (each.at, each.id))
         self._latest = {player: rename for rename in self.renames for player in rename.ids}
+        for rename in self.renames:
+            self.first |= {player: rename.old for player in rename.ids if player not in self.first}
         today = self.first | {player: rename.new for player, rename in self._latest.items()}
-        self._spelt = {names.key(name): name for name in (*reversed(self.first.values()),)}
+        self._spelt = {names.key(name): name for name in reversed(self.first.values())}
         self._spelt |= {names.key(each.new): each.new for each in self.renames}
         self._keys = {player: names.key(name) for player, name in today.items()}
 

@@ -140,7 +140,7 @@ class Store:
     def held(self) -> list[Books]:
         """The parts of imports that are in conflict with the results here, the oldest first."""
         rows = self.db.execute("SELECT document FROM held_imports ORDER BY rowid")
-        return [self.named(msgspec.json.decode(document, type=Books)) for (document,) in rows]
+        return [self.updated(msgspec.json.decode(document, type=Books)) for (document,) in rows]
 
     def hold(self, held: Iterable[Books]) -> None:
         """These take the place of all that were held."""
@@ -149,6 +149,20 @@ class Store:
 
     def named(self, books: Books) -> Books:
         return Books.of(map(self.roster.named, books.facts), books.renames)
+
+    def updated(self, books: Books) -> Books:
+        """Another laptop's, under the names of today. A draw loses a name that was found here to be in it twice."""
+        facts = books.facts
+        for place, contest in enumerate(books.contests):
+            if self.roster.doubled(contest.ids) and (ours := self.contest(contest.id)):
+                facts[place] = contest.taking(ours, ["draw"])
+        draws = {fact.id: fact.ids for fact in facts if isinstance(fact, Contest)}
+        kept = (f for f in facts if not (isinstance(f, Withdrawal) and self.is_double(f.ids[0], draws[f.contest])))
+        return self.named(Books.of(kept, books.renames))
+
+    def is_double(self, player: str, draw: tuple[str, ...]) -> bool:
+        """Whether this id has been taken out of the draw, where its player is under another."""
+        return player not in draw and player in self.roster.doubled((*draw, player))
 
     def _note(self, old: Fact | None, new: Fact | None) -> None:
         self.replaced.append((old, new))

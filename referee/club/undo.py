@@ -59,10 +59,11 @@ def remember(
 ) -> None:
     replaced = Books.of(old for old, _new in changed if old)
     added = Books.of((new for old, new in changed if new and not (old and contest_of(old) == contest_of(new))), renames)
-    from_outside = what == "import" or [each.facts for each in map(store.named, held)] != [
-        each.facts for each in store.held()
-    ]
-    if changed or added.renames or held != store.held():
+    foreign = {mark for books in held for fact in books.facts for mark in fact.revisions}
+    gained = (set(new.revisions) - set(old.revisions if old else ()) for old, new in changed if new)
+    settled = len(held) != len(store.held())
+    from_outside = what == "import" or settled or any(foreign & marks for marks in gained)
+    if changed or added.renames or settled:
         change = Change(what, tuple(about), now(), replaced, added, held if from_outside else None)
         newest = store.db.execute("INSERT INTO changes (body) VALUES (?)", (as_text(change),)).lastrowid
         store.db.execute("DELETE FROM changes WHERE number <= ? - ?", (newest, _REMEMBERED))

@@ -294,6 +294,13 @@ def test_an_import_that_merges_two_players_asks_and_can_be_undone(club, other):
     assert club.wins == {"Dee B": 1, "Dee": 1, "Bo": 1}
 
 
+def test_an_import_of_players_who_were_renamed_elsewhere_can_be_undone(club, other):
+    other.create(["Yan", "Zed"], "match"), other.change(organising.rename, "Yan", "Jan", False)
+    before = club.books
+    club.take_from(other), club.undo()
+    assert club.books == before
+
+
 def test_a_merge_is_undone_on_both_laptops_after_more_games(club, other):
     club.games("Di"), club.create(["Dee", "Yan"], "match"), club.games("Dee")
     club.change(organising.rename, "Di", "Dee", True)

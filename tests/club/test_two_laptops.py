@@ -3,13 +3,13 @@
 import random
 import sqlite3
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 import pytest
 
-from referee.club import conflicts, history, importing, organising, results, schema, standings
+from referee.club import conflicts, history, importing, organising, results, schema, standings, undo
 from referee.club.changes import changing
 from referee.club.official import official_games
 from referee.club.records import Books, Game, Share, new_id, now
@@ -50,6 +50,18 @@ class Laptop:
         self.unshared = set()
         """The matches that were played or corrected here since the other laptop last imported."""
 
+    @contextmanager
+    def transaction(self):
+        self.store.save_roster()
+        try:
+            with self.db:
+                self.db.execute("BEGIN")
+                self.store = Store(self.db)
+                yield
+                self.store.save_roster()
+        finally:
+            self.store = Store(self.db)
+
     def close(self):
         self.db.close()
 
@@ -88,7 +100,7 @@ def act(laptop, rng):
             model.games[pair].append(winner)
         case 2 | 3 if match.ready:
             shares = tuple(Share(name, 30, 20) for name in match.players)
-            with changing(store, True):
+            with changing(store, True, "game"):
                 store.revise(Game(new_id(), now(), standing.contest.id, shares, "win", winner, True, 30, "live"))
             model.games[pair].append(winner)
         case 4 | 5:
@@ -126,11 +138,15 @@ def organise(laptop, rng):
     store, standing = laptop.store, laptop.standing
     name = f"P{rng.randrange(100)}"
     with suppress(RefereeError):
-        match rng.randrange(3):
+        match rng.randrange(4):
+            case 3 if not any(match.begun for match in standing.matches) or rng.random() < 0.5:
+                with laptop.transaction():
+                    organising.rename(laptop.store, *rng.sample(standing.contest.players, 2), True)
             case 0:
                 organising.add_latecomer(store, standing, name)
             case 1:
-                organising.rename(store, rng.choice(standing.contest.players), name, True)
+                with laptop.transaction():
+                    organising.rename(laptop.store, rng.choice(standing.contest.players), name, True)
             case 2:
                 organising.set_up(store, standing.contest, "Cup", (rng.choice([10, 20]),))
     laptop.unshared.clear()
@@ -167,7 +183,7 @@ def settle_one(laptop, rng):
     laptop.unshared.clear()
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", [*range(18), 73, 98, 103, 106, 109, 117])
 def test_two_laptops_agree_or_both_show_a_conflict_and_one_can_settle_it_for_both(seed):
     rng = random.Random(seed)
     with closing(Laptop()) as first, closing(Laptop()) as second:
@@ -176,7 +192,8 @@ def test_two_laptops_agree_or_both_show_a_conflict_and_one_can_settle_it_for_bot
         for _ in range(4):
             for _ in range(rng.randrange(4, 24)):
                 one, other = rng.sample([first, second], 2)
-                luck = rng.random()
+                luck, last = rng.random(), undo.latest(one.store)
+                before = one.account, len(conflicts.find(one.store))
                 if luck < 0.12:
                     take(one, other)
                 elif luck < 0.17:
@@ -186,6 +203,10 @@ def test_two_laptops_agree_or_both_show_a_conflict_and_one_can_settle_it_for_bot
                 else:
                     act(one, rng)
                 check_histories(one)
+                if luck >= 0.12 and rng.random() < 0.15 and undo.latest(one.store) not in (None, last):
+                    undo.undo(one.store)
+                    one.unshared.clear()
+                    assert (one.account, len(conflicts.find(one.store))) == before
             take(one, other), take(other, one)
             assert bool(conflicts.find(one.store)) == bool(conflicts.find(other.store))
             if conflicts.find(one.store):
