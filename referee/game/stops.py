@@ -36,7 +36,8 @@ class Stop:
     def lifted_by(self, layer: Layer, piles: Piles) -> tuple[Key, ...]:
         """The cards that have gone, if what seems to be a new card is one that lay lower in the foul's pile.
 
-        Where one of the two has no name, that is taken to be so once the players have been still.
+        Where one of the two has no name, that is taken to be so once the players have been still. As few cards go as
+        can explain it, since the next one that is lifted mends too few, and nothing mends too many.
         """
         owed, under, card = self._owed(piles), self.foul.beneath, layer.belief.card
         if not (owed and under and layer.key.pile == self.foul.key.pile):
@@ -46,7 +47,7 @@ class Stop:
         if card and card in lower:
             return tuple(each.key for each in owed[lower.index(card) :])
         if after_stillness and None in (card, *lower):
-            return tuple(each.key for each in owed[lower.index(None) if card else 0 :])
+            return tuple(each.key for each in owed[-1 - (lower[::-1].index(None) if card else 0) :])
         return ()
 
     def alarm_delay_s(self, piles: Piles) -> float:

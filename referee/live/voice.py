@@ -52,6 +52,10 @@ WARNINGS = {
     "unfamiliar-deck": _("Unknown cards."),
     "light-changed": _("Light changed."),
     "out-of-focus": _("Out of focus."),
+    "pile-out-of-sight": _("A pile is hidden."),
+    "flicker": _("The light flickers."),
+    "glare": _("Too much glare."),
+    "shadow": _("Too much shadow."),
     "recording-stopped": _("Not recording."),
     "scores-not-saved": _("Not saved."),
 }

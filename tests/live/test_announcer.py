@@ -120,6 +120,18 @@ def test_nobody_wins_with_a_card_that_is_to_be_lifted(script):
     assert table.state["game"]["playing"] and table.left == {"Ann": 8, "Bo": 1}
 
 
+def test_a_lifting_that_shows_an_unread_card_takes_off_only_one(script):
+    table = racing(script)
+    table.play("bottom", 0, "3 red star")
+    table.play("top", 0, "3 gray bolt", after_s=0.4)
+    table.play("top", 0, None, after_s=4)
+    assert table.table.game.state.stopped.to_lift == 1
+    table.take_back(None, 0, "2 green moon", depth=3)
+    table.play("top", 0, "5 green bolt", after_s=4)
+    table.wait(3)
+    assert table.left == {"Ann": 29, "Bo": 24} and len(table.table.game.state.fouls) == 1
+
+
 def test_an_overruled_foul_is_followed_by_a_count(script):
     table = racing(script)
     table.play("bottom", 0, "3 red star")

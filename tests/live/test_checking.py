@@ -1,13 +1,12 @@
 """Checking the piles at the table, with the real tracker and the real reader of a dealing."""
 
-import re
 import threading
 from types import SimpleNamespace
 
 import numpy as np
 from playwright.sync_api import expect
 
-from fixtures.hidden_foul import DEAL, FOUL, hidden_foul
+from fixtures.hidden_foul import FOUL, hidden_foul
 from referee.game.rules import Rules
 from referee.library import games
 from referee.live.loop import Loop
@@ -40,7 +39,7 @@ def shown(film, still_s):
 
 
 def test_a_hidden_foul_is_found_in_the_piles_and_reaches_the_report_and_the_result_the_match(page, show):  # noqa: F811
-    table = show(record=True, match={"players": ["Ann", "Bo"], "games": 3, "deal": DEAL})
+    table = show(record=True, match={"players": ["Ann", "Bo"], "games": 3, "deal": (6, 5)})
     game, dealing = hidden_foul()
 
     def evening():
@@ -50,14 +49,14 @@ def test_a_hidden_foul_is_found_in_the_piles_and_reaches_the_report_and_the_resu
         expect(page.locator("#call h1")).to_have_text("Deal the piles out again")
         page.evaluate("notes.length = 0")
         yield from shown(dealing, 8)
-        expect(page.locator("#banner.end")).to_contain_text(re.compile("(Ann|Bo) wins"))
+        expect(page.locator("#banner.end")).to_contain_text("Bo wins")
 
     run(table, evening())
     assert page.evaluate("notes").count(740) >= 6, "a tick for each card, but for the first of a stack"
     assert f"played {FOUL.words()}" in spoken(page, "One foul passed")[-1]
     expect(page.locator("#recap")).to_contain_text("0 of 1 foul")
     expect(page.locator("#recap .foul")).to_have_count(1)
-    expect(page.locator("#match")).to_contain_text(f"{table.counted} leads 1–0")
+    expect(page.locator("#match")).to_contain_text("Bo leads 1–0")
     assert games.ids() == [table.table.game.id] and len(table.table.games) == 1, "the stacks are no new game"
     page.goto(page.url.split("/?")[0].rstrip("/") + table.state["game"]["review"])
     report = download(page, "Report One page").path().read_text(encoding="utf-8")
