@@ -67,7 +67,7 @@ def rows_of(game: SavedGame, weight: float = 1.0) -> tuple[Rows, Rows]:
         elif observed.wait > 1 and earlier[-1] < 0.01:
             continue  # So plain a play is never kept waiting.
         changes.add(features.of_change(observed, earlier[-2]), true.kind, weight)
-        earlier[-1] = features.unplayed(observed)
+        earlier[-1] = features.landed(observed)[0]
     for index, (reading, card) in enumerate(cards):
         for other_reading, other in cards[max(0, index - _PARTNERS) : index]:
             if other != card:

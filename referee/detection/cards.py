@@ -18,6 +18,7 @@ class Cards:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self._looks: WeakKeyDictionary[Detection, Look] = WeakKeyDictionary()
+        self._names: dict[tuple[Detection, ...], Belief] = {}
 
     def of(self, look: Look) -> Detection:
         card = look.card
@@ -37,9 +38,16 @@ class Cards:
         return [self._looks[seen] for seen in card]
 
     def name(self, card: Sequence[Detection]) -> Belief:
-        return self.reader.name(self.looks(card))
+        """The tracker asks for the same card's name several times in a frame."""
+        if (key := tuple(card)) not in self._names:
+            self._names[key] = self.reader.name(self.looks(card))
+        return self._names[key]
+
+    def forget_names(self) -> None:
+        self._names.clear()
 
     def learn(self, card: Sequence[Detection]) -> None:
         """A blurred card would be taken for one of another deck."""
         if sharp := [look for look in self.looks(card) if look.fault != "blur"]:
             self.reader.learn(sharp)
+            self.forget_names()

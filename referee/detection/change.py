@@ -37,7 +37,7 @@ class ChangeMeter:
 
     def reading(self, track: Track, pile: PileTracker) -> CardReading:
         best, looks, reader = track.best, self._cards.looks(track.best), self._cards.reader
-        card, belief, detail = best[0], reader.name(looks), min(1.0, self._camera.source_scale)
+        card, belief, detail = best[0], self._cards.name(best), min(1.0, self._camera.source_scale)
         bared = (replace(look, card=replace(look.card, hidden=0.0)) for look in looks)
         clarity = Clarity(
             len(track.detections), sum(seen.free for seen in track.detections), max(seen.is_card for seen in best),

@@ -66,6 +66,7 @@ class Detector:
         if (t := frame.t) - self._t < _FRAME_S:
             return []
         self._t, table = t, self._table
+        self._cards.forget_names()
         bgr, thumbnail = self._steady(frame)
         seen: list[Evidence] = []
         if self._meter.admits(t, bgr, thumbnail, self._tops, self.playing):
@@ -161,7 +162,7 @@ class Detector:
         gone_in_a_gap = face_seen_t < table.gap_t and t - max(table.stirred_t) > Time.STIRRED
         if (gone_in_a_gap or t - max(top_seen_t) > _MISSING_S) and (tops := self._search.for_lost_piles(t, bgr, table)):
             table.relocate(t, bgr, tops)
-            self.camera.moved_t = t
+            self.camera.motion.moved_t = t
             return [table.break_off(t, ()), Blackout(t, t)]
         if t - face_seen_t > (_GONE_AFTER_A_GAP_S if gone_in_a_gap else _GONE_S) or t - min(top_seen_t) > _BURIED_S:
             return self._gathered(min(top_seen_t), t)

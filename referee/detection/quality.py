@@ -98,9 +98,10 @@ class QualityMeter:
         return replace(
             known, t=t, used_t=self._used_t, gap=self.gap, frozen=self._freshness.frozen,
             fps=1 / step_s if step_s else math.inf, colourless=self.colour.lost,
+            faded=self.colour.faded,
             blurred=bool(self._tops) and (self._unfocused or self._blur > Limit.BLUR),
             flicker=flicker, card_px=known.card_px * camera.source_scale,
-            moved_t=camera.moved_t, jumped_t=camera.jumped_t, slow_motion=self._speed.slowed,
+            moved_t=camera.motion.moved_t, jumped_t=camera.motion.jumped_t, slow_motion=self._speed.slowed,
             cut_off=not all(camera.shows(top.quad) for top in self._tops), unfamiliar_deck=reader.unfamiliar,
         )  # fmt: skip
 

@@ -33,6 +33,7 @@ class TableDetector:
     def __init__(self, cards: Cards, meter: ChangeMeter, t: float, bgr: np.ndarray, tops: list[Detection]) -> None:
         self._cards, self._meter = cards, meter
         cards.reader.begin_game()
+        cards.forget_names()
         for top in tops:
             cards.learn([top])
         self.piles = [PileTracker(cards.name, t, top) for top in tops]

@@ -86,6 +86,8 @@ def caution(quality: Quality) -> str | None:
     """The doubt, if any, that forbids an accusation."""
     if quality.unfamiliar_deck:
         return UNFAMILIAR.doubt
+    if quality.faded:
+        return NO_COLOUR.doubt
     unsettled = "poor-view" if quality.t < quality.jumped_t + Limit.SETTLING_S else None
     return next((fault.doubt for fault in OBSTACLES if fault.doubt and fault.holds(quality)), unsettled)
 

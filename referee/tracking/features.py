@@ -78,27 +78,30 @@ def _intermediate(observed: Observation) -> Features:
     return scaled(scales.INTERMEDIATE, raw) if change.intermediate else dict.fromkeys(raw, 0.0)
 
 
-def unplayed(observed: Observation) -> float:
-    """The motion network's chance that no card landed."""
-    return float(observed.motion.landed[observed.motion.step_at(observed.change.intact_t - _LEEWAY_S), 0])
+def landed(observed: Observation) -> list[float]:
+    """The motion network's chances that none, one, two or more cards landed since the old top lay whole."""
+    chances: list[float] = observed.motion.landed[
+        observed.motion.step_at(observed.change.intact_t - _LEEWAY_S)
+    ].tolist()
+    return chances
 
 
 def of_change(observed: Observation, old_unplayed: float) -> Features:
-    """`old_unplayed` is `unplayed` for the change before."""
+    """`old_unplayed` is the chance that none `landed` at the change before."""
     change, motion = observed.change, observed.motion
-    old, new, landed = change.old, change.new, motion.landed
+    old, new, cards = change.old, change.new, motion.landed
     since, intact, settled = (
         motion.step_at(t - _LEEWAY_S) for t in (change.since_t, change.intact_t, change.old_settled_t)
     )
     same_shape = old.appearance.shape_likeness(new.appearance) > _ALIKE_SHAPE
     raw: dict[str, SupportsFloat] = {
-        "none landed": landed[intact, 0],
-        "one landed": landed[intact, 1],
-        "more landed": landed[intact, 2:].sum(),
-        "three landed": landed[intact, -1],
-        "one since seen": landed[since, 1],
-        "more since seen": landed[since, 2:].sum(),
-        "more since settled": landed[settled, 2:].sum(),
+        "none landed": cards[intact, 0],
+        "one landed": cards[intact, 1],
+        "more landed": cards[intact, 2:].sum(),
+        "three landed": cards[intact, -1],
+        "one since seen": cards[since, 1],
+        "more since seen": cards[since, 2:].sum(),
+        "more since settled": cards[settled, 2:].sum(),
         "lifted": motion.lifted[intact],
         "feinted": motion.feinted[intact],
         "landing spread": motion.last.spread_s,
@@ -125,8 +128,8 @@ def of_change(observed: Observation, old_unplayed: float) -> Features:
         "same ink": _ink_gap(old, new),
         "same symbols": same_shape and _ink_gap(old, new) < _ALIKE_INK,
     }
-    cards = _named("old", _card(old)) | _named("new", _card(new)) | _named("third", _intermediate(observed))
-    return scaled(scales.CHANGE, raw) | cards
+    each = _named("old", _card(old)) | _named("new", _card(new)) | _named("third", _intermediate(observed))
+    return scaled(scales.CHANGE, raw) | each
 
 
 def _symbols(card: CardReading, other: CardReading) -> Features:

@@ -220,6 +220,8 @@ class Quality:
     frozen: bool = False
     fps: float = inf
     colourless: bool = False
+    faded: bool = False
+    """It may just have lost its colour."""
     blurred: bool = False
     flicker: float = 0.0
     """The depth of a lamp's bands, as a share of the light."""

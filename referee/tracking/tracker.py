@@ -151,7 +151,7 @@ class Tracker:
             self._gathering_t = t
         else:
             return []
-        pile.pending, pile.lost, pile.top_unplayed = None, False, features.unplayed(observed)
+        pile.pending, pile.lost, pile.top_unplayed = None, False, features.landed(observed)[0]
         return moves
 
     @staticmethod
@@ -175,7 +175,10 @@ class Tracker:
             moves = [replace(top, t=new.first_t, seat_chance=0.0, unseen=Chance.EVEN)]
             self._told.append((pile.index, new.sighting))
         elif chances.after_another < Chance.EVEN:
-            moves = [self._judged(replace(top, unseen=chances.after_another), new, old, side)]
+            top = replace(top, unseen=chances.after_another)
+            if _may_be_two(observed):
+                top = replace(top, direct=min(top.direct, Chance.EVEN), unseen=Chance.EVEN, together=Chance.EVEN)
+            moves = [self._judged(top, new, old, side)]
         else:
             on_third = chances.via_intermediate + chances.on_intermediate
             third = change.intermediate.card if change.intermediate and on_third > chances.via_unseen else None
@@ -198,7 +201,7 @@ class Tracker:
     ) -> Placement:  # fmt: skip
         """Adds whose card it was, and how it compares with the one beneath, which landed `margin_s` before."""
         barred = [seat for seat in self._seats.names if self._far_pile(seat) == move.pile]
-        seat, theirs = self._seats.claim(move.t, side, barred, plain=(move.direct or 0) > ACCUSE_ABOVE)
+        seat, theirs = self._seats.claim(move.t, side, barred, plain=move.direct > ACCUSE_ABOVE)
         self._claimed.append((move.pile, move.sighting))
         colourless = any(one and one.colourless for one in (card, beneath))
         return replace(
@@ -224,10 +227,17 @@ class Tracker:
         return self._seats.far_pile(seat, [bearing_of(offset) for offset in self._offsets_mm])
 
 
+def _may_be_two(observed: Observation) -> bool:
+    """One quick landing left more than one card. That proves nothing until the pile is looked through."""
+    change = observed.change
+    quick = change.new.first_t - change.intact_t < Time.BLINK
+    return quick and change.alone[1] < Play.NOT_ALONE and features.landed(observed)[1] > Chance.CERTAIN
+
+
 def _shows_a_cut(observed: Observation) -> bool:
     """A quick hand can lay one card between two frames. It cannot lay two, or stay out of sight."""
     change = observed.change
-    unexplained = max(change.alone) < Play.NOT_ALONE or features.unplayed(observed) > Chance.SURE
+    unexplained = max(change.alone) < Play.NOT_ALONE or features.landed(observed)[0] > Chance.SURE
     old, new = change.old.appearance, change.new.appearance
     relit = old.count == new.count and old.shape_likeness(new) > Likeness.ONE_SHAPE
     return not observed.wait and change.sudden and change.new.clarity.free_looks > 1 and unexplained and not relit

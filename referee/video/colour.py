@@ -20,8 +20,8 @@ _EDGE_SHARE = 0.01
 """Cameras print their name and clock along the edges, perhaps in colour. Thin strokes count there only above this."""
 _FEW_PIXELS, _SOME_PIXELS, _STRAY_PIXELS, _MANY_PIXELS = 2, 6, 12, 40
 _CHECK_S = 0.2
-_STEADY_S = 0.5
-_MOVEMENT_S = {False: 0.3, True: 3.0}
+_STEADY_S, _FADED_S = 0.5, 3.0
+_MOVEMENT_S = {False: 0.3, True: 1.0}
 """For how long hands may move without showing any colour, by whether this camera has ever shown some."""
 _MAY_BE_SKIN = 0.25
 """How much of that time counts while the hands show a tint that could be their own."""
@@ -128,6 +128,11 @@ class ColourWatch:
         otherwise_alike = np.median(cv2.absdiff(thumbnail.bgr, earlier.bgr).max(axis=2)) < _LEAST_LEVELS
         if otherwise_alike and np.count_nonzero(changed[self._steady]) > np.count_nonzero(self._steady) / 2:
             self._steady.fill(False)  # It was covered or taken away.
+
+    @property
+    def faded(self) -> bool:
+        """The picture showed colour a moment ago and shows none now, though that may be no fault."""
+        return not self.in_sight and self._checked_at - self._seen_at < _FADED_S
 
     def lacking(self, from_t: float, to_t: float) -> bool:
         """Whether the picture was without colour at any time in between."""

@@ -22,6 +22,10 @@ def size_of(image: np.ndarray) -> Size:
     return image.shape[1], image.shape[0]
 
 
+def mapped(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    return points @ matrix[:2, :2].T + matrix[:2, 2]
+
+
 def resizing(from_px: Size, to_px: Size) -> np.ndarray:
     return _about_centres(np.diag(np.divide(to_px, from_px)), _centre(from_px), _centre(to_px))
 

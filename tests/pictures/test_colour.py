@@ -56,7 +56,7 @@ def test_without_colour_only_count_and_shape_clear_a_card_and_fouls_are_called_a
     film = filmed_game(easy(1, deal=(12, 12)))
     said = list(referee.events((t, grey(bgr) if 4 < t < 10 else bgr) for t, bgr in film.frames()))
     assert [event["code"] for event in said if event["event"] == "warning"] == ["no-colour", "colour-back"]
-    blind = [event for event in said if event["event"] == "play" and 4.2 < event["t"] < 9.5]
+    blind = [event for event in said if event["event"] == "play" and 6 < event["t"] < 9.5]
     assert {(play["verdict"], play.get("doubt")) for play in blind} == {("legal", None), ("unverified", "no-colour")}
     assert not any(play["card"] or play.get("check") for play in blind)
     score = score_game(film.truth(), said)

@@ -56,7 +56,7 @@ def steadied(frames):
 @pytest.mark.parametrize("jump", JUMPS.values(), ids=JUMPS)
 def test_a_jump_is_undone_and_places_follow_it(jump):
     camera, (t, _), steady = steadied(jumping(jump))
-    assert 1.25 < camera.moved_t < 1.4
+    assert 1.25 < camera.motion.moved_t < 1.4
     assert cv2.absdiff(steady, with_hand(TABLE, t))[PILES].mean() < 4
     marked = cv2.fillConvexPoly(np.zeros_like(TABLE), np.array(QUADS[1]), (255, 255, 255))
     shown_at = np.argwhere(boxed(jump(marked))[..., 0] > 128).mean(axis=0)[::-1]
@@ -81,12 +81,12 @@ def test_a_picture_that_turns_back_is_passed_on_untouched():
 def test_a_turn_is_found_across_black_frames_and_keeps_every_pixel():
     frames = filmed(lambda t: TABLE if t < 0.5 else TABLE * 0 if t < 0.8 else cv2.flip(TABLE, -1), 1)
     camera, _, steady = steadied(frames)
-    assert np.array_equal(steady, TABLE) and camera.jumped_t < 0
+    assert np.array_equal(steady, TABLE) and camera.motion.jumped_t < 0
 
 
 def test_a_jump_to_other_pixels_is_noted_and_so_is_how_few_there_are():
     camera = steadied(jumping(lambda bgr: cv2.resize(bgr, (160, 90), interpolation=cv2.INTER_AREA), 0.4))[0]
-    assert (camera.jumped_t, camera.source_scale) == pytest.approx((0.4, 0.25), abs=0.02)
+    assert (camera.motion.jumped_t, camera.source_scale) == pytest.approx((0.4, 0.25), abs=0.02)
 
 
 def test_a_game_that_opens_small_keeps_the_detail_that_comes_later():

@@ -165,6 +165,13 @@ def test_a_pile_that_changes_by_several_cards_between_two_frames_is_a_cut_and_no
     assert (type(move), move.direct, move.seat) == (Placement, 0, None)
 
 
+def test_one_landing_that_leaves_more_than_one_card_may_be_two_laid_together(table):
+    quick = {"intact_t": table.t - 0.12, "since_t": table.t - 0.12}
+    (move,) = table.play(LEGAL, account(direct=0.9, via_unseen=0.09), alone=(-5, -5), **quick)
+    assert (move.together, move.unseen, move.direct) == (0.5, 0.5, 0.5)
+    assert table.play(FOUL, account(direct=0.99), alone=(-5, -5))[0].together == 0
+
+
 def test_one_card_that_lands_between_two_frames_is_no_cut(table):
     (move,) = table.play(FOUL, account(direct=0.99), intact_t=table.t - STEP_S, since_t=table.t - STEP_S)
     assert move.direct == 0.99
@@ -175,7 +182,7 @@ def test_one_card_that_lands_between_two_frames_is_no_cut(table):
     [
         ({}, None), ({"flicker": 0.3}, None), ({"blurred": True}, "poor-view"), ({"card_px": 40}, "poor-view"),
         ({"fps": 7}, "poor-view"), ({"cut_off": True}, "poor-view"), ({"jumped_t": 0.5}, "poor-view"),
-        ({"jumped_t": 0}, None), ({"unfamiliar_deck": True}, "unfamiliar-deck"),
+        ({"jumped_t": 0}, None), ({"faded": True}, "no-colour"), ({"unfamiliar_deck": True}, "unfamiliar-deck"),
     ],
     ids=str,
 )  # fmt: skip
