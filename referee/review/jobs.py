@@ -52,9 +52,6 @@ class Jobs:
     def start(self, order: dict[str, Any], scratch: Held) -> Job:
         job = Job(order, scratch)
         with self._lock:
-            for old in list(self._jobs.values()):
-                if old.ended_at and time.monotonic() - old.ended_at > _DOWNLOAD_KEPT_S:
-                    self._jobs.pop(old.id).scratch.discard()
             self._jobs[job.id] = job
         self._runners.submit(self._run, job)
         return job
@@ -75,6 +72,13 @@ class Jobs:
         for job in [job for job in list(self._jobs.values()) if job.order.get("game") in game_ids]:
             self.cancel(job)
             self._jobs.pop(job.id, job).scratch.discard()
+
+    def drop_old(self) -> None:
+        with self._lock:
+            for old in list(self._jobs.values()):
+                awaited = old.order["task"] == "referee" and not old.told  # It holds no file, only its outcome.
+                if old.ended_at and not awaited and time.monotonic() - old.ended_at > _DOWNLOAD_KEPT_S:
+                    self._jobs.pop(old.id).scratch.discard()
 
     def cancel(self, job: Job) -> None:
         """Returns once nothing of it is left, unless it had already ended."""

@@ -48,7 +48,6 @@ class Arrivals:
 
     def of(self, offer: Offer) -> Arrival:
         """It is begun if it is new, and refused if it is too large."""
-        self.drop_silent()
         if offer not in self._arrivals:
             scratch = folders.new_scratch()
             try:

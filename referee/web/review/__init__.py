@@ -13,14 +13,24 @@ from referee.web.review.games import GameLists
 from referee.web.review.reviewing import ReviewRoutes
 from referee.web.review.work import WorkRoutes
 
+_EXPIRING_S = 60.0
+
 
 def add_routes(app: web.Application) -> None:
     jobs, arrivals = Jobs(), Arrivals()
     lists = GameLists(jobs, arrivals)
 
+    async def expire() -> None:
+        while True:
+            await asyncio.sleep(_EXPIRING_S)
+            arrivals.drop_silent()
+            await asyncio.to_thread(jobs.drop_old)
+
     async def tidy(_app: web.Application) -> AsyncIterator[None]:
         lists.news = await asyncio.to_thread(start_up)
+        expiring = asyncio.create_task(expire())
         yield
+        expiring.cancel()
         arrivals.drop_silent(for_s=0)
         await asyncio.to_thread(jobs.close)
 
