@@ -7,6 +7,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from fixtures.hidden_foul import FOUL, hidden_foul
+from referee.cli.main import main
 from referee.game.rules import Rules
 from referee.library import games
 from referee.live.loop import Loop
@@ -14,7 +15,6 @@ from referee.video.frame import Frame
 from referee.vision.reader import Reader
 from tests.live.scripted import eventually
 from tests.live.test_page import browser, page, show, spoken  # noqa: F401
-from tests.replay.test_review_page import download
 
 _FRAME_S = 1 / 15
 
@@ -38,7 +38,7 @@ def shown(film, still_s):
         yield np.clip(bgr + rng.normal(0, 2, bgr.shape), 0, 255).astype(np.uint8)
 
 
-def test_a_hidden_foul_is_found_in_the_piles_and_reaches_the_report_and_the_result_the_match(page, show):  # noqa: F811
+def test_a_hidden_foul_in_the_piles_reaches_the_report_and_the_result_the_match(page, show, tmp_path):  # noqa: F811
     table = show(record=True, match={"players": ["Ann", "Bo"], "games": 3, "deal": (6, 5)})
     game, dealing = hidden_foul()
 
@@ -58,9 +58,10 @@ def test_a_hidden_foul_is_found_in_the_piles_and_reaches_the_report_and_the_resu
     expect(page.locator("#recap .foul")).to_have_count(1)
     expect(page.locator("#match")).to_contain_text("Bo leads 1–0")
     assert games.ids() == [table.table.game.id] and len(table.table.games) == 1, "the stacks are no new game"
-    page.goto(page.url.split("/?")[0].rstrip("/") + table.state["game"]["review"])
-    report = download(page, "Report One page").path().read_text(encoding="utf-8")
-    assert f"played {FOUL.words()}" in report
+    assert main(["replay", "last", "--report", str(tmp_path / "report.html")]) == 0
+    report = page.context.new_page()
+    report.goto((tmp_path / "report.html").as_uri())
+    expect(report.locator("body")).to_contain_text(f"played {FOUL.words()} on four green moons")
 
 
 def test_a_check_that_sees_no_pile_is_refused_plainly_and_changes_nothing(script):
