@@ -223,7 +223,7 @@ def _checked(cells: list[str], left_out: list[str]) -> NameList:
     ):
         cells = [name for cell in cells for name in cell.split(maxsplit=1)[1:]]
     found = NameList([names.as_typed(cell) for cell in cells], [], left_out)
-    if found.names and all(map(_is_number, found.names)):
+    if sum(map(_is_number, found.names)) > len(found.names) / 2:
         found.doubts.append(_("These are numbers, not names."))
         return found
     for name in found.names:

@@ -164,6 +164,7 @@ def test_first_and_family_names_are_put_together(tmp_path):
         ("Name,Age\nAnn,9\nTotal,9", "“Total” does not look like a name"),
         ("Club night\nName\nAnn", "above the heading"),
         ("Ann\nBo\nFay and Guy", "“Fay and Guy” may be more than one name"),
+        ("Age\n9\n41\n8\n70", "numbers, not names"),
         ("Player\n1\n2\n3\n4", "numbers, not names"),
     ],
 )

@@ -88,7 +88,9 @@ def test_five_players_reach_a_champion_with_a_game_from_video_and_a_kill_midway(
 
     whole_result(2, "Di", "2-0")
     whole_result(2, "Ann", "2-0")
-    expect(page.locator("main li")).to_have_text(["Final: Di v Cy becomes Ann v Cy."])
+    expect(page.locator("main li")).to_have_text(
+        ["Club night: Ann v Di. Before: Di won 2–0. Now: Ann won 2–0.", "Final: Di v Cy becomes Ann v Cy."]
+    )
     press("Change it")
     expect(box(4).locator("bdi")).to_have_text(["Ann", "Cy"])
     page.get_by_label("Player to withdraw").select_option("Cy")
