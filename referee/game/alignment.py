@@ -6,6 +6,7 @@ Like all hindsight it only changes chances, and the judge then rules at the same
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from statistics import median
 
 from referee.errors import RefereeError
 from referee.game import stacks
@@ -34,7 +35,7 @@ _A_PILE = 4
 """So many cards in one place were dealt there on purpose."""
 _DROPPED = 3
 """So many cards, or one in ten, may be out of turn before the piles count as shuffled."""
-_COVERED_S, _FEW = 0.3, 3
+_COVERED_S, _FEW = 0.4, 3
 """A card is missed mostly because the next covers it this soon. More than a few were missed for some other reason."""
 
 _SHOWN = Fact("dealt", how=_("It showed when the piles were dealt out again."))
@@ -75,6 +76,10 @@ def check(state: State, dealing: Dealing) -> Check:
     failed = [stack for stack in others if len(stack) >= _A_PILE and len(piles) < state.players]
     if failed or all(len(pile.match.cards) < 2 for pile in piles.values()):
         raise _refusal(state, failed)
+    if _is_the_game_again([lag_s for pile in piles.values() for lag_s in pile.lags_s]):
+        raise PilesRefused(
+            _("This is the game itself. Film the piles as they are dealt out again, and give that video.")
+        )
     for pile in piles.values():
         pile.reconsider(paired, displaced)
     leftover = _leftover(state, [pile.match.cards for pile in piles.values()], others)
@@ -94,6 +99,14 @@ def _matched(played: list[list[Belief]], dealt: Sequence[Stack]) -> tuple[Sequen
         if sum(match.agreement for match in better) > sum(match.agreement for match in matches) + _RENAMED:
             return renamed, better
     return dealt, matches
+
+
+def _is_the_game_again(lags_s: list[float]) -> bool:
+    """A second film of the game misses the same cards as the first, and would seem to prove that there were none."""
+    usual_s = median(lags_s or [0.0])
+    return len(lags_s) >= 2 * _A_PILE and sum(abs(lag_s - usual_s) < _COVERED_S for lag_s in lags_s) > 0.75 * len(
+        lags_s
+    )
 
 
 def _refusal(state: State, failed: Sequence[Stack]) -> PilesRefused:
@@ -119,7 +132,7 @@ def _leftover(state: State, piles: list[Stack], others: list[Stack]) -> int:
 def _room_to_hide(state: State, in_piles: int, leftover: int) -> float:
     """What the count makes of the odds that both films missed a card. Each loser holds at least one."""
     unshown = sum(state.rules.dealt(state.players)) - in_piles - max(leftover, state.players - 1)
-    return 0.1 if unshown == 0 else 2.5 if unshown == 1 and leftover else 1.0
+    return 0.03 if unshown == 0 else 2.5 if unshown == 1 and leftover else 1.0
 
 
 def _changes(pile: PileCheck, hiding: float) -> Iterator[Change]:

@@ -211,6 +211,12 @@ class PileCheck:
         """It was dealt out from end to end, though a first or a last card may have stuck."""
         return all(any(card.second is not None for card in end) for end in (self.cards[:2], self.cards[-2:]))
 
+    @property
+    def lags_s(self) -> list[float]:
+        """For each card that both films have, how much later in its film it was dealt out than it was played."""
+        both = (card for card in self.cards if card.first and card.second is not None)
+        return [self._dealt[card.second or 0].card.t - self.laid[card.first or 0].t for card in both]
+
     def belief(self, card: Move) -> Belief:
         played = Belief() if card.first is None or self._misnamed[card.first] else self.laid[card.first].belief
         if card.second is None or (card.first is not None and self.laid[card.first].facts.card.source == "said"):
@@ -239,14 +245,16 @@ class PileCheck:
         return self.alignment.chance_in_turn(self._is(card), lambda move: move.first == then)
 
     def link(self, below: Move, card: Move, hiding: float) -> Link:
-        """`hiding` scales the odds of a card that both films missed."""
+        """`hiding` scales the odds of one more card that the dealing missed."""
         adjacent = self.alignment.chance_in_turn(self._is(below), self._is(card))
         hidden = hiding * self._left_out(0, below, card) * self._left_out(1, below, card)
         distinct = self.belief(card).chances(self.belief(below), self.state.rules.matches)[1]
         excuse = 1 + (_LEGAL_ODDS - 1) * distinct  # With another card between them, there need be no foul.
         compared = self._compared(below, card)  # Then the game's own chance of an unseen card allows for that.
         hidden *= excuse**0.5 if compared else excuse
-        total = adjacent + hidden + (1 - adjacent) * excuse
+        absent = min(1 - adjacent, sum(1 - self.alignment.chance(self._is(each)) for each in (below, card)))
+        parted = (1 - adjacent - absent) * (1.0 if None in (below.second, card.second) else min(1.0, hiding))
+        total = adjacent + hidden + (absent + parted) * excuse
         return Link(adjacent / total, hidden / total, distinct * (1 - self._looks_alike(below, card)))
 
     def _left_out(self, side: int, below: Move, card: Move) -> float:

@@ -195,6 +195,24 @@ def test_shuffled_piles_and_other_cards_are_refused_and_change_nothing(seed):
     assert not after.checked and after.events == state.events
 
 
+def test_the_games_own_video_is_no_dealing():
+    state = resolve(made_up(1, Way()).record)
+    again = tuple(tuple(DealtCard(laid.t + 0.1, laid.sighting) for laid in pile) for pile in state.piles)
+    with pytest.raises(PilesRefused, match="the game itself"):
+        check(state, Dealing(again))
+
+
+@pytest.mark.parametrize(("together", "reasons"), [(0.5, ["no-match", "two-cards"]), (0.0, ["no-match"])])
+def test_a_second_card_is_a_foul_only_if_one_landing_was_seen_to_bring_both(together, reasons):
+    game = record((1,), (4, put(MOVES[4], unseen=0.5, together=together)))
+    assert [foul.play.reason for foul in dealt(game, LEFT, RIGHT).fouls] == reasons
+    assert "two-cards" not in [foul.play.reason for foul in resolve(game).fouls]
+
+
+def test_the_sign_of_two_cards_is_no_foul_if_the_pile_has_only_one():
+    assert fouls(dealt(record((3, put(MOVES[3], unseen=0.5, together=0.5))), LEFT, RIGHT)) == [FOUL]
+
+
 def test_careless_dealings_of_badly_seen_games_accuse_nobody():
     score = sum((unfilmed(seed, Way.random(seed)) for seed in range(20, 40)), Score())
     assert score.counts["accused"] == score.counts["wrong results"] == 0
