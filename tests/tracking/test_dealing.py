@@ -7,6 +7,7 @@ from fixtures.film import Film
 from fixtures.footage import Setup
 from fixtures.hidden_foul import DEAL, FOUL, hidden_foul
 from referee.detection.dealing_watch import DealingWatch, read_dealing
+from referee.game.cards import Card
 from referee.game.following import Games
 from referee.game.resolve import resolve
 from referee.game.rules import Rules
@@ -47,18 +48,19 @@ def test_a_dealing_ticks_off_its_cards_ends_by_itself_and_finds_the_hidden_foul(
     assert not state.fouls and [foul.card for foul in checked.fouls] == [FOUL] and checked.decided
 
 
-def test_a_card_that_goes_by_unseen_is_asked_for():
+def test_a_card_that_goes_by_unseen_is_asked_for_and_takes_its_place_when_the_top_is_lifted(monkeypatch):
+    cards = [Card.parse(name) for name in ("2 green star", "5 red moon", "1 blue triangle", "4 yellow drop")]
+    steps = [*(("play", card) for card in cards), ("takeback", cards[-1]), ("play", cards[-1])]
+    monkeypatch.setattr("fixtures.dealing.steps_of", lambda *_: [steps, []])
     film = FlatDealing(2, SETUP, Way(together=False, pace_s=0.9))
-    watch, prompts = DealingWatch(Reader.built_in()), set()
+    watch, prompts = DealingWatch(Reader.built_in()), []
     missed, after = film.script.acts[2:4]
     for t, bgr in film.frames():
         watch.feed(t, bgr * (not missed.t - 0.3 < t < after.t - 0.05))
-        prompts.add(watch.progress().prompt)
-        if t > after.t + 0.6:
-            break
-    (stack,) = watch.read().stacks
-    assert missed.card not in names(watch.read())[0] and stack[-1].unseen > 0.5 > stack[1].unseen
-    assert any("Lift the top card" in prompt for prompt in prompts - {None})
+        prompts.append(watch.progress().prompt)
+    assert any("Lift the top card" in prompt for prompt in filter(None, prompts)) and prompts[-1] is None
+    assert names(watch.read()) == [cards]
+    assert all(card.unseen < 0.05 and card.stray < 0.05 for card in watch.read().stacks[0])
 
 
 def test_piles_dealt_in_turn_and_cards_left_over_each_make_a_stack():
