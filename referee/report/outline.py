@@ -129,7 +129,8 @@ class Outline:
     def _entry(self, id: str, event: Event, game: Game) -> Entry:
         entry, state = Entry(id, event, explain(game, event)), game.state
         if isinstance(event, Play | Reset) and (laid := state.laid(event.move)):
-            entry.laid, entry.section = laid, _section(entry)
+            entry.laid = laid
+            entry.section = _section(entry)
             if entry.section:
                 race = None if entry.said.question == "lapsed" else races.lost_race(laid)  # That names players.
                 self._film(entry, laid, game, race)

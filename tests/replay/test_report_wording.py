@@ -206,7 +206,13 @@ def test_a_question_that_lapsed_names_nobody(record, report):
     ("then", "heading", "verdict", "settled", "said"),
     [
         ([lift("2 blue moon")], "Fouls and races", "illegal", "lifted", "the card was lifted at 0:03.0"),
-        ([lift("3 blue star")], "Questions", "legal", "lifted", "when it was lifted three blue stars 99% sure"),
+        (
+            [lift("3 blue star")],
+            "Questions",
+            "legal",
+            "lifted",
+            "when it was lifted No picture three blue stars 99% sure",
+        ),
         ([lift("3 blue star"), put(4, "top", 1, "3 gray bolt")], "Questions", "legal", "lifted", "the card was lifted"),
         ([Edit(3, 2, verdict="legal")], "Questions", "legal", "players", "It was ruled legal at the table."),
         ([Edit(3, 2, verdict="illegal")], "Fouls and races", "illegal", "players", "It was ruled a foul at the table."),
