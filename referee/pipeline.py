@@ -19,7 +19,7 @@ from referee.tracking.records import Evidence
 from referee.tracking.tracker import Tracker
 from referee.video.file import RESIZED
 from referee.video.frame import Frame
-from referee.video.negative import Negative
+from referee.video.lazy_frame import LazyFrame
 from referee.vision.reader import Reader
 
 _NO_CARD = _("No face-up card is in sight. Aim the camera at the middle of the table.")
@@ -48,7 +48,7 @@ class FrameStep:
         self.piles, self._reader = piles, reader
         self._detector, self._tracker = Detector(reader, piles), Tracker()
 
-    def feed(self, item: Frame | Negative | Notice) -> list[Move]:
+    def feed(self, item: Frame | LazyFrame | Notice) -> list[Move]:
         """A notice among the frames stands for a break in them, unless it only says that their size changed."""
         if not isinstance(item, Notice):
             return self._moves(self._detector.feed(item, self._tracker.undecided))
@@ -97,7 +97,7 @@ class FrameStep:
 
 
 def referee_frames(
-    frames: Iterable[Frame | Negative | Notice],
+    frames: Iterable[Frame | LazyFrame | Notice],
     reader: Reader,
     rules: Rules,
     noted: Callable[[Move], Move] = lambda move: move,

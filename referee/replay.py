@@ -11,7 +11,7 @@ from referee.game.moves import Move, Notice, enlarged
 from referee.game.rules import Rules
 from referee.pipeline import referee_frames
 from referee.video.file import VideoFile
-from referee.video.negative import Negative
+from referee.video.lazy_frame import LazyFrame
 from referee.vision.reader import Reader
 
 
@@ -25,14 +25,14 @@ class Replay:
         """Those that the last frame brought."""
         self.last_s = video.start_s
 
-    def run(self, reached: Callable[[Negative], None] = lambda frame: None) -> Iterator[Event]:
+    def run(self, reached: Callable[[LazyFrame], None] = lambda frame: None) -> Iterator[Event]:
         """`reached` is given each frame after the calls that it led to."""
         with closing(self._frames(reached)) as frames:
             yield from referee_frames(frames, self.reader, self.rules, self._note, self.games)
 
-    def _frames(self, reached: Callable[[Negative], None]) -> Generator[Negative | Notice, None, None]:
+    def _frames(self, reached: Callable[[LazyFrame], None]) -> Generator[LazyFrame | Notice, None, None]:
         told = 0
-        with closing(self.video.negatives()) as frames:
+        with closing(self.video.lazy_frames()) as frames:
             for frame in frames:
                 yield from (damage := self.video.notices[told:])
                 told += len(damage)

@@ -17,7 +17,7 @@ from referee.tracking.parameters import Time
 from referee.tracking.records import Detection, Evidence
 from referee.video.banding import Debander
 from referee.video.frame import Frame
-from referee.video.negative import Negative
+from referee.video.lazy_frame import LazyFrame
 from referee.video.picture import WORTH_HALVING_PIXELS, halve
 from referee.video.registration import size_of
 from referee.video.stabiliser import Stabiliser
@@ -61,7 +61,7 @@ class Detector:
         """The next frame comes after a gap of which the players know."""
         self._meter.interrupt()
 
-    def feed(self, frame: Frame | Negative, undecided: Collection[int] = range(MOST_PILES)) -> list[Evidence]:
+    def feed(self, frame: Frame | LazyFrame, undecided: Collection[int] = range(MOST_PILES)) -> list[Evidence]:
         """The picture's quality, then what it shows. Only the `undecided` piles' changes are observed again."""
         if (t := frame.t) - self._t < _FRAME_S:
             return []
@@ -71,7 +71,7 @@ class Detector:
         seen: list[Evidence] = []
         if self._meter.admits(t, bgr, thumbnail, self._tops, self.playing):
             if table:
-                if isinstance(frame, Negative):
+                if isinstance(frame, LazyFrame):
                     self._meter.time_the_hands(t, bgr, thumbnail, table.piles[0].foreshortening)
                 seen = self._unless_a_hand(t, self._follow(t, bgr, thumbnail, table, undecided))
             elif tops := self._search.for_a_game(t, bgr):
@@ -86,7 +86,7 @@ class Detector:
         last = [*self._announce(self._t), table.break_off(self._t, undecided)]
         return [*last, *self._close(self._t), Gathering(self._t, self._t, recording_ended=True)]
 
-    def _steady(self, frame: Frame | Negative) -> tuple[np.ndarray, Thumbnail]:
+    def _steady(self, frame: Frame | LazyFrame) -> tuple[np.ndarray, Thumbnail]:
         """Between games, the picture is taken as it comes."""
         size_px = size_of(frame.bgr) if isinstance(frame, Frame) else frame.size_px
         if not self._table and (self._halved or self.camera.has_moved or size_px != self.camera.shown_px):

@@ -19,7 +19,7 @@ from referee.replay import Replay, dealing_in
 from referee.report.case import Case, Game
 from referee.report.clip_cutter import ClipCutter
 from referee.video.file import VideoFile
-from referee.video.negative import Negative
+from referee.video.lazy_frame import LazyFrame
 from referee.vision.reader import Reader
 
 
@@ -41,10 +41,10 @@ class CaseBuilder:
             yield from case.span.select(made.calls, lambda _start: made)
             return
 
-        def reached(negative: Negative) -> None:
-            progress(negative.t - replay.video.start_s)
+        def reached(lazy: LazyFrame) -> None:
+            progress(lazy.t - replay.video.start_s)
             if self.cutter:
-                self.cutter.follow(negative.frame, replay.latest_moves, so_far)
+                self.cutter.follow(lazy.frame, replay.latest_moves, so_far)
 
         def so_far() -> Case:
             return replace(case, games=[Game(_as_called(record)) for record in replay.games.records[-2:]])

@@ -16,7 +16,7 @@ from referee.messages import _
 from referee.video.container import check_length, check_size, length_s, open_video, rate_of
 from referee.video.decoding import LARGE_PIXELS, Damage, Decoder
 from referee.video.frame import Frame
-from referee.video.negative import Negative
+from referee.video.lazy_frame import LazyFrame
 from referee.video.picture import Developer
 
 RESIZED = "camera-moved"
@@ -52,14 +52,14 @@ class VideoFile:
         """How many times smaller than the video the frames of `reduced` are."""
 
     def __iter__(self) -> Generator[Frame, None, None]:
-        return _developed(self._ahead(1))
+        return _converted(self._ahead(1))
 
     def reduced(self) -> Generator[Frame, None, None]:
         """As iterating, but 4K and above come at about 1080p, which is ample and takes a quarter of the memory."""
-        return _developed(self.negatives())
+        return _converted(self.lazy_frames())
 
-    def negatives(self) -> Generator[Negative, None, None]:
-        """As `reduced`. Each is developed ahead of time at the sizes that were asked of the last."""
+    def lazy_frames(self) -> Generator[LazyFrame, None, None]:
+        """As `reduced`. Each is converted ahead of time at the sizes that were asked of the last."""
         return self._ahead(self.shrink)
 
     def worth_seeking(self, from_s: float, to_s: float) -> bool:
@@ -71,16 +71,16 @@ class VideoFile:
         with closing(Decoder(self.path)) as decoder:
             return decoder.entrances_s()
 
-    def _ahead(self, shrink: int) -> Generator[Negative, None, None]:
-        ahead: queue.Queue[Negative | Notice | Exception | None] = queue.Queue(1 if self.shrink > 1 else _FRAMES_AHEAD)
+    def _ahead(self, shrink: int) -> Generator[LazyFrame, None, None]:
+        ahead: queue.Queue[LazyFrame | Notice | Exception | None] = queue.Queue(1 if self.shrink > 1 else _FRAMES_AHEAD)
         unwanted, sizes = threading.Event(), (True, False)
 
         def work() -> None:
             try:
                 with closing(self._read(shrink, unwanted)) as items:
                     for item in items:
-                        if isinstance(item, Negative):
-                            item.develop(*sizes)
+                        if isinstance(item, LazyFrame):
+                            item.convert(*sizes)
                         ahead.put(item)
             except Exception as error:
                 ahead.put(error)
@@ -105,7 +105,7 @@ class VideoFile:
                     ahead.get_nowait()
                 worker.join(0.005)
 
-    def _read(self, shrink: int, unwanted: threading.Event) -> Generator[Negative | Notice, None, None]:
+    def _read(self, shrink: int, unwanted: threading.Event) -> Generator[LazyFrame | Notice, None, None]:
         developer, due_s = None, self.start_s
         size_px: tuple[int, int] | None = None
         with closing(Decoder(self.path)) as decoder:
@@ -126,7 +126,7 @@ class VideoFile:
                     if before_px not in (None, size_px):
                         yield Notice(item.t, item.t, RESIZED, _("The picture changed size."))
                     due_s = item.t + self._gap_s
-                    yield Negative(item.t, item.frame, developer)
+                    yield LazyFrame(item.t, item.frame, developer)
         if developer is None and not self.start_s:
             raise RefereeError(
                 _("{path} holds no frame that can be decoded. Copy it again, or export it as H.264.", path=self.path)
@@ -144,10 +144,10 @@ def _grown_px(path: Path, modified_ns: int, first_px: tuple[int, int]) -> tuple[
     return settled_px if settled_px != first_px and math.prod(settled_px) >= math.prod(first_px) else None
 
 
-def _developed(negatives: Generator[Negative, None, None]) -> Generator[Frame, None, None]:
-    with closing(negatives):
-        for negative in negatives:
-            yield negative.frame
+def _converted(lazy_frames: Generator[LazyFrame, None, None]) -> Generator[Frame, None, None]:
+    with closing(lazy_frames):
+        for lazy in lazy_frames:
+            yield lazy.frame
 
 
 def _notice(damage: Damage) -> Notice:

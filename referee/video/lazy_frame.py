@@ -1,4 +1,4 @@
-"""A decoded frame that is developed only at the size that is asked for."""
+"""A decoded frame that is converted only at the size that is asked for."""
 
 import numpy as np
 from av.video.frame import VideoFrame
@@ -7,7 +7,7 @@ from referee.video.frame import Frame
 from referee.video.picture import Developer, halve
 
 
-class Negative:
+class LazyFrame:
     """`asked` is whether the whole, and whether the half, has been asked for."""
 
     def __init__(self, t: float, decoded: VideoFrame, developer: Developer) -> None:
@@ -18,15 +18,15 @@ class Negative:
         self._decoded = decoded if developer.halves_quickly(decoded) else None
         self._whole = developer.bgr(decoded) if self._decoded is None else None
 
-    def develop(self, whole: bool, half: bool) -> None:
+    def convert(self, whole: bool, half: bool) -> None:
         """Doing this ahead of time, on another thread, changes no pixel."""
         decoded = self._decoded
         if whole:
-            self._developed()
+            self._converted()
         if half and self._half is None:
-            self._half = self._developer.half(decoded) if decoded else halve(self._developed())
+            self._half = self._developer.half(decoded) if decoded else halve(self._converted())
 
-    def _developed(self) -> np.ndarray:
+    def _converted(self) -> np.ndarray:
         if self._whole is None:
             assert self._decoded
             self._whole = self._developer.bgr(self._decoded)
@@ -35,7 +35,7 @@ class Negative:
     @property
     def bgr(self) -> np.ndarray:
         self.asked = (True, self.asked[1])
-        return self._developed()
+        return self._converted()
 
     @property
     def frame(self) -> Frame:
@@ -44,6 +44,6 @@ class Negative:
     @property
     def half(self) -> np.ndarray:
         self.asked = (self.asked[0], True)
-        self.develop(whole=False, half=True)
+        self.convert(whole=False, half=True)
         assert self._half is not None
         return self._half

@@ -7,7 +7,7 @@ import pytest
 
 from referee.video.encoding import Mp4Writer
 from referee.video.file import VideoFile
-from referee.video.negative import Negative
+from referee.video.lazy_frame import LazyFrame
 from referee.video.picture import Developer, halve
 
 
@@ -40,8 +40,8 @@ def test_the_quick_half_has_the_colors_of_the_whole(format, colorspace, color_ra
 )
 def test_any_other_frame_is_halved_from_the_whole(how):
     frame = decoded(**how)
-    negative = Negative(0.0, frame, Developer(frame, None))
-    assert np.array_equal(negative.half, halve(negative.frame.bgr))
+    lazy = LazyFrame(0.0, frame, Developer(frame, None))
+    assert np.array_equal(lazy.half, halve(lazy.frame.bgr))
 
 
 def test_a_change_of_size_midway_gives_the_same_pixels_as_one_size_throughout(tmp_path):
@@ -50,13 +50,13 @@ def test_a_change_of_size_midway_gives_the_same_pixels_as_one_size_throughout(tm
         writer.write(n / 30, patches(seed=n))
     writer.close()
     wholes = [frame.bgr[::40, ::40].copy() for frame in VideoFile(path)]
-    halves = [negative.half[::20, ::20].copy() for negative in VideoFile(path).negatives()]
+    halves = [lazy.half[::20, ::20].copy() for lazy in VideoFile(path).lazy_frames()]
     assert len(wholes) == len(halves) == 30
-    for n, negative in enumerate(VideoFile(path).negatives()):
+    for n, lazy in enumerate(VideoFile(path).lazy_frames()):
         if n // 10 == 1:
-            assert np.array_equal(negative.half[::20, ::20], halves[n])
+            assert np.array_equal(lazy.half[::20, ::20], halves[n])
         else:
-            assert np.array_equal(negative.frame.bgr[::40, ::40], wholes[n])
+            assert np.array_equal(lazy.frame.bgr[::40, ::40], wholes[n])
 
 
 @pytest.mark.parametrize("shape, halved", [((1081, 1921, 3), (540, 960, 3)), ((1, 1, 3), (1, 1, 3))])
