@@ -171,7 +171,7 @@ def _printer(options: argparse.Namespace, later: Later, deck: Deck) -> Printer:
     def say(event: Event, names: dict[str, str]) -> None:
         speaker = make_speaker()
         if isinstance(event, Corrected):
-            speaker.line(f"{words.clock(event.t):>7} {'Players':<10} {event.message}", "cyan")
+            speaker.line(f"{words.clock(event.t):>7} {'Corrected':<10} {event.message}", "cyan")
             return
         asks = isinstance(event, Play) and event.check
         held_back = isinstance(event, Play) and options.foul == "at-end"

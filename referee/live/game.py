@@ -27,6 +27,8 @@ class Game:
     deck: Deck | None = None
     """The one that it was called by, once it is over."""
     filmed: bool = False
+    has_other_film: bool = False
+    """Its record keeps the video of an earlier viewing, so this one's goes."""
     kept: bool = False
     stirred_at: float = 0.0
     """When a card was last laid or lifted, even after the game's end."""

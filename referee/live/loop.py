@@ -127,4 +127,4 @@ class Loop:
         elif advice and advice != self._advised and t - self._advice_since >= _ADVICE_S:
             self._advised = advice
             if not table.paused and not any(game.begun for game in table.games):
-                table.announce(Announcement("", advice))
+                table.announcer.say_at_length(Announcement("", advice))

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from referee import books
 from referee.errors import RefereeError
 from referee.game.statements import Statement
-from referee.library import games
+from referee.library import games, videos
 from referee.library.games import StoredGame
 from referee.library.log_format import Footage, Line
 from referee.live.game import Game
@@ -48,7 +48,7 @@ class Scribe:
             elif not games.exists(game.id):
                 del self._written[game]
                 return self._deleted(game)
-            self._exchange(game, footage)
+            self._exchange(game, None if game.has_other_film else footage)
             if (written := self._written[game]).owes_club:
                 books.sync(game.id, game.fixture if game.origin == "table" else None)
                 written.owes_club = False
@@ -66,10 +66,15 @@ class Scribe:
         with games.locked():
             if games.exists(game.id):
                 earlier = games.load(game.id)
-                if earlier.record.statements or (earlier.footage and earlier.footage.title):
+                stands = bool(earlier.record.statements or (earlier.footage and earlier.footage.title))
+                game.has_other_film = stands or videos.is_kept(game.id)
+                if stands:
                     self._written[game] = _Written(0, 0, is_ours=False, owes_club=False)
                     return
-                footage = footage or earlier.footage
+                if game.has_other_film or not game.filmed:
+                    footage = earlier.footage
+                elif earlier.video:
+                    videos.remove_footage(earlier.video.parent)
                 games.path_of(game.id).unlink()  # It holds nothing that this viewing will not find again.
             games.create(record, game.origin, footage=footage)
             self._written[game] = _Written(len(record.observations), _size_of(game), footage)

@@ -15,6 +15,7 @@ from referee.books import Fixture
 from referee.causes import cause_of
 from referee.detection.dealing_watch import Progress
 from referee.errors import RefereeError
+from referee.game import words
 from referee.game.events import Alert, End, Event, Play, Ruling
 from referee.game.following import Follower
 from referee.game.moves import Blackout, Gathering, Move, Notice, Opening, Placement, Removal
@@ -257,9 +258,7 @@ class LiveTable:
             game.follower.hear(statements)
         state, said = game.state, statements[-1]
         if not isinstance(said, Stuck):
-            result, winner = (state.end.result, state.end.winner) if state.end else (None, None)
-            message = voice.acknowledge(said, state)
-            self.unprinted.append((Corrected(self.t, self.t, message, result, winner), state.named))
+            self._print_correction(voice.acknowledge(said, state), state)
         if game is self.game:
             self._follow_correction(game, before, said)
         if state.end and game.ended_at is None:
@@ -391,7 +390,7 @@ class LiveTable:
 
     def _put_away(self, game: Game) -> None:
         game.gathered, game.deck = True, self.deck
-        self.recorder.end(discard=not game.begun)
+        self.recorder.end(discard=game.has_other_film or not game.begun)
         if self.recorder.resting or not self.record:
             self.recorder.forget_lead_in()
         self.recorder.resting = False
@@ -435,6 +434,10 @@ class LiveTable:
         state = game.state
         told, game.told = game.told, recap.gist(state)
         if game.told and game.told != told and game.begun and game is self.game:
+            if game.earlier and not told:
+                self._print_correction(
+                    _("Its earlier record stands: {result}", result=words.outcome(state).what), state
+                )
             self.announcer.result(state)
             self.recap_due = game, not told or state.checked or bool(self.recap_due and self.recap_due[1])
             self.books.wake(reckon=True)
@@ -454,6 +457,10 @@ class LiveTable:
             self._call_foul(game, fouls[-1].move)
         if not game.gathered:
             self._rest_when_over(game)
+
+    def _print_correction(self, message: str, state: State) -> None:
+        result, winner = (state.end.result, state.end.winner) if state.end else (None, None)
+        self.unprinted.append((Corrected(self.t, self.t, message, result, winner), state.named))
 
     def _alert(self, alert: Alert) -> None:
         self.alert = alert

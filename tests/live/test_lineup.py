@@ -5,6 +5,7 @@ import pytest
 from referee import books
 from referee.club import organising
 from referee.errors import RefereeError
+from referee.files import data_folder
 from referee.game.rules import Rules
 from referee.library import games
 from referee.live import settings
@@ -55,6 +56,7 @@ def test_a_video_counts_only_when_asked_and_only_once_and_any_viewing_corrects_i
     second = watching(script, tmp_path / "game.mp4")
     second.win("bottom")
     assert not second.state["game"]["countable"] and len(games.ids()) == 1 and second.club.next().wins == (1, 0)
+    assert second.table.unprinted[-1][0].message == "Its earlier record stands: Ann wins."
     second.say("result", result="win", winner="top", confirmed=True)
     assert (second.state["banner"]["title"], second.club.next().wins) == ("Bo wins", (0, 1))
 
@@ -156,3 +158,17 @@ def test_a_player_who_is_renamed_under_club_is_renamed_at_the_table(script):
     eventually(lambda: table.state["banner"]["title"] == "Anna wins")
     table.win("bottom")
     assert table.spoken[-1] == "Tonight, Anna leads 2 to 0." and books.known_players() == ["Anna", "Bo"]
+
+
+@pytest.mark.parametrize("first", [{}, {"do": "keep", "keep": True}, {"do": "count"}])
+def test_a_video_that_is_recorded_twice_leaves_one_recording(script, tmp_path, first):
+    for command in (first, {}):
+        table = watching(script, tmp_path / "game.mp4", record=True)
+        table.wait(0.5)
+        table.win("bottom")
+        eventually(lambda: table.table.recorder.filming)  # noqa: B023
+        if command:
+            table.say(**command)
+        table.gather()
+        table.table.close()
+    assert list(data_folder().glob("games/*/video.mp4")) == [table.stored.video]

@@ -66,8 +66,8 @@ def show(page, script):
                     serving(table.table, DECK, table.club, port=0, phone=phone, address="127.0.0.1")
                 ).page
             )
-            expect(page.locator("#banner.aiming")).to_be_visible()
-            page.locator("#call h1").click()
+            expect(page.locator("#banner.aiming")).to_be_attached()
+            page.locator("#health").click()
             expect(page.get_by_text(re.compile("keeps this page silent|hält diese Seite stumm"))).to_be_hidden()
             if details:
                 page.get_by_role("button", name=re.compile("Details|Einzelheiten")).click()

@@ -125,6 +125,7 @@ def test_an_unknown_edition_is_objected_to_then_learnt_and_its_foul_is_called(pa
 
     show("bare")
     press(page, "link", "Play")
+    press(page, "button", "Details")
     page.get_by_text(re.compile(r"\b20 frames a second")).wait_for()
     show("game")
     expect(page.locator("#banner")).to_contain_text(re.compile("Stop.*(Ann|Bo).*wug", re.S), timeout=PATIENCE_MS)

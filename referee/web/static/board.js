@@ -20,7 +20,7 @@ const SEATS = ["bottom", "bottom-left", "left", "top-left", "top", "top-right", 
 const MOST_STARS = 5;
 
 // `pointedAt` is the pile that a call is about.
-export function drawBoard({ game, next, view, health, evening, banner }, pointedAt) {
+export function drawBoard({ game, next, view, health, evening, banner }, pointedAt, details) {
   const players = game?.players ?? next.players;
   const score = game ? game.score : next.fixture;
   const upcoming = next.fixture && game?.end && String(next.fixture.players) !== String(score?.players) && next.fixture;
@@ -38,7 +38,7 @@ export function drawBoard({ game, next, view, health, evening, banner }, pointed
   draw("plays", [game?.id, game?.plays], () => game?.plays.map((play) => playRow(play)).reverse());
   const outlined = banner.outline ? [banner.outline] : game?.begun && game.playing ? [] : view.quads;
   draw("marks", [view.size, outlined, players.map(({ seat, name }) => [seat, name])], () => marks(view.size, outlined, players));
-  draw("health", health, () => healthLine(health));
+  draw("health", [health, details], () => healthLine(health, details));
 }
 
 function playerTile({ name, seat, left, dealt }, game, wins) {
@@ -103,13 +103,13 @@ function marks([width, height], quads, players) {
   return [quads.map((quad) => el("polygon", { points: quad.join(" ") })), labels];
 }
 
-function healthLine({ source, camera, fps, dropped, card_px, recording }) {
-  const seeing = camera === "on";
+function healthLine({ source, camera, fps, dropped, card_px, recording }, details) {
+  const measured = details && camera === "on";
   return [
     source,
-    seeing ? ngettext("{n} frame a second", "{n} frames a second", fps) : source && CAMERA[camera],
-    seeing && ngettext("{n} frame dropped", "{n} frames dropped", dropped),
-    seeing && card_px > 0 && _("cards {length} px", { length: card_px }),
+    measured ? ngettext("{n} frame a second", "{n} frames a second", fps) : source && CAMERA[camera],
+    measured && ngettext("{n} frame dropped", "{n} frames dropped", dropped),
+    measured && card_px > 0 && _("cards {length} px", { length: card_px }),
     RECORDING[recording],
   ].filter(Boolean).join(" · ");
 }

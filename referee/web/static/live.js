@@ -70,7 +70,7 @@ function render() {
   draw("invitation", inviting, () => inviting && [el("h2", {}, _("Use a phone as the camera")), invitation("phone")]);
   drawNotices(state, welcoming);
   drawControls(state);
-  drawBoard(state, play?.pile);
+  drawBoard(state, play?.pile, details);
 }
 
 function answers({ kind, link }, game, play) {
