@@ -11,6 +11,9 @@ from referee.game.moves import Opening, Placement, Sighting
 from referee.game.state import Laid
 from referee.game.steps import Key, Step
 
+_UNCOMPARED = 0.9
+"""Enough to clear a play or to ask about it."""
+
 
 @dataclass(eq=False)
 class Layer:
@@ -56,10 +59,7 @@ class Piles:
         assert isinstance(move, Placement)
         top, facts = self.top(move.pile), step.facts
         if step.beneath and self._own(step.beneath) != top.key:
-            vouched = top.facts.landing.source == "said"
-            direct = 1.0 if vouched else move.played * (1 - move.unseen)
-            move = replace(move, direct=direct, unseen=move.unseen * (not vouched), distinct=None, beneath=None)
-            facts = replace(facts, link=top.facts.landing)
+            move, facts = _on_another_card(move, facts, top)
         self.reread(top, move.beneath)
         if step.names_beneath:
             top.sighting = replace(top.sighting, belief=step.names_beneath)
@@ -119,3 +119,13 @@ class Piles:
         old.on_top[-1] = (old.on_top[-1][0], t)
         layer.on_top.append((t, math.inf))
         self.stacks[layer.key.pile].append(layer)
+
+
+def _on_another_card(move: Placement, facts: Facts, top: Layer) -> tuple[Placement, Facts]:
+    """It lies on a card that it was never compared with. Only people's word for that is enough to accuse."""
+    if top.facts.landing.source == "said":
+        move, facts = replace(move, direct=1.0, unseen=0.0), replace(facts, link=top.facts.landing)
+    else:
+        most = 1.0 if facts.link.source == "said" else _UNCOMPARED
+        move = replace(move, direct=min(most, move.played * (1 - move.unseen)))
+    return replace(move, distinct=None, beneath=None), facts

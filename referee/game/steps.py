@@ -139,7 +139,7 @@ def as_said(steps: list[Step], record: Record) -> list[Step]:
                 move = Placement(said.landed_t, said.landed_t, said.pile, said.seat, sighting, direct=1.0, played=1.0)
                 steps = changed(steps, [Insertion(added[index], move, fact)])
             case Strike():
-                steps = changed(steps, [Deletion(said.move)])
+                steps = [_on_a_struck_card(step, said, fact) for step in changed(steps, [Deletion(said.move)])]
             case Edit():
                 steps = [_edited(step, said, fact) if step.number == said.move else step for step in steps]
             case Stuck() | SetResult() if not any(step.move is said for step in steps):
@@ -210,6 +210,11 @@ def _edited(step: Step, edit: Edit, fact: Fact) -> Step:
     if edit.verdict and isinstance(step.move, Placement):
         step = replace(step, verdict=edit.verdict, facts=replace(step.facts, verdict=fact))
     return step
+
+
+def _on_a_struck_card(step: Step, strike: Strike, fact: Fact) -> Step:
+    is_on_it = isinstance(step.move, Placement) and step.beneath and step.beneath.move == strike.move
+    return replace(step, facts=replace(step.facts, link=fact)) if is_on_it else step
 
 
 def _known_at(step: Step) -> float:

@@ -63,6 +63,11 @@ def test_what_was_measured_against_a_struck_card_is_not_held_against_the_one_bel
     assert (foul.play.on, foul.play.late) == (card("2 green star"), None)
 
 
+def test_a_card_that_was_never_compared_with_the_one_beneath_is_only_questioned():
+    moves = ("1 top 0 2 blue bolt", Removal(1.5, 1.5, 0, None), "2 bottom 0 3 green drop")
+    assert verdicts(settled(*moves, said=[Strike(3, 2)])) == ["legal", "question"]
+
+
 def test_a_card_that_is_added_unnamed_raises_no_question_from_the_old_comparison():
     state = settled(put("1 bottom 0 3 red drop", distinct=0.999), said=[AddCard(2, 0.5, 0, "top")])
     assert verdicts(state) == ["unverified", "unverified"]
