@@ -6,7 +6,7 @@ from itertools import chain, count
 from referee.club import history, names, organising, words
 from referee.club.changes import NeedsConfirmation, changing
 from referee.club.comparison import Comparison, Side, blend
-from referee.club.records import Books, Contest
+from referee.club.records import Books, Contest, Withdrawal
 from referee.club.store import Store, in_use
 from referee.messages import _, listed, ngettext
 
@@ -81,7 +81,7 @@ def _learn_names(store: Store, theirs: Books) -> Books:
         for player, name in zip(fact.ids, fact.players, strict=True):
             roster.meet(player, name)
     ours = store.books()
-    results = [each for books in (ours, theirs) for each in (*books.games, *books.rulings) if each.finished]
+    results = [each for each in ours.records + theirs.records if not isinstance(each, Withdrawal) and each.finished]
     meetings = [game.ids for game in results if in_use(game)]
     here, there = ({contest.id: contest for contest in books.contests} for books in (ours, theirs))
     for contest_id, own in (there | here).items():

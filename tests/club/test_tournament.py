@@ -97,6 +97,8 @@ def test_five_players_reach_a_champion_with_a_game_from_video_and_a_kill_midway(
     press("Withdraw")
     expect(box(4)).to_contain_text("walkover")
     press("Bring back Cy")
+    expect(page.locator("main li")).to_contain_text(["walkover", "Ann is no longer the champion"])
+    press("Change it")
     whole_result(4, "Cy", "2-1")
     expect(page.get_by_role("heading", name="Cy is the champion")).to_be_visible()
 
