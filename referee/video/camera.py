@@ -57,7 +57,7 @@ def cameras() -> list[Listing]:
     return found
 
 
-def _is_phone(unique_id: str) -> bool:
+def _is_phone(unique_id: str | None) -> bool:
     if sys.platform != "darwin":
         return False
     from AVFoundation import AVCaptureDevice
