@@ -17,7 +17,6 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
-from typing import Any
 
 import numpy as np
 
@@ -52,10 +51,10 @@ _UNREAD, _TAKEN_FOR_A_PLAY = 0.04, 0.3
 """How often a card has no name, and how often a lifting is reported as a play of the card that it uncovered."""
 _WORDS_A_MINUTE = round(175 * 1.1)
 """espeak-ng's usual speed, at the page's rate."""
-_TIMING_S = 0.05
+_TIMING_S, _SAME_LANDING_S = 0.05, 0.25
 _COUNTED = ("games", "winners right", "accused", "stops", "won meanwhile", "counted in", "right", "no worse")
 """At a count-in, the piles and the counts are `right`, or `no worse` if all is right from the foul on."""
-_Piles = list[list[tuple[float, int | None, Card | None]]]
+_Pile = list[tuple[float, int | None]]
 """When each card was laid, and by whom."""
 
 
@@ -107,11 +106,14 @@ class _Hearing:
         with self.table.lock:
             state = max((game.state for game in self.table.games), key=lambda state: len(state.cards))
         script, counts = self.outcome.script, self.outcome.counts
-        fouls = {(act.card, act.on) for act in script.acts if act.foul}
+        fouls = [act for act in script.acts if act.foul]
         counts["games"] += 1
         counts["winners right"] += state.end is not None and self._player(state, state.end.winner) == script.winner
         called = [call for call in state.record.calls if call.get("verdict") == "illegal"]
-        counts["accused"] += sum((_card(call["card"]), _card(call["on"])) not in fouls for call in called)
+        for call in called:
+            player = self._player(state, call["seat"])
+            true = (abs(act.t - call["t"]) < _SAME_LANDING_S and player in (act.seat, None) for act in fouls)
+            counts["accused"] += not any(true)
         return self.outcome
 
     def _note_whistle(self) -> None:
@@ -132,7 +134,7 @@ class _Hearing:
         if said.sound == "countdown" and state.stopped and (foul := state.laid(state.stopped.move)):
             ours = self._piles(state)
             true = _piles(self.outcome.script, t)
-            tops = all(mine[-1][2] in (real[-1][2], None) for mine, real in zip(ours, true, strict=True))
+            tops = all(_is_same(mine, real) for mine, real in zip(ours, true, strict=True))
             counts["counted in"] += 1
             owing = [owed.seat for owed in state.owed]  # A lost race stops nothing, and these players let it lie.
             counted = [left - owing.count(seat) for seat, left in zip(state.seats, state.left, strict=True)]
@@ -140,38 +142,39 @@ class _Hearing:
             counts["right"] += tops and _shares(ours, 0.0) == _shares(true, 0.0) and left == self._left(true)
             counts["no worse"] += tops and _shares(ours, foul.t - _TIMING_S) == _shares(true, foul.t - _TIMING_S)
 
-    def _left(self, piles: _Piles) -> tuple[int, ...]:
-        laid = Counter(player for pile in piles for _, player, _ in pile)
+    def _left(self, piles: list[_Pile]) -> tuple[int, ...]:
+        laid = Counter(player for pile in piles for _, player in pile)
         return tuple(cards - 1 - laid[player] for player, cards in enumerate(self._deal))
 
-    def _piles(self, state: State) -> _Piles:
+    def _piles(self, state: State) -> list[_Pile]:
         """In the script's order. A tracker numbers the piles as it likes."""
         opening = self.outcome.script.opening
         swapped = state.cards[0].card == opening[1] or state.cards[1].card == opening[0]
         piles = state.piles[:: -1 if swapped else 1]
-        return [[(laid.t, self._player(state, laid.seat), laid.card) for laid in pile] for pile in piles]
+        return [[(laid.t, self._player(state, laid.seat)) for laid in pile] for pile in piles]
 
     def _player(self, state: State, seat: str | None) -> int | None:
         return None if seat is None else seating.nearest(seat, state.seats) ^ self._sides_swapped
 
 
-def _card(fields: dict[str, Any] | None) -> Card | None:
-    return Card(**fields) if fields else None
-
-
-def _piles(script: Script, t: float) -> _Piles:
-    piles: _Piles = [[(0.0, None, card)] for card in script.opening]
+def _piles(script: Script, t: float) -> list[_Pile]:
+    piles: list[_Pile] = [[(0.0, None)] for _ in script.opening]
     for act in sorted((act for act in script.acts if act.t <= t), key=lambda act: act.t):
         if act.kind == "takeback":
             piles[act.pile].pop()
         elif act.kind in ("play", "reset"):
-            piles[act.pile].append((act.t, act.seat, act.card))
+            piles[act.pile].append((act.t, act.seat))
     return piles
 
 
-def _shares(piles: _Piles, from_t: float) -> Counter[tuple[int, int | None]]:
+def _is_same(ours: _Pile, true: _Pile) -> bool:
+    """Whether the same card is on top. It is known by its landing, since a reader may have its own names."""
+    return len(ours) == len(true) == 1 or abs(ours[-1][0] - true[-1][0]) < _SAME_LANDING_S
+
+
+def _shares(piles: list[_Pile], from_t: float) -> Counter[tuple[int, int | None]]:
     """How many cards each player has in each pile, of those that were laid from that time on."""
-    laid = ((pile, t, seat) for pile, cards in enumerate(piles) for t, seat, _ in cards[1:])
+    laid = ((pile, t, seat) for pile, cards in enumerate(piles) for t, seat in cards[1:])
     return Counter((pile, seat) for pile, t, seat in laid if t >= from_t)
 
 
