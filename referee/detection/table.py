@@ -148,7 +148,7 @@ class TableDetector:
             self._appearances[change.old.track] = change.old.appearance
         gone_for_long = turnover.since_t < self.gap_t or turnover.t - turnover.since_t > _DEALING_S
         all_gone = all(other.top_seen_t < change.new.first_t or other.settled_t > turnover.since_t for other in others)
-        if (gone_for_long or change.sudden) and all_gone:
+        if (gone_for_long or change.sudden) and all_gone and not turnover.buried:
             self.dealt_afresh |= self._meter.heap(turnover.old) > _HEAP and self._meter.heap(turnover.new) < _ALONE
         self.changes += 1
         self._measure_layout()

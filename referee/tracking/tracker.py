@@ -236,8 +236,10 @@ def _may_be_two(observed: Observation) -> bool:
 
 def _shows_a_cut(observed: Observation) -> bool:
     """A quick hand can lay one card between two frames. It cannot lay two, or stay out of sight."""
-    change = observed.change
-    unexplained = max(change.alone) < Play.NOT_ALONE or features.landed(observed)[0] > Chance.SURE
-    old, new = change.old.appearance, change.new.appearance
+    change, old, new = observed.change, observed.change.old.appearance, observed.change.new.appearance
+    if observed.wait or not change.sudden or change.new.clarity.free_looks < 2:
+        return False
+    sticks_out = change.buried or change.overlap < Likeness.OVERLAP  # Such a card was there all along.
     relit = old.count == new.count and old.shape_likeness(new) > Likeness.ONE_SHAPE
-    return not observed.wait and change.sudden and change.new.clarity.free_looks > 1 and unexplained and not relit
+    unexplained = max(change.alone) < Play.NOT_ALONE or features.landed(observed)[0] > Chance.SURE
+    return unexplained and not (sticks_out or relit)

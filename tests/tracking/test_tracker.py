@@ -172,6 +172,12 @@ def test_one_landing_that_leaves_more_than_one_card_may_be_two_laid_together(tab
     assert table.play(FOUL, account(direct=0.99), alone=(-5, -5))[0].together == 0
 
 
+def test_a_lower_card_that_is_suddenly_taken_for_the_top_is_no_cut(table):
+    table.play(LEGAL, account(direct=0.999))
+    sudden = {"intact_t": table.t - STEP_S, "since_t": table.t - STEP_S, "alone": (-5, -5)}
+    assert table.play(FIRST, account(uncovered=0.1), buried=1, **sudden) == []
+
+
 def test_one_card_that_lands_between_two_frames_is_no_cut(table):
     (move,) = table.play(FOUL, account(direct=0.99), intact_t=table.t - STEP_S, since_t=table.t - STEP_S)
     assert move.direct == 0.99
