@@ -7,11 +7,14 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-from benchmark.report import rescale
+import cv2
+import numpy as np
+
 from benchmark.speed import replay
 from referee import books
 from referee.cli.commands.demo import DEAL, VIDEO
@@ -21,6 +24,7 @@ from referee.game.moves import Gathering, Opening, Placement, Sighting
 from referee.game.record import Record
 from referee.library import games, shelf
 from referee.review.summary import summaries
+from referee.video.encoding import Mp4Writer
 from referee.video.file import VideoFile
 from referee.vision.deck import built_in_editions
 from referee.web.review.games import page_of_games
@@ -28,6 +32,7 @@ from referee.web.review.reviewing import said_by
 from referee.web.review.state import review_json
 
 CORRECTION_S, LIST_S, TEN_GAMES_TIMES = 0.2, 1.0, 11.0
+_PAUSE_S = 4.0
 _QUAD = ((0.0, 0.0), (60.0, 0.0), (60.0, 90.0), (0.0, 90.0))
 
 
@@ -83,17 +88,30 @@ def listing() -> None:
         print(f"The page of 1,000 past games, {which}: {wall_s:.2f} s (processor {cpu_s:.2f} s; target {LIST_S} s)")
 
 
+def repeated(path: Path, count: int) -> None:
+    """The bundled game over and over, with a pause before each on the table as it is before the flip."""
+    video, start_s = VideoFile(VIDEO), 0.0
+    first = next(iter(VideoFile(VIDEO, 0, 0.1))).bgr
+    with closing(Mp4Writer(path, first.shape[1::-1], video.fps)) as writer:
+        for _ in range(count):
+            for frame in range(round(_PAUSE_S * video.fps)):
+                grain = np.random.default_rng(frame).integers(0, 4, first.shape, np.uint8)  # Or it would be a freeze.
+                writer.write(start_s + frame / video.fps, cv2.subtract(first, grain))
+            for t, bgr in video:
+                writer.write(start_s + _PAUSE_S + t, bgr)
+            start_s += _PAUSE_S + t + 1 / video.fps
+
+
 def ten_games(folder: Path) -> None:
-    """The whole command with its report, on the bundled game played over and over."""
-    length_s, times_s = VideoFile(VIDEO).duration_s or 0.0, []
-    size_px = next(iter(VideoFile(VIDEO, 0, 0.1))).bgr.shape[1::-1]
+    """The whole command, with its report."""
+    costs = []
     for count in (1, 10):
-        rescale(VIDEO, video := folder / f"{count}.mp4", size_px, count * length_s - 0.1)
-        cost = replay(video, "--deal", ",".join(map(str, DEAL)), "--report", page := folder / "report.html")
+        repeated(video := folder / f"{count}.mp4", count)
+        costs.append(replay(video, "--deal", ",".join(map(str, DEAL)), "--report", page := folder / "report.html"))
         found = page.read_text("utf-8").count('<section class="game">')
-        print(f"{count} in a video, {found} found: {cost}", flush=True)
-        times_s.append(cost.wall_s)
-    print(f"Ten games take {times_s[1] / times_s[0]:.1f} times as long as one (target {TEN_GAMES_TIMES:g})")
+        print(f"{count} in a video, {found} found: {costs[-1]}", flush=True)
+    ratio = costs[1].cpu_s / costs[0].cpu_s
+    print(f"Ten games take {ratio:.1f} times the processor time of one (target {TEN_GAMES_TIMES:g})")
 
 
 def main() -> None:

@@ -68,12 +68,11 @@ def _play(state: State, event: CardEvent, photo: Photo, zero_t: float) -> Json:
     }
     if not (laid and laid.beneath):
         card = {"card": event.card and asdict(event.card), "words": words.card_words(event.card)}
-        return {**row, **card, "move": event.move, "pile": event.pile, "photo": None, "grounds": []}
+        return {**row, **card, "move": event.move, "pile": event.pile, "photo": None}
     return {
         **_card(laid, laid.belief, photo),
         **row,
         "on": _card(laid.beneath, laid.on, photo),
-        "grounds": list(words.grounds(laid)),
         "check": bool(laid.play and laid.play.check),
         "doubt": laid.play and laid.play.doubt,
     }
