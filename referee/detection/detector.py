@@ -160,6 +160,7 @@ class Detector:
     def _look_for_missing_piles(self, t: float, bgr: np.ndarray, table: TableDetector) -> list[Evidence]:
         top_seen_t, face_seen_t = [p.top_seen_t for p in table.piles], max(p.card_seen_t for p in table.piles)
         gone_in_a_gap = face_seen_t < table.gap_t and t - max(table.stirred_t) > Time.STIRRED
+        table.bare_t = t if gone_in_a_gap and t - table.gap_t > Time.STIRRED else table.bare_t
         if (gone_in_a_gap or t - max(top_seen_t) > _MISSING_S) and (tops := self._search.for_lost_piles(t, bgr, table)):
             table.relocate(t, bgr, tops)
             self.camera.motion.moved_t = t

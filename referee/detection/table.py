@@ -25,7 +25,7 @@ _TURMOIL_S = 0.09
 _DRIFT_S = 2.0
 """A crop follows its pile this slowly, since a jump would look like a hand's doing."""
 _RECENT_CARDS = 7
-_HEAP, _ALONE, _DEALING_S = 0.2, 0.04, 1.0
+_HEAP, _ALONE, _DEALING_S = 0.12, 0.02, 1.0
 """The `ChangeMeter.heap` of a top card and of a single one, and the least time that it takes to swap them."""
 
 
@@ -42,8 +42,10 @@ class TableDetector:
         """The cards that came last."""
         self._t, self.changes, self.gap_t = t, 0, -np.inf
         self.stirred_t = [-np.inf] * len(tops)
+        self.bare_t = -np.inf
+        """When no pile last showed a face, though nothing moved, straight after a gap."""
         self.dealt_afresh = False
-        """A heap has given way to a single card, so this game is over."""
+        """The piles have given way to single cards, so this game is over."""
         self._read: list[tuple[int, CardReading]] = []
         self._appearances: dict[int, Appearance] = {}
         """By track, from all the time that each card lay in sight."""
@@ -149,7 +151,8 @@ class TableDetector:
         gone_for_long = turnover.since_t < self.gap_t or turnover.t - turnover.since_t > _DEALING_S
         all_gone = all(other.top_seen_t < change.new.first_t or other.settled_t > turnover.since_t for other in others)
         if (gone_for_long or change.sudden) and all_gone and not turnover.buried:
-            self.dealt_afresh |= self._meter.heap(turnover.old) > _HEAP and self._meter.heap(turnover.new) < _ALONE
+            shrunk = self._meter.heap(turnover.old) > _HEAP and self._meter.heap(turnover.new) < _ALONE
+            self.dealt_afresh |= shrunk or self.bare_t > max(turnover.since_t, change.others_seen_t)
         self.changes += 1
         self._measure_layout()
         return change
