@@ -16,6 +16,8 @@ _SURELY_A_CARD = 0.9
 _ASKEW = 0.025
 _BURNT = 0.3
 """The share of clipped paper at which a channel is burnt out."""
+_STROKES_PX = (3.2, 4.0)
+"""The pixels of a stroke thinner than the first are mostly paper, and from the second on they show its ink."""
 _COVERAGE = 0.9
 """How much of its ink's depth the middle of a symbol keeps, once the lens has blurred paper into it."""
 
@@ -56,7 +58,7 @@ class Appearance:
         counts *= every.sum(axis=1).max() / counts.sum()
         is_card = min(1.0, max(look.card.is_card for look in looks) / _SURELY_A_CARD) ** 2
         described, clipped = np.mean([look.ink_bgr for look in looks], axis=0), looks[0].clipped
-        pixels = _ink_in_pixels(looks[0])
+        pixels = described + np.interp(looks[0].stroke_px, _STROKES_PX, (0, 1)) * (_ink_in_pixels(looks[0]) - described)
         # The describer strengthens a faint tint. Burnt-out paper tints gray, which it then takes for brown or yellow.
         ink_bgr = pixels if clipped.max() >= _BURNT else described
         ink_lab, tint_lab = inks.to_lab(np.array([ink_bgr, (ink_bgr + pixels) / 2]))

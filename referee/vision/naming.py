@@ -29,6 +29,8 @@ _MOST_NOVEL = 20.0
 """The best that a card can fit a kind that is still to come, as a likelihood ratio."""
 _MOST_CARDS = 200
 """More would add time and nothing else."""
+_BORNE_OUT = 5
+"""How many cards show that a known edition really has a kind that its deck lacks."""
 _SAME_KIND = 3.0
 """The evidence at which two cards are plainly alike in one feature."""
 
@@ -83,7 +85,7 @@ class Naming:
             if share[FOUNDS] > 0.002:
                 rows = [kinds / (kinds.sum() if not self.cards else 1) for kinds in unseen[feature]]
                 by_name = self._by_name(feature, rows, weights, learnt)
-                for name, chance in self._spread(self._fresh(feature, card, by_name), by_name, alone=True).items():
+                for name, chance in self._spread(self._fresh(feature, card, by_name), by_name, 1).items():
                     chances[name] += share[FOUNDS] * chance
             found.append(chances)
         return belief_of(card, *found)
@@ -209,16 +211,23 @@ class Naming:
             if names[group] == "?":
                 names[group] = self._fresh(feature, self.typical(feature, group)[0], by_name[group])
         self._spreads[feature] = [
-            self._spread(name, chances, members.sum() < 1.5) if self._together else {name: 1.0}
+            self._spread(name, chances, members.sum())
+            if self._together or self._is_a_misfit(name, chances, members.sum())
+            else {name: 1.0}
             for name, chances, members in zip(names, by_name, groups, strict=True)
         ]
 
-    def _spread(self, name: str, by_name: tuple[Chances, Chances], alone: bool) -> Chances:
+    def _is_a_misfit(self, name: str, by_name: tuple[Chances, Chances], cards: float) -> bool:
+        """A few cards that are like nothing with a name, in what is surely a known edition, are mostly misread."""
+        return cards < _BORNE_OUT and self.weights[0] < 1 - _OVERRULES and all(name not in some for some in by_name)
+
+    def _spread(self, name: str, by_name: tuple[Chances, Chances], cards: float) -> Chances:
         """Any word would do for a new kind, so only a known edition's names are rivals to the one chosen."""
         known, common = by_name
         new = 1 - sum(known.values())
-        # In a photograph, one card that is like nothing with a name is more often misread than of a new edition.
-        nameless = self._together and alone and common.get(name, 0) < new / 2
+        # In a photograph, a lone card that is like nothing with a name is mostly misread, whatever the edition.
+        alone = self._together and cards < 1.5 and common.get(name, 0) < new / 2
+        nameless = alone or self._is_a_misfit(name, by_name, cards)
         return known | {name: known.get(name, 0) + new * (0.3 if nameless else 1)}
 
 
