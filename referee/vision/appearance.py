@@ -16,7 +16,7 @@ _SURELY_A_CARD = 0.9
 _ASKEW = 0.025
 _BURNT = 0.3
 """The share of clipped paper at which a channel is burnt out."""
-_STROKES_PX = (3.2, 4.0)
+_STROKES_PX = (3.5, 5.0)
 """The pixels of a stroke thinner than the first are mostly paper, and from the second on they show its ink."""
 _COVERAGE = 0.9
 """How much of its ink's depth the middle of a symbol keeps, once the lens has blurred paper into it."""
