@@ -94,7 +94,7 @@ class ChangeMeter:
         found = (
             self._cards.describe(bgr, inspect(bgr, guess.quad, 2, pile.foreshortening))
             for guess in finder.around(finder.Neighbourhood.cut(bgr, centre_px, pile.card_px, ReferenceFrame(bgr)))
-            if pose.cards_apart(crops.centre_of(guess.quad), centre_px, pile.foreshortening) < Distance.ON_PILE
+            if pose.cards_apart(crops.centre_of(guess.quad), centre_px, pile.foreshortening) < Distance.OVER_PILE
         )
         return [seen for seen in found if seen]
 

@@ -57,7 +57,7 @@ class PileDetector:
         change = self._template.change(bgr, pile.noise)
         if pile.is_intact(change):
             # A card can land beside the top and hide none of its symbols, so each hand that leaves is worth a search.
-            if not pile.searched_t < stirred_t + Time.BLINK <= t:
+            if not pile.searched_t < stirred_t + Time.LEAVING <= t:
                 return PileDetection(t, stirred_t, change, top=self._reread(t, bgr))
         elif since_s < max(rest_s, _COVERED_EVERY_S * self._covered):
             return PileDetection(t, stirred_t, change)

@@ -9,7 +9,9 @@ from referee.vision.appearance import MOST_HIDDEN
 class Chance:
     """The levels at which a network's or the reader's probability is taken as an answer."""
 
-    LOW, EVEN, LIKELY, SURE, VERY_SURE, CERTAIN = 0.35, 0.5, 0.8, 0.9, 0.95, 0.99
+    LOW, EVEN, PROBABLE, LIKELY, SURE, VERY_SURE, NEAR_CERTAIN, CERTAIN = 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99
+    TOUCHED = 0.35
+    """Below this, no finger is on a card."""
 
 
 class Hidden:
@@ -22,8 +24,9 @@ class Hidden:
     PART = 0.15
     """The outline can still be trusted."""
     UNREADABLE = MOST_HIDDEN
-    MUCH = 0.3
+    SHAPELESS = 0.25
     """Only the ink can be told."""
+    MUCH = 0.3
 
 
 class Distance:
@@ -33,6 +36,8 @@ class Distance:
     """The most that a card at rest seems to move between two frames."""
     SAME_PLACE = 0.12
     ON_PILE = 0.8
+    OVER_PILE = 0.9
+    """A top that has slid is looked for again this far out."""
     NEAR_PILE = 1.1
     REACH = 1.45
     """An arm within this keeps a pile watched at the full frame rate."""
@@ -41,7 +46,7 @@ class Distance:
 class Likeness:
     """Gaps between inks are those of `referee.vision.inks.distance`. Shapes are alike by a dot product."""
 
-    SAME_INK, ONE_INK, ANOTHER_INK = 1.2, 2.2, 3.2
+    SAME_INK, ONE_INK, BLURRED_INK, ANOTHER_INK = 1.2, 2.2, 2.5, 3.2
     SAME_SHAPE, ONE_SHAPE, ANOTHER_SHAPE = 0.8, 0.6, 0.3
     MOST_SYMBOLS = 0.85
     """The share of its symbols that must lie in place for a card not to have moved."""
@@ -50,10 +55,10 @@ class Likeness:
 
 
 class Template:
-    """How far the top's place differs from its template. The three levels are multiples of the pile's noise."""
+    """How far the top's place differs from its template. The levels are multiples of the pile's noise."""
 
     LEAST_NOISE, MOST_NOISE = 0.09, 0.15
-    SLIGHT, MODEST, PLAIN = 1.2, 1.5, 2.0
+    FAINT, SLIGHT, MODEST, PLAIN, GREAT = 1.1, 1.2, 1.5, 2.0, 2.5
 
 
 class Time:
@@ -62,7 +67,9 @@ class Time:
     FRAME = 0.075
     """From one frame to the next, at 15 a second or more."""
     BLINK = 0.15
-    """A track that is not seen for this long beside the top is dropped, and a hand clears a pile in as long."""
+    """A track that is not seen for this long beside the top is dropped."""
+    ARRIVING, LEAVING = 0.1, 0.17
+    """A hand stirs at a pile this long before it touches the top, and is clear of it this long after it last did."""
     FLIGHT = 0.25
     """In this time a card comes in from beside the pile, so another may lie where the last one did."""
     STIRRED = 0.4

@@ -16,6 +16,7 @@ from referee.vision.search import overlap
 
 Naming = Callable[[Sequence[Detection]], Belief]
 """What one card is, from its detections."""
+_NAMED_AT_ALL = 0.4
 _CARDNESS_WORTH = 0.2
 """In choosing among glimpses, against their occlusion."""
 
@@ -40,7 +41,7 @@ class Turnover:
             track
             for track in self.between
             if track.times[-1] >= self.intact_t
-            and track.best[0].is_card > Chance.LIKELY
+            and track.best[0].is_card > Chance.PROBABLE
             and not any(may_be(track.best[0], top.best) for top in (self.old, self.new))
         ]
         if not thirds:
@@ -164,16 +165,16 @@ class PileTracker:
 
         A card that lands squarely on a similar one changes few pixels, so less is asked once a hand has been there.
         """
-        known, visited = self.top.best, seen.stirred_t > self.intact_t - Time.BLINK
+        known, visited = self.top.best, seen.stirred_t > self.intact_t - Time.ARRIVING
         changed = seen.top_change > (Template.SLIGHT if visited else Template.PLAIN) * self.noise
         if card.free and changed and self._is_plainly_another(card, visited and card.is_card > Chance.CERTAIN):
             return False
         if self.top.coincides(card) and same_symbols([card], known):
             hindered = card.hidden > Hidden.UNREADABLE or card.touched > Chance.EVEN
             # A shadow, or a card held over it, hides symbols unnoticed.
-            hindered |= card.count < known[0].count and (stirred or card.is_card < Chance.CERTAIN)
+            hindered |= card.count < known[0].count and (stirred or card.is_card < Chance.NEAR_CERTAIN)
             in_place = card.count == known[0].count and self.top.coincides(card, Likeness.MOST_SYMBOLS)
-            if hindered or in_place or seen.top_change < Template.PLAIN * self.noise:
+            if hindered or in_place or seen.top_change < Template.GREAT * self.noise:
                 return True
         if card.handled:
             return False
@@ -185,7 +186,7 @@ class PileTracker:
     def _is_plainly_another(self, card: Detection, by_count: bool) -> bool:
         """In colour or shape, and in count only if asked: that is easily spoilt by what lies over or under a card."""
         new, top = self._name([card]), self.belief
-        top_named = top.confidence > (Chance.LOW if by_count else Chance.LIKELY)
+        top_named = top.confidence > (_NAMED_AT_ALL if by_count else Chance.LIKELY)
         if not (new.card and new.confidence > Chance.LIKELY and top_named):
             return False
         needed = {"color", "shape", "count"} if by_count else {"color", "shape"}
@@ -196,7 +197,7 @@ class PileTracker:
         """A card there would have changed the top's pixels, if only a little."""
         if top_change >= Template.MODEST * self.noise or overlap(card.quad, self.top.quad) <= Likeness.OVERLAP:
             return False
-        return top_change < Template.SLIGHT * self.noise or not (stirred and card.free and self._is_novel([card]))
+        return top_change < Template.FAINT * self.noise or not (stirred and card.free and self._is_novel([card]))
 
     def _is_novel(self, card: list[Detection]) -> bool:
         """Plainly a card that the pile does not hold."""
@@ -246,7 +247,7 @@ class PileTracker:
         if self.top_seen_t == track.times[-1] and not (stirred and belief.confidence > Chance.VERY_SURE):
             return False  # The top has not changed, so this is more likely a lower card that sticks far out.
         legal = belief.confidence > Chance.SURE and belief.chances(self.belief)[0] > Chance.SURE
-        return legal or track.free(2 if belief.confidence > Chance.CERTAIN else Pile.FRAMES)
+        return legal or track.free(2 if belief.confidence > Chance.NEAR_CERTAIN else Pile.FRAMES)
 
     def depth_of(self, card: list[Detection], last: Detection) -> int:
         """How deep in the pile a card was buried, or 0. It lies where it lay, unless the pile was disturbed."""

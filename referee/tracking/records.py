@@ -45,7 +45,7 @@ class Detection:
     @property
     def free(self) -> bool:
         """It shows a card whole, with no finger on it."""
-        return self.touched < Chance.LOW and self.hidden < Hidden.UNREADABLE and self.is_card > Chance.LIKELY
+        return self.touched < Chance.TOUCHED and self.hidden < Hidden.UNREADABLE and self.is_card > Chance.LIKELY
 
     @property
     def lying(self) -> bool:

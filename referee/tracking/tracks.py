@@ -54,8 +54,8 @@ def may_be(seen: Detection, card: Sequence[Detection]) -> bool:
         return False
     reshaped = seen.moving < Chance.LOW and shape_likeness([seen], card) < Likeness.ANOTHER_SHAPE
     fewer = seen.count < card[0].count and seen.hidden > Hidden.SYMBOL
-    recounted = seen.moving < Chance.EVEN and seen.counts[card[0].count - 1] < 1 - Chance.CERTAIN and not fewer
-    return seen.hidden > Hidden.MUCH or not (reshaped or recounted)
+    recounted = seen.moving < Chance.EVEN and seen.counts[card[0].count - 1] < 1 - Chance.NEAR_CERTAIN and not fewer
+    return seen.hidden > Hidden.SHAPELESS or not (reshaped or recounted)
 
 
 @dataclass(eq=False)
@@ -103,7 +103,7 @@ class Track:
     def being_let_go(self) -> bool:
         """Whether a finger has all but slid off while the card stayed put, as a held card would not."""
         last, before = self.last, self.detections[-Pile.LOOKS : -1]
-        if len(before) < 2 or last.hidden > Hidden.TRACE or last.is_card < Chance.CERTAIN:
+        if len(before) < 2 or last.hidden > Hidden.TRACE or last.is_card < Chance.NEAR_CERTAIN:
             return False
         pressed = max(before, key=lambda seen: seen.hidden)
         return pressed.hidden > Hidden.FINGERTIP and apart(pressed.quad, last.quad) < Distance.STILL
@@ -130,7 +130,7 @@ class Track:
             and other.best[0].is_card > Chance.LIKELY
             and other.best[0].hidden < Hidden.MUCH
             and other.best[0].count == self.best[0].count
-            and ink_gap(other.best, self.best) < Likeness.ONE_INK
+            and ink_gap(other.best, self.best) < Likeness.BLURRED_INK
         ]
         sharp = (other.best for other in alike if other.best[0].moving < 1 - Chance.SURE)
         if any(shape_likeness(seen, self.best) < Likeness.ANOTHER_SHAPE for seen in sharp):
