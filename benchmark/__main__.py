@@ -7,11 +7,11 @@ import sys
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmark import camerawork, games, limits, mishaps, piles, speed, stages, whole_games  # noqa: E402
+from benchmark import camerawork, confidence, games, limits, mishaps, piles, speed, stages, whole_games  # noqa: E402
 from benchmark.scoring import Score  # noqa: E402
 
 _OWN_COMMAND_LINE = ("live", "report", "profiles", "balance", "editions", "checked", "reviewing", "hearing")
-_PARTS = ("stages", "games", "limits", "mishaps", "camerawork", "piles", "speed", *_OWN_COMMAND_LINE)
+_PARTS = ("stages", "confidence", "games", "limits", "mishaps", "camerawork", "piles", "speed", *_OWN_COMMAND_LINE)
 
 
 def _stages() -> None:
@@ -44,6 +44,7 @@ def main() -> None:
         "stages": _stages,
         "games": lambda: whole_games.main(seeds[: options.games], options.jobs, options.verbose),
         "limits": lambda: limits.main(2, options.jobs),
+        "confidence": lambda: confidence.main(seeds[: options.games]),
         "mishaps": lambda: mishaps.main(seeds[:4], options.jobs),
         "camerawork": lambda: camerawork.main(seeds[:4], options.jobs),
         "piles": lambda: piles.main(seeds[: options.games // 2], options.jobs, options.verbose),

@@ -22,12 +22,11 @@ SMALL_CARD_PX = 70
 FLICKER = 0.04
 BLURRED_MM, BLURRED_PX = 1.15, 1.5
 VEILED, VEILED_WHERE_BRIGHT = 0.35, 0.17
-EVEN = 0.62
+EVEN, CROSSED = 0.62, 0.7
 _MIXED_TINT = 0.3
 _PALE_DEPTH = 0.35
 _MIXED_CARDS = 4
 """Fewer cards than this may all be gray."""
-UNFAMILIAR = "unfamiliar-deck"
 
 _EXPLAINS = {
     "dark": ("blurred", "glare", "uneven", "slow"),
@@ -50,7 +49,6 @@ _TITLES = {
     "uneven": _("Uneven light"),
     "steep": _("Camera too low"),
     "slow": _("Too few pictures"),
-    UNFAMILIAR: _("Unfamiliar cards"),
 }
 _DARK = _("The table is too dark. Switch on another lamp, or bring one closer.")
 _GRAINY = _("The picture is grainy, because the camera is short of light. Switch on another lamp.")
@@ -104,12 +102,6 @@ def diagnose(room: Room) -> list[Problem]:
         if not any(problem.code in _EXPLAINS.get(cause.code, ()) for cause in problems):
             problems.append(problem)
     return problems
-
-
-def unfamiliar(unread: Sequence[Gauge], room: Room) -> Problem:
-    count = _("Cards that cannot be read: {n} of {all}.", n=len(unread), all=len(room.cards))
-    advice = _("This edition seems new to the referee. Teach it your deck.")
-    return Problem(UNFAMILIAR, joined([count, advice]), unread)
 
 
 def _without_cards(bgr: np.ndarray) -> Iterator[Problem]:
@@ -190,6 +182,10 @@ def _unevenness(room: Room) -> Iterator[Problem]:
         shaded = [card for card in room.cards if card.dimmest < EVEN * room.brightest]
         fault, cure = _("Some cards lie in shade."), _("Move what shades that side, or add a lamp there.")
         yield Problem("uneven", joined([fault, _place(shaded, room), cure]), shaded)
+    elif crossed := [card for card in room.cards if card.look and card.look.shade < CROSSED]:
+        fault = _("A shadow falls across some cards.")
+        cure = _("Move what casts it, such as the camera's stand, or draw the curtain.")
+        yield Problem("uneven", joined([fault, _place(crossed, room), cure]), crossed)
     elif np.ptp(warmth) > _MIXED_TINT:
         cold = [card for card, its in zip(room.cards, warmth, strict=True) if its < warmth.max() - _MIXED_TINT]
         fault, cure = _("A bluer light falls on some cards."), _("Draw the curtain, or use one kind of lamp.")

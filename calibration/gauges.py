@@ -6,15 +6,12 @@ import cv2
 import numpy as np
 
 from referee.vision import crops
+from referee.vision.quality import CLIPPED_LEVEL, FACE
 from referee.vision.symbols import Look
 
 CARD_MM = 89
 LUMA = np.array([0.114, 0.587, 0.299])
-CLIPPED_LEVEL = 248
-"""Pure white comes back from a video decoder as about 251."""
 _FINEST_CARD_PX = 220
-_FACE = (slice(17, 87), slice(15, 57))
-"""The part of a card's window that is clear of its edge."""
 
 
 @dataclass(frozen=True)
@@ -64,14 +61,14 @@ def gauge(bgr: np.ndarray, quad: np.ndarray, look: Look | None = None) -> Gauge:
     window = look.card.window if look else crops.card_window(bgr, quad)
     paper_bgr, levels = crops.paper_of(window), window @ LUMA
     bare = np.zeros(levels.shape, bool)
-    bare[_FACE] = True
+    bare[FACE] = True
     if look:
         bare &= cv2.dilate((look.card.ink > 0.3).astype(np.uint8), np.ones((5, 5), np.uint8)) == 0
     if not look or bare.sum() < 100:
-        bare[_FACE] = levels[_FACE] >= np.median(levels[_FACE])
+        bare[FACE] = levels[FACE] >= np.median(levels[FACE])
     parts = [
         np.percentile(part[mask], 75)
-        for rows, masks in zip(np.array_split(levels[_FACE], 3), np.array_split(bare[_FACE], 3), strict=True)
+        for rows, masks in zip(np.array_split(levels[FACE], 3), np.array_split(bare[FACE], 3), strict=True)
         for part, mask in zip(np.hsplit(rows, 2), np.hsplit(masks, 2), strict=True)
         if mask.sum() > 15
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from calibration.burst import LENGTH_S, Burst, bursts
-from calibration.diagnosis import Problem, diagnose, unfamiliar
+from calibration.diagnosis import Problem, diagnose
 from calibration.gauges import Gauge
 from calibration.grouping import CLOSE
 from calibration.palette import Ink, closest_pair, make_profile, palette
@@ -29,7 +29,7 @@ SPOILS_READING = _SPOILS_INKS | {"dark", "glare", "steep"}
 
 @dataclass(frozen=True)
 class Survey:
-    """`deck` is the one that fits the cards best, and `unread` are those that it cannot name."""
+    """`deck` is the one that fits the cards best, and `unread` are those whose symbols cannot be made out."""
 
     room: Room
     problems: list[Problem]
@@ -42,16 +42,10 @@ class Survey:
         return cls.of_room(measure(burst), reader)
 
     @classmethod
-    def of_room(cls, room: Room, reader: Reader, read_above: float = Belief.NAMED_ABOVE) -> "Survey":
-        looks = [card.look for card in room.cards if card.look]
-        deck, beliefs = reader.name_together(looks)
-        named = {look for look, belief in zip(looks, beliefs, strict=True) if belief.confidence > read_above}
-        unread = [card for card in room.cards if card.look not in named]
-        problems = diagnose(room)
-        # Bad light makes cards unreadable too, and must be mended before a deck is learnt in it.
-        if len(unread) > len(named) and not any(problem.code in SPOILS_READING for problem in problems):
-            problems.append(unfamiliar(unread, room))
-        return cls(room, problems, palette(room, deck), deck, unread)
+    def of_room(cls, room: Room, reader: Reader) -> "Survey":
+        deck = reader.name_together([card.look for card in room.cards if card.look])[0]
+        unread = [card for card in room.cards if not card.look or card.look.counts.max() <= Belief.NAMED_ABOVE]
+        return cls(room, diagnose(room), palette(room, deck), deck, unread)
 
     @property
     def all_clear(self) -> str:
@@ -60,7 +54,7 @@ class Survey:
             return _("The light is good.")
         return ngettext(
             "The light has no fault, but {n} card cannot be read. Check that it lies flat and uncovered.",
-            "The light has no fault, but {n} cards cannot be read. If they lie flat and uncovered, learn this deck.",
+            "The light has no fault, but {n} cards cannot be read. Check that they lie flat and uncovered.",
             len(self.unread),
         )
 

@@ -1,6 +1,8 @@
 """Rebuilds the networks from nothing, in a folder of their own. Run it again to go on after an interruption."""
 
 import argparse
+import filecmp
+import hashlib
 import json
 import os
 import shutil
@@ -29,16 +31,17 @@ def _workers() -> Executor:
     return ProcessPoolExecutor(2, get_context("spawn"))
 
 
-def _render(names: list[str], folder: Path) -> None:
+def _render(names: list[str], folder: Path, refining: bool) -> None:
+    flat, deep = jobs.REFINING_SHARDS if refining else (len(pool.SCENES), with_depth.SHARDS)
     with _workers() as workers:
         if {"finder", "describer", "inspector"} & set(names):
-            list(workers.map(pool.render_shard, repeat(folder), range(len(pool.SCENES))))
+            list(workers.map(pool.render_shard, repeat(folder), range(flat)))
         if "comparer" in names:
-            list(workers.map(comparer.render_shard, repeat(folder), range(comparer.SHARDS)))
-        if set(jobs.REFINABLE) & set(names):
-            list(workers.map(with_depth.render_shard, repeat(folder), range(with_depth.SHARDS)))
-        for flat, count in _CLIP_GAMES.items() if "motion" in names else ():
-            list(workers.map(clips.film_clips, repeat(folder), range(count), repeat(flat)))
+            list(workers.map(comparer.render_shard, repeat(folder), range(flat if refining else comparer.SHARDS)))
+        if set(jobs.REFINING_STEPS) & set(names):
+            list(workers.map(with_depth.render_shard, repeat(folder), range(deep)))
+        for is_flat, count in _CLIP_GAMES.items() if "motion" in names else ():
+            list(workers.map(clips.film_clips, repeat(folder), range(count), repeat(is_flat)))
 
 
 def _rows(game: games.Game) -> tuple[deciding.Rows, deciding.Rows]:
@@ -49,48 +52,73 @@ def _trap_rows(trap: tuple[games.Game, float]) -> tuple[deciding.Rows, deciding.
     return deciding.rows_of(saved(trap[0], until_s=trap[1]), _TRAP_WEIGHT)
 
 
-def _ship(out: Path, names: list[str]) -> None:
-    record = json.loads((DATA / RECORD).read_text())
-    for name in names:
-        shutil.copy(out / f"{name}.onnx", DATA)
-        record[name] = json.loads((out / f"{name}.json").read_text())
-    (DATA / RECORD).write_text(json.dumps(record, indent=2) + "\n")
-    editions.write()
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=[*jobs.STEPS, *_DECIDING], help="take the rest as shipped")
-    parser.add_argument("--refine", action="store_true", help=f"go on from the shipped {', '.join(jobs.REFINABLE)}")
-    parser.add_argument("--pool", type=Path, default=Path("build/pool"), help="keeps 35 GB of pictures")
-    parser.add_argument("--out", type=Path, default=Path("build/networks"), help="gets networks and checkpoints")
-    parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")
-    parser.add_argument("--ship", action="store_true", help="then copy them into referee/data, with the decks")
-    options = parser.parse_args()
-    names = [name for name in jobs.STEPS if name in (options.only or jobs.STEPS)]
-    if options.refine and set(options.only or ()) - {*jobs.REFINABLE, *_DECIDING}:
-        parser.error(f"--refine works for {', '.join(jobs.REFINABLE)}")
-    names = [name for name in names if name in jobs.REFINABLE or not options.refine]
-    start = DATA if options.refine else None
-    for folder in (options.pool, options.out):
-        folder.mkdir(parents=True, exist_ok=True)
-    for name in set(jobs.STEPS) - set(names):
-        shutil.copy(DATA / f"{name}.onnx", options.out)
-    os.environ[networks.FOLDER_VARIABLE] = str(options.out)
-    _render(names, options.pool)
-    for stage in (("finder", "describer"), ("inspector", "motion"), ("comparer",)):
-        todo = [name for name in stage if name in names]
-        steps = [max(1, round(jobs.STEPS[name] * options.effort)) for name in todo]
-        with _workers() as workers:
-            list(workers.map(jobs.train, todo, repeat(options.pool), steps, repeat(options.out), repeat(start)))
-    # These two weigh what the others say, so they hold only for the networks that they were fitted with.
+def _fit_deciding(out: Path) -> None:
     with _workers() as workers:
         rows = list(workers.map(_rows, map(games.standard, games.SEEDS["fit"][:_FIT_GAMES])))
         rows += workers.map(_rows, map(games.given_up, games.SEEDS["fit"][-_GIVEN_UP_GAMES:]))
         rows += workers.map(_trap_rows, TRAPS.values())
-    deciding.fit(rows, _DECIDING_STEPS, options.out)
+    deciding.fit(rows, _DECIDING_STEPS, out)
+
+
+def _ship(out: Path, names: list[str], command: str) -> None:
+    """A refined network's record holds that of the one which it started from."""
+    record = json.loads((DATA / RECORD).read_text())
+    for name in names:
+        if filecmp.cmp(out / f"{name}.onnx", DATA / f"{name}.onnx", shallow=False):
+            continue
+        run = {"command": command, **json.loads((out / f"{name}.json").read_text())}
+        if run.get("refined"):
+            started_as = hashlib.sha256((DATA / f"{name}.onnx").read_bytes()).hexdigest()
+            run["from"] = {"sha256": started_as, **record[name]}
+        shutil.copy(out / f"{name}.onnx", DATA)
+        record[name] = run
+    (DATA / RECORD).write_text(json.dumps(record, indent=2) + "\n")
+    editions.write()
+
+
+def _command(options: argparse.Namespace) -> str:
+    """Without the folders, which change nothing in the networks."""
+    words = [
+        "python run.py train",
+        *["--refine"] * options.refine,
+        *(["--only", *options.only] if options.only else []),
+    ]
+    return " ".join(words + [f"--effort {options.effort:g}"] * (options.effort != 1))
+
+
+def main() -> None:
+    refinable = ", ".join(jobs.REFINING_STEPS)
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=[*jobs.STEPS, *_DECIDING], help="take the rest as shipped")
+    parser.add_argument("--refine", action="store_true", help=f"go on from the shipped {refinable}, and keep near them")
+    parser.add_argument("--pool", type=Path, default=Path("build/pool"), help="keeps 35 GB of pictures, or 8 to refine")
+    parser.add_argument("--out", type=Path, default=Path("build/networks"), help="gets networks and checkpoints")
+    parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")
+    parser.add_argument("--ship", action="store_true", help="then copy them into referee/data, with the decks")
+    options = parser.parse_args()
+    usual_steps, asked = jobs.REFINING_STEPS if options.refine else jobs.STEPS, set(options.only or ())
+    if asked - {*usual_steps, *_DECIDING}:
+        parser.error(f"--refine works for {refinable}")
+    names = [name for name in usual_steps if name in (asked or usual_steps)]
+    for folder in (options.pool, options.out):
+        folder.mkdir(parents=True, exist_ok=True)
+    for name in {*jobs.STEPS, *_DECIDING} - set(names):
+        shutil.copy(DATA / f"{name}.onnx", options.out)
+    start = DATA if options.refine else None
+    os.environ[networks.FOLDER_VARIABLE] = str(start or options.out)
+    _render(names, options.pool, options.refine)
+    for stage in (("finder", "describer"), ("inspector", "motion"), ("comparer",)):
+        todo = [name for name in stage if name in names]
+        steps = [max(1, round(usual_steps[name] * options.effort)) for name in todo]
+        with _workers() as workers:
+            list(workers.map(jobs.train, todo, repeat(options.pool), steps, repeat(options.out), repeat(start)))
+    os.environ[networks.FOLDER_VARIABLE] = str(options.out)
+    # These two weigh what the others say, so they hold only for the networks they were fitted with, or ones kept near.
+    if not options.refine or asked & set(_DECIDING):
+        _fit_deciding(options.out)
+        names += _DECIDING
     if options.ship:
-        _ship(options.out, [*names, *_DECIDING])
+        _ship(options.out, names, _command(options))
     else:
         print(f"To measure them, set {networks.FOLDER_VARIABLE}={options.out} and run the benchmark.")
 

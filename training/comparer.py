@@ -15,6 +15,7 @@ from fixtures.canvas import pose
 from fixtures.heaps import MOMENTS, Moment, pile_story
 from fixtures.stills import HAND
 from referee.vision import comparer, crops
+from training.hard_light import any_light, lit
 from training.inspector import jostle
 from training.lesson import Lesson
 from training.networks import Comparer
@@ -67,13 +68,13 @@ def load(folder: Path) -> list[Story]:
 
 class ComparerLesson(Lesson):
     inputs = {"x": (10, 120, 88)}
-    batch = 32
+    batch, plain = 32, 14
 
     def __init__(self) -> None:
         super().__init__()
         self.network = Comparer()
 
-    def sample(self, story: Story, rng: Generator) -> tuple[np.ndarray, ...] | None:
+    def sample(self, story: Story, rng: Generator, hard: bool) -> tuple[np.ndarray, ...] | None:
         last = int(rng.integers(MOMENTS))
         first = last - int(rng.choice(_STEPS_BACK, p=_ODDS))
         if not 0 <= first < MOMENTS:
@@ -87,6 +88,9 @@ class ComparerLesson(Lesson):
         slipped = to_image @ pose(middle + rng.normal(0, slip_px, 2), rng.normal(0, slip_px / 80)) @ pose(-middle)
         now = crops.sample(story.pictures[last], to_image, comparer.WINDOW, shrink)
         before = crops.sample(story.pictures[first], slipped, comparer.WINDOW, shrink)
+        if hard:
+            light = any_light(now, rng, 77, crops.paper_among(now[::4, ::4]))
+            now, before = lit(now, light, rng), lit(before, light, rng, rng.random())
         image = comparer.planes(now, before)
         if rng.random() < 0.25:  # Flicker, or a lamp on one side.
             across = np.add.outer(*(np.arange(side) * rng.normal(0, 0.04) for side in comparer.WINDOW[::-1]))
@@ -107,4 +111,5 @@ class ComparerLesson(Lesson):
         return {
             "alone": F.binary_cross_entropy_with_logits(verdict, alone),
             "strays": 10 * F.binary_cross_entropy_with_logits(seen, strays),
+            **self.kept(image, [verdict], [0.3]),
         }

@@ -10,6 +10,7 @@ from torch.nn import functional as F
 from fixtures.canvas import pose as placed
 from fixtures.stills import HAND, Still
 from referee.vision import crops, pose
+from training.hard_light import any_light, both_lit
 from training.lesson import Lesson
 from training.networks import Finder
 from training.reference_frames import earlier
@@ -22,13 +23,13 @@ _GRID = np.stack(np.meshgrid(np.arange(_CELLS), np.arange(_CELLS)), axis=2) * cr
 class FinderLesson(Lesson):
     inputs = {"x": (6, 96, 96)}
     free_axes = {0: "batch", 2: "height", 3: "width"}
-    batch = 32
+    batch, plain = 32, 12
 
     def __init__(self) -> None:
         super().__init__()
         self.network = Finder()
 
-    def sample(self, still: Still, rng: Generator) -> tuple[np.ndarray, ...]:
+    def sample(self, still: Still, rng: Generator, hard: bool) -> tuple[np.ndarray, ...]:
         too_near = rng.random() < 0.13  # A search tries every scale, and must find nothing in a part of a card.
         zoom = rng.uniform(0.75, 1.4) if too_near else rng.uniform(-0.36, 0.4)
         shrink = still.card_px / (crops.FINDER_CARD_PX * np.exp(zoom))
@@ -55,8 +56,11 @@ class FinderLesson(Lesson):
             near = bump > np.maximum(posed, 0.15)
             heat = np.maximum(heat, bump / bump.max())
             posed[near], target[near, :2], target[near, 2:] = bump[near], offset[near], pose.encode(quad)
-        white = crops.brightest(image) * np.exp(rng.normal(0, 0.13) + rng.normal(0, 0.03, 3))
         before = earlier(still, to_image, (_SIDE, _SIDE), shrink, rng)
+        if hard:
+            light = any_light(image, rng, still.card_px / shrink, np.full(3, crops.brightest(image)), 0.5)
+            image, before = both_lit(image, before, light, rng)
+        white = crops.brightest(image) * np.exp(rng.normal(0, 0.13) + rng.normal(0, 0.03, 3))
         return crops.with_past(image, before, white), heat, counts, hands, posed, target.transpose(2, 0, 1)
 
     def forward(
@@ -73,4 +77,5 @@ class FinderLesson(Lesson):
             "offset": torch.sum(error[:, :2] * weight),
             "stretch": 0.7 * torch.sum(error[:, 2:5] * weight),
             "turn": 0.7 * torch.sum(error[:, 5:] * weight),
+            **self.kept(image, [out], [1.5]),
         }

@@ -14,7 +14,7 @@ import torch
 from training.lesson import Lesson
 from training.streamline import streamline
 
-_REPORT_STEPS, _VALIDATION_BATCHES = 500, 40
+_REPORT_STEPS, _VALIDATION_BATCHES = 500, 20
 _REFINING_PACE = 0.3
 _FAST_HALVES = torch.cpu._is_avx512_bf16_supported()
 
@@ -61,13 +61,10 @@ def _validate(lesson: Lesson, scenes: Sequence[Any], batches: int) -> dict[str, 
     lesson.eval()
     for _ in range(batches):
         totals.update({key: loss.item() / batches for key, loss in _losses(lesson, scenes, rng).items()})
-    lesson.train()
     return {key: round(loss, 4) for key, loss in totals.items()}
 
 
-def fit(
-    lesson: Lesson, scenes: Sequence[Any], held_out: Sequence[Any], steps: int, out: Path, refining: bool = False
-) -> None:
+def fit(lesson: Lesson, scenes: Sequence[Any], held_out: Sequence[Any], steps: int, out: Path) -> None:
     """Trains one network, going on from the checkpoint beside `out` if there is one.
 
     `out` gets the network that did best on `held_out`, and a JSON file beside it the record of that.
@@ -84,8 +81,9 @@ def fit(
         optimiser.adam.load_state_dict(saved["adam"])
         optimiser.momenta, done = saved["momenta"], saved["step"]
         best = saved["best"] if saved["held_out"] == len(held_out) else np.inf
-    totals, began = Counter[str](), time.process_time()
+    totals, began, refining = Counter[str](), time.process_time(), bool(lesson.teacher)
     for step in range(done + 1, steps + 1):
+        lesson.train(not refining)  # A small batch's own statistics would shake the network away from its teacher.
         losses = _losses(lesson, scenes, np.random.default_rng([1, step]))
         lesson.zero_grad()
         torch.stack([loss.float() for loss in losses.values()]).sum().backward()

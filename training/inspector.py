@@ -7,8 +7,10 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from fixtures.canvas import fill, rotation
-from fixtures.stills import HAND, Still
+from fixtures.lighting import shadow
+from fixtures.stills import HAND, Lying, Still
 from referee.vision import crops
+from training.hard_light import any_light, both_lit
 from training.lesson import Lesson
 from training.networks import Inspector
 from training.reference_frames import earlier
@@ -26,9 +28,24 @@ def jostle(quad: np.ndarray, rng: Generator, amount: float) -> np.ndarray:
     return (moved + rng.normal(0, 0.12 * min(amount, 0.08) * length, (4, 2)))[_ORDERS[2 * rng.integers(4)]]
 
 
+def _end(card: Lying, rng: Generator) -> np.ndarray:
+    """One end of a card, as a small card that lies across it. Its second and third corners are where it was cut."""
+    a, b, c, d = card.quad_px[_ORDERS[2 * rng.integers(4)]]
+    share = rng.uniform(0.33, 0.55)
+    return np.array([a, a + share * (d - a), b + share * (c - b), b])
+
+
+def _beyond(cut_px: np.ndarray) -> np.ndarray:
+    """How far past the line through two points each pixel of the window lies, away from its middle, in card lengths."""
+    normal = (cut_px[1] - cut_px[0]) @ rotation(np.pi / 2)
+    normal *= np.sign((cut_px[0] - _MIDDLE) @ normal) / np.linalg.norm(normal) / 77
+    pixels = np.dstack(np.meshgrid(*map(np.arange, crops.CARD_WINDOW)))
+    return np.asarray((pixels - cut_px[0]) @ normal, np.float32)
+
+
 class InspectorLesson(Lesson):
     inputs = {"x": (6, 104, 72)}
-    batch = 32
+    batch, plain = 32, 12
 
     def __init__(self, false_guesses: list[tuple[Still, list[np.ndarray]]]) -> None:
         super().__init__()
@@ -52,9 +69,11 @@ class InspectorLesson(Lesson):
         upright = (crops.CARD_QUAD - _MIDDLE) * still.card_px / 77 * np.exp(rng.normal(-0.1, 0.4))
         return upright @ rotation(rng.uniform(0, 7)) + len(still.owner) * rng.uniform(0.15, 0.85, 2)
 
-    def sample(self, still: Still, rng: Generator) -> tuple[np.ndarray, ...]:
-        guess = self._guess(still, rng)
-        if self.false_guesses and rng.random() < 0.11:
+    def sample(self, still: Still, rng: Generator, hard: bool) -> tuple[np.ndarray, ...]:
+        guess, end = self._guess(still, rng), None
+        if still.cards and rng.random() < 0.05:  # What a shadow, or the card above, leaves of a card.
+            guess = jostle(end := _end(still.cards[rng.integers(len(still.cards))], rng), rng, 0.035)
+        elif self.false_guesses and rng.random() < 0.11:
             still, quads = self.false_guesses[rng.integers(len(self.false_guesses))]
             guess = jostle(quads[rng.integers(len(quads))], rng, 0.04)
         window, to_window = crops.card_window(still.bgr, guess), np.linalg.inv(crops.window_to_image(guess))
@@ -85,8 +104,13 @@ class InspectorLesson(Lesson):
                     fill(mask, crops.transform(to_window, symbol), 255)
             elif away < 0.36 and misfit < 0.45:
                 truth[1] = 0
-        white = crops.paper_of(window) * np.exp(rng.normal(0, 0.03, 3))
         before = earlier(still, crops.window_to_image(guess), crops.CARD_WINDOW, crops.card_length(guess) / 77, rng)
+        if hard:
+            light = any_light(window, rng, 77, crops.paper_of(window))
+            if end is not None and rng.random() < 0.6:
+                light = shadow(_beyond(crops.transform(to_window, end[1:3])), rng, 77)
+            window, before = both_lit(window, before, light, rng)
+        white = crops.paper_of(window) * np.exp(rng.normal(0, 0.03, 3))
         channels = rng.permutation(3) if rng.random() < 0.15 else np.arange(3)
         return crops.with_past(window, before, white)[[*channels, *channels + 3]], truth, corners, mask / 255, maps
 
@@ -112,4 +136,5 @@ class InspectorLesson(Lesson):
             "across": 0.3 * binary(9, across) @ weight,
             "corners": 1 * F.smooth_l1_loss(facts[:, 10:], corners, reduction="none", beta=0.1).mean(dim=1) @ weight,
             "mask": 6 * F.binary_cross_entropy_with_logits(ink[:, 0], mask, reduction="none").mean(dim=(1, 2)) @ weight,
+            **self.kept(image, [facts, ink, seen], [0.5, 0.1, 0.2]),
         }

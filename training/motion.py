@@ -61,7 +61,7 @@ class MotionLesson(Lesson):
         self.batch, self._steps = _SHAPES[rng.choice(len(_SHAPES), p=_ODDS)]
         return super().draw(scenes, rng)
 
-    def sample(self, clip: Clip, rng: Generator) -> tuple[np.ndarray, ...] | None:
+    def sample(self, clip: Clip, rng: Generator, hard: bool) -> tuple[np.ndarray, ...] | None:
         kept = np.arange(min(len(clip.times), _end(clip, rng) + 1))
         if rng.random() < 0.12:  # Dropped frames.
             kept = kept[rng.random(len(kept)) > 0.2]

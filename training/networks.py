@@ -125,7 +125,10 @@ class Comparer(_CardLayers):
 
 
 class Describer(nn.Module):
-    """For one symbol: a unit vector that is close for like shapes at any angle, and its ink relative to the paper."""
+    """For one symbol: a unit vector that is close for like shapes at any angle, and its ink relative to the paper.
+
+    The third output is the log odds that those two are as good light would have shown them.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -133,10 +136,15 @@ class Describer(nn.Module):
             _conv(3, 24, 2, kernel=4), _Residual(24), _conv(24, 48, 2), _Residual(48), _conv(48, 64, 2),
             nn.Flatten(), nn.Linear(64 * 16, 128), nn.BatchNorm1d(128), nn.ReLU(), nn.Linear(128, EMBEDDING + 3),
         )  # fmt: skip
+        self.legible = nn.Sequential(nn.Linear(128, 32), nn.ReLU(), nn.Linear(32, 1))
 
-    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        out = self.body(1 - x)
-        return F.normalize(out[:, :EMBEDDING]), 0.5 + 0.25 * out[:, EMBEDDING:]
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        *layers, last = self.body
+        x = 1 - x
+        for layer in layers:
+            x = layer(x)
+        out = last(x)
+        return F.normalize(out[:, :EMBEDDING]), 0.5 + 0.25 * out[:, EMBEDDING:], 3 + 3 * self.legible(x)[:, 0]
 
 
 class _OverTime(nn.Module):

@@ -85,7 +85,7 @@ class Debander:
         self._frames += 1
         share = max(1 / self._frames, min(0.2, (t - self._t) / _MEMORY_S))
         self._t, self._last, self._gain = t, levels, None
-        self._usual = cv2.addWeighted(self._usual, 1 - share, levels, share, 0)
+        self._usual = self._usual + share * (levels - self._usual)
         change = levels - self._usual
         for swings, lines in zip(self._swings, (change, change.T), strict=True):
             # A band spans the picture and an arm does not, so a line's change is only what most of it agrees on.

@@ -70,11 +70,6 @@ def paper_of(window: np.ndarray) -> np.ndarray:
     return paper_among(window[16:88:3, 14:58:3])
 
 
-def beside(patch: np.ndarray) -> np.ndarray:
-    """The pixels of a symbol's patch that lie round the symbol, (n, 3)."""
-    return patch[_BESIDE]
-
-
 def paper_among(bgr: np.ndarray) -> np.ndarray:
     """The colour of the brighter pixels, which on a card are its paper."""
     pixels = bgr.astype(np.float32).reshape(-1, 3)
@@ -95,6 +90,11 @@ def symbol_to_window(centre: np.ndarray, diameter: float, angle: float = 0) -> n
 def symbol_patch(image: np.ndarray, quad: np.ndarray, to_window: np.ndarray) -> np.ndarray:
     shrink = card_length(quad) / 77 * float(np.linalg.norm(to_window[:2, 0]))
     return sample(image, window_to_image(quad) @ to_window, (SYMBOL_SIDE, SYMBOL_SIDE), shrink)
+
+
+def symbol_planes(patch: np.ndarray) -> np.ndarray:
+    """A symbol's patch, with the paper right beside the symbol at 1."""
+    return planes(patch, paper_among(patch[_BESIDE]))
 
 
 def brightest(image: np.ndarray) -> float:

@@ -10,12 +10,14 @@ import math
 import cv2
 import numpy as np
 
-from referee.vision.crops import FINDER_CARD_PX, centre_of
+from referee.vision.crops import FINDER_CARD_PX, card_length, centre_of
 
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
 _HALF_CARD_MM = np.array([28.5, 44.5])
 _CORNERS_MM = _SQUARE * _HALF_CARD_MM
 _UNIT = np.log(FINDER_CARD_PX * 0.4)
+_NEAREST_CAMERA = 0.45
+"""The most that a card shrinks by lying one length further along a table that is seen edge on."""
 _TURNS = np.linspace(0, np.pi, 180, endpoint=False)
 _WAVES = np.stack([np.cos(2 * _TURNS), np.sin(2 * _TURNS), np.cos(4 * _TURNS), np.sin(4 * _TURNS)], axis=1)
 
@@ -60,6 +62,16 @@ def cards_apart(a_px: np.ndarray, b_px: np.ndarray, table: np.ndarray) -> float:
 def discord(a: np.ndarray, b: np.ndarray) -> float:
     """How differently two cards are foreshortened, as a ratio. It is near 1 for neighbours on one table."""
     return _oblong(np.linalg.solve(foreshortening(a), foreshortening(b)))
+
+
+def shortfall(quad: np.ndarray, other: np.ndarray) -> float:
+    """How much smaller a card is than another on its table, beyond what lying further off explains, as a logarithm."""
+    (short, long), axes = np.linalg.eigh(foreshortening(other))
+    away = axes[:, 0] * (-1 if axes[1, 0] > 0 else 1)
+    further = float((centre_of(quad) - centre_of(other)) @ away) / card_length(other)
+    further = max(0, further) if away[1] < -0.5 else abs(further)  # Up the picture, unless the camera is on its side.
+    receding = _NEAREST_CAMERA * math.sqrt(1 - (short / long) ** 2) * further
+    return math.log(card_length(other) / card_length(quad)) - receding
 
 
 def crosswise(quad: np.ndarray, table: np.ndarray | None) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 
 from referee import files
 from referee.errors import RefereeError
+from referee.messages import _
 from referee.vision import inks
 from referee.vision.deck import Deck
 
@@ -45,13 +46,14 @@ class Profile:
             papers = np.array(document["papers_rgb"], float)
             samples = {name: np.array(list(map(inks.from_hex, some))) for name, some in document["inks"].items()}
             if papers.shape[1:] != (3,) or not ((papers >= 1) & (papers <= 255)).all():
-                raise ValueError("its paper is not a list of colours")
+                raise ValueError(_("its paper is not a list of colours"))
             if any(some.shape[1:] != (3,) for some in samples.values()):
-                raise ValueError("an ink has no sample")
+                raise ValueError(_("an ink has no sample"))
             return cls(papers[:, ::-1], samples, {name: str(document["swatches"][name]) for name in samples})
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
-            cause = f"it has no {error}" if isinstance(error, KeyError) else error
-            raise RefereeError(f"The profile {path} is damaged: {cause}. Run `referee calibrate` again.") from error
+            cause = _("it has no {field}", field=error) if isinstance(error, KeyError) else error
+            damaged = _("The profile {path} is damaged: {cause}. Check the light again.", path=path, cause=cause)
+            raise RefereeError(damaged) from error
 
     def fits(self, paper_bgr: np.ndarray) -> bool:
         """Whether a card's paper looks as it did somewhere on the table, in brightness and in tint."""

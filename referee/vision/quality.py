@@ -12,9 +12,9 @@ CLIPPED_LEVEL = 248
 """Pure white comes back from a video decoder as about 251."""
 BLURRED, _SOFT = 0.045, 0.033
 """Widths of an edge, in card lengths: beyond reading, and enough to explain a doubt."""
-SHADED = 0.8
+SHADED, _EVEN = 0.8, 0.9
 _VEILED = 0.15
-_FACE = np.s_[17:87, 15:57]
+FACE = np.s_[17:87, 15:57]
 """The part of a card's window that is clear of its edge."""
 
 
@@ -38,8 +38,8 @@ class Quality:
     @cached_property
     def _paper(self) -> np.ndarray:
         """The bare pixels, (n, 3)."""
-        bare = self.window[_FACE][~self._near_ink[_FACE]]
-        return bare if len(bare) else self.window[_FACE].reshape(-1, 3)
+        bare = self.window[FACE][~self._near_ink[FACE]]
+        return bare if len(bare) else self.window[FACE].reshape(-1, 3)
 
     @cached_property
     def clipped(self) -> np.ndarray:
@@ -65,7 +65,7 @@ class Quality:
         """Glare lightens ink more than paper, and a shadow darkens paper more than ink."""
         plane = self.window[..., self.channel]
         core = cv2.erode((self.ink > 0.5).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
-        if not core.any():
+        if self.shade > _EVEN or not core.any():  # Ink may be uneven as it was printed, and paper is not.
             return False
         (darkest, palest), (dimmest, brightest) = _range(plane[core]), _range(self._paper[:, self.channel])
         return palest - darkest > max(brightest - dimmest, _VEILED * brightest)

@@ -16,10 +16,6 @@ class ReferenceFrame:
     from_now: np.ndarray = field(default_factory=lambda: np.eye(3))
     _last: dict[Hashable, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
-    def shifted(self, back: np.ndarray) -> "ReferenceFrame":
-        """After the picture has moved. `back` is the 3 x 3 matrix that undoes that."""
-        return ReferenceFrame(self.bgr, self.from_now @ back)
-
     def near(self, quad: np.ndarray) -> "ReferenceFrame":
         """A copy of only what lies near a quad in the present frame."""
         middle, reach_px = crops.centre_of(crops.transform(self.from_now, quad)), 1.4 * np.ptp(quad, axis=0).max()

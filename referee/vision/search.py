@@ -1,6 +1,8 @@
 """Every face-up top card in a picture, with no set-up."""
 
+import math
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
 
 import cv2
@@ -14,6 +16,10 @@ IS_CARD = 0.6
 _IS_EDGELESS_CARD = 0.97
 _LEAST_MERIT = 1.25
 _SIZE_SPREAD = 2.2
+_SURELY_A_CARD, _WELL_FOUND = 0.997, 0.7
+_ROUGHNESS, _PERSPECTIVE = 0.07, 0.3
+"""As logarithms: the size that an outline may miss, and the `pose.discord` of neighbours under a near camera."""
+_FAINT_SCORE, _LIKE_SYMBOLS = 0.38, 0.85
 _WORKING_SIDE = 2400
 _MOST_GUESSES = 400
 _LEAST_PATCH_PX, _PATCH_SCORE = 50, 0.45
@@ -36,19 +42,63 @@ def _sticks_out(card: Inspection, top: Inspection) -> bool:
     ratio = card.card_px / top.card_px
     if ratio > 0.85 or overlap(card.centre_px + 1.25 * (card.quad - card.centre_px), top.quad) < 0.02:
         return False
-    return ratio < 0.65 or pose.discord(card.quad, top.quad) > 1.55 or (ratio < 0.8 and card.is_card < 0.997)
+    return ratio < 0.65 or pose.discord(card.quad, top.quad) > 1.55 or (ratio < 0.8 and card.is_card < _SURELY_A_CARD)
+
+
+def _odds(card: Inspection) -> float:
+    return math.log((card.is_card + 1e-5) / (1 - card.is_card + 1e-5))
+
+
+def _is_part(card: Inspection, whole: Inspection) -> bool:
+    """As much of a card as a shadow leaves lit can pass for a small one, but hardly better than the whole does."""
+    if whole.card_px < 1.15 * card.card_px or _odds(whole) < _odds(card) - 1:
+        return False
+    return bool(whole.counts.argmax() >= card.counts.argmax() and overlap(card.quad, whole.quad) > 0.8)
 
 
 def _distinct(bgr: np.ndarray, cards: list[tuple[float, Inspection]]) -> list[Look]:
     """The best of each overlapping lot. Cards on one table are of much the same size, so the best sets the scale."""
     looks: list[Look] = []
+    sure = [card for score, card in cards if card.is_card > 0.99 and _merit(score, card) > _LEAST_MERIT]
     for score, card in sorted(cards, key=lambda pair: -_merit(*pair)):
         is_new = all(overlap(card.quad, other.quad) < 0.15 for other in looks)
         in_scale = not looks or 1 / _SIZE_SPREAD < card.card_px / looks[0].card.card_px < _SIZE_SPREAD
         believed = card.is_card > IS_CARD and _merit(score, card) > _LEAST_MERIT
-        if believed and is_new and in_scale and (look := describe(bgr, card)):
+        if not (believed and is_new and in_scale) or any(_is_part(card, whole) for whole in sure):
+            continue
+        # A checked cloth is much like a card under striped shadows, but the finder doubts it and its marks are unlike.
+        if (look := describe(bgr, card)) and (score > _FAINT_SCORE or look.sameness > _LIKE_SYMBOLS):
             looks.append(look)
-    return [look for look in looks if not any(_sticks_out(look.card, other.card) for other in looks)]
+    return looks
+
+
+def _against(card: Inspection, surer: list[Inspection], others: list[Inspection]) -> float:
+    """What the picture's other cards take off the log odds that this is a whole top card.
+
+    All have one size and lie on one plane, so an outline that is too small for them is the end of a lower card.
+    """
+    peers = surer + [other for other in others if other.is_card > _SURELY_A_CARD]
+    shortfall = min(pose.shortfall(card.quad, other.quad) for other in peers)
+    discord = math.log(min(pose.discord(card.quad, other.quad) for other in peers))
+    askew = min(5, 15 * max(0, discord - _PERSPECTIVE))  # A true card's outline may have its sides confused.
+    overlaps = any(overlap(card.quad, other.quad) > 0.03 for other in surer)
+    return 35 * max(0, shortfall - _ROUGHNESS) + askew + 3 * overlaps
+
+
+def _tops(looks: list[Look], tried: list[tuple[float, Inspection]]) -> list[Look]:
+    """Those of the looks that are likely to be top cards, and no surer than that."""
+    odds = {}
+    for look in looks:
+        score = max((score for score, card in tried if overlap(card.quad, look.quad) > 0.8), default=0)
+        odds[look] = 1 + _odds(look.card) - 8 * max(0, _WELL_FOUND - score)
+    left, tops = sorted(looks, key=odds.__getitem__), list[Look]()
+    while left:
+        look = left.pop()
+        surer, others = ([one.card for one in some] for some in (tops, left))
+        own = odds[look] - _against(look.card, surer, others) if tops else 1 + _odds(look.card)
+        if own > 0:
+            tops.append(replace(look, counts=look.counts / (1 + math.exp(-own))))
+    return tops
 
 
 def in_photograph(bgr: np.ndarray) -> list[Look]:
@@ -64,7 +114,8 @@ def in_photograph(bgr: np.ndarray) -> list[Look]:
         whole = np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
         cropped = inspect(bgr, np.roll(whole, int(width > height), axis=0), rounds=2)
         looks = _distinct(bgr, [*cards, (0.4, cropped)])
-    return [look for look in looks if look.card.is_card > _IS_EDGELESS_CARD or not _is_edgeless(look.card, bgr)]
+    looks = [look for look in looks if look.card.is_card > _IS_EDGELESS_CARD or not _is_edgeless(look.card, bgr)]
+    return _tops(looks, cards)
 
 
 def _is_edgeless(card: Inspection, bgr: np.ndarray) -> bool:
@@ -80,9 +131,11 @@ def in_video(bgr: np.ndarray, inspector: Callable[[np.ndarray, np.ndarray], Insp
     """Quick: cards from about a twentieth of the picture's length to a third."""
     tried: list[tuple[float, Inspection]] = []
     for guess in finder.anywhere(bgr, 520, 120)[:12]:
-        if guess.score > 0.25 and not any(c.is_card > 0.9 and overlap(guess.quad, c.quad) > 0.5 for _, c in tried):
+        there = [card.card_px for _, card in tried if card.is_card > 0.9 and overlap(guess.quad, card.quad) > 0.5]
+        if guess.score > 0.25 and crops.card_length(guess.quad) > 1.25 * max(there, default=0):
             tried.append((guess.score, inspector(bgr, guess.quad)))
-    return _distinct(bgr, tried)
+    looks = _distinct(bgr, tried)  # Cards in a hand are on no plane with the piles, and are wanted too.
+    return [look for look in looks if not any(_sticks_out(look.card, other.card) for other in looks)]
 
 
 def working_copy(bgr: np.ndarray) -> tuple[np.ndarray, float]:

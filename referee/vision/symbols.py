@@ -8,12 +8,15 @@ from statistics import median
 import cv2
 import numpy as np
 
-from referee.vision import crops, inks, networks, quality
+from referee.vision import crops, inks, networks
 from referee.vision.inspector import Inspection, inspect_without
+from referee.vision.quality import Fault, Quality
 from referee.vision.reference_frame import ReferenceFrame
 
 _LEAST_PIXELS = 12
-_SURE = 0.9
+_SURE = 0.8
+_LEGIBLE, _SPOILT = 0.9, 0.6
+"""The describer's chance for a symbol in fair light, and the share of a card's best below which one is passed over."""
 _ANOTHER_INK, _ANOTHER_SHAPE = 4.0, 0.25
 _ONE_SHAPE, _GREY_CHROMA = 0.9, 12
 _WAIST, _BODY = 0.6, 0.8
@@ -39,28 +42,28 @@ class Look:
     """The chance that its ink and shape are as good light would show them. `counts` has been multiplied by it."""
 
     @cached_property
-    def _quality(self) -> quality.Quality:
-        return quality.Quality(self.card.window, self.card.ink, int(self.ink_bgr.argmin()))
+    def quality(self) -> Quality:
+        return Quality(self.card.window, self.card.ink, int(self.ink_bgr.argmin()))
 
     @property
     def clipped(self) -> np.ndarray:
         """For each channel, the share of the paper that is burnt out. There, `ink_bgr` is only an upper bound."""
-        return self._quality.clipped
+        return self.quality.clipped
 
     @property
     def blur(self) -> float:
-        return self._quality.blur
+        return self.quality.blur
 
     @property
     def shade(self) -> float:
-        return self._quality.shade
+        return self.quality.shade
 
     @property
-    def fault(self) -> quality.Fault | None:
+    def fault(self) -> Fault | None:
         """What in the picture spoils this look, if anything does. A shadow that is read through is no fault."""
         if max(self.card.touched, self.card.moving) > 0.5:
             return None
-        return self._quality.fault(doubtful=min(self.card.is_card, self.counts.max()) < _SURE)
+        return self.quality.fault(doubtful=min(self.card.is_card, self.counts.max()) < _SURE)
 
     @property
     def quad(self) -> np.ndarray:
@@ -179,11 +182,15 @@ def _describe(bgr: np.ndarray, card: Inspection) -> tuple[Look | None, list[list
     chosen = [circle for circle in circles if not hindered or card.hand_near(*circle) < 0.3] or circles
     chosen = (chosen * 3)[: 2 if hindered else max(3, len(chosen))]
     views = [crops.symbol_to_window(*circle, 1.3 * turn) for turn, circle in enumerate(chosen)]
-    patches = [crops.planes(crops.symbol_patch(bgr, card.cut_quad, view), card.paper_bgr) for view in views]
-    shapes, colors = networks.run("describer", np.stack(patches))
-    places = tuple(crops.symbol_to_window(*circle) for circle in circles)
-    ink_bgr = np.array([min(1.1, max(0, median(channel))) for channel in colors.T.tolist()], np.float32)
-    look = Look(card, counts, ink_bgr, _unit(shapes.sum(axis=0)), places, float((shapes @ shapes.T).min()))
+    patches = [crops.symbol_planes(crops.symbol_patch(bgr, card.cut_quad, view)) for view in views]
+    shapes, colors, odds = networks.run("describer", np.stack(patches))
+    # A symbol under glare or a shadow's edge says nothing that the card's others do not say better.
+    chances = networks.sigmoid(odds)
+    spoilt, legible = chances < _SPOILT * chances.max(), min(1.0, float(chances.max()) / _LEGIBLE)
+    fair_shapes, places = shapes[~spoilt], tuple(crops.symbol_to_window(*circle) for circle in circles)
+    ink_bgr = np.array([min(1.1, max(0, median(channel))) for channel in colors[~spoilt].T.tolist()], np.float32)
+    shape, sameness = _unit(fair_shapes.sum(axis=0)), float((fair_shapes @ fair_shapes.T).min())
+    look = Look(card, counts * legible, ink_bgr, shape, places, sameness, legible)
     if hindered or _smeared(card, shapes, colors):
         return look, []
     return look, _kinds(blobs, shapes[: len(blobs)], colors[: len(blobs)])

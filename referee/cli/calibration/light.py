@@ -13,7 +13,6 @@ from rich.text import Text
 
 from calibration import keeping
 from calibration.burst import Burst, bursts
-from calibration.diagnosis import UNFAMILIAR
 from calibration.picture import marked, report_picture
 from calibration.sources import kind_of, live_frames
 from calibration.survey import SETTLING_S, Survey, first_with_cards, survey_clip
@@ -119,6 +118,4 @@ def _report(survey: Survey, speaker: Speaker) -> RenderableType:
     verdict = [Text.assemble((f"{problem.title}. ", "bold red"), problem.advice) for problem in survey.problems] or [
         Text(survey.all_clear, "bold yellow" if survey.unread else "bold green")
     ]
-    if any(problem.code == UNFAMILIAR for problem in survey.problems):
-        verdict.append(Text("`referee deck learn` does that."))
     return Group(*_pictures(survey, speaker, 20), figures, *map(Text, survey.remarks()), Text(), *verdict)

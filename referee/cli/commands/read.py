@@ -44,6 +44,7 @@ def run(options: argparse.Namespace) -> int:
                 "y": round(reading.look.card.centre_px[1]),
                 "card": asdict(reading.belief.card) if reading.belief.card else None,
                 "confidence": round(reading.belief.confidence, 3),
+                "fault": _fault(reading),
                 "candidates": [
                     {"card": asdict(c), "confidence": round(p, 3)} for c, p in reading.belief.candidates[:3]
                 ],
@@ -57,12 +58,19 @@ def run(options: argparse.Namespace) -> int:
     return status
 
 
+def _fault(reading: Reading) -> str | None:
+    """Why a card has no name, if the picture is to blame."""
+    return None if reading.belief.card else reading.look.quality.fault(doubtful=True)
+
+
 def _say(name: str, readings: list[Reading], deck: Deck) -> None:
     speaker = Speaker(deck)
     speaker.line(name if readings else f"{name}: no face-up card found", "bold")
     for reading in readings:
         (x, y), belief = reading.look.card.centre_px, reading.belief
         note = f"{belief.confidence:.0%} sure" if belief.card else "cannot read"
+        if fault := _fault(reading):
+            note += f" through the {fault}"
         if not belief.card and belief.confidence > 0.2:
             note += f"; perhaps {belief.candidates[0][0].words()}"
         speaker.console.print(f"  at {x:4.0f}, {y:4.0f} ", speaker.card(belief.card), f"({note})", soft_wrap=True)

@@ -7,7 +7,6 @@ from aiohttp import web
 
 from calibration import keeping
 from calibration.burst import LENGTH_S, Burst, bursts
-from calibration.diagnosis import UNFAMILIAR
 from calibration.picture import marked
 from calibration.survey import SETTLING_S, Survey
 from referee.errors import RefereeError
@@ -49,7 +48,6 @@ def _state(survey: Survey) -> Json:
         "problems": [{"title": problem.title, "advice": problem.advice} for problem in survey.problems],
         "verdict": "" if survey.problems else survey.all_clear if seen else _("No face-up card is in view."),
         "good": seen and not (survey.problems or survey.unread),
-        "learn": any(p.code == UNFAMILIAR for p in survey.problems) or bool(survey.unread and not survey.problems),
         "inks": [{"name": color_name(ink.name) if ink.name else "?", "swatch": ink.swatch} for ink in survey.inks],
         "can_save": seen,
     }

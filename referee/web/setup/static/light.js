@@ -15,7 +15,7 @@ function show(state) {
   ]);
   draw("inks", inks, () => inks.map(({ name, swatch }) => el("li", {}, el("span", { class: "sample", style: `background: ${swatch}` }), name)));
   part("marked").querySelector("img").src = state.picture;
-  [part("marked").hidden, part("live").hidden, part("learn").hidden] = [false, true, !state.learn];
+  [part("marked").hidden, part("live").hidden] = [false, true];
   if (!part("save")) return;
   part("save").hidden = !state.can_save;
   part("save").classList.toggle("primary", good);
