@@ -26,12 +26,13 @@ from fixtures.script import FLIP_S, Act, Script, printing
 from referee import books
 from referee.game import seating
 from referee.game.cards import Belief, Card
-from referee.game.events import Play
+from referee.game.events import Event, Play
 from referee.game.moves import Gathering, Move, Opening, Placement, Removal, Sighting
 from referee.game.rules import Rules
 from referee.game.state import State
 from referee.languages import LANGUAGES, speaking, translated
 from referee.live import voice
+from referee.live.game import Game
 from referee.live.settings import Settings
 from referee.live.table import LiveTable
 from referee.live.voice import Announcement
@@ -63,9 +64,19 @@ class Outcome:
     script: Script
     counts: Counter[str] = field(default_factory=Counter)
     whistle_s: list[float] = field(default_factory=list)
-    """From the move that gave the verdict to the whistle, in processor time."""
+    """From the verdict to the whistle, in processor time."""
     in_play: set[str] = field(default_factory=set)
     """What was said while the race was on."""
+
+
+class _TimedTable(LiveTable):
+    verdict_at: float | None = None
+    """In processor time."""
+
+    def _call(self, game: Game, events: list[Event]) -> None:
+        self.verdict_at = time.thread_time()
+        super()._call(game, events)
+        self.verdict_at = None
 
 
 class _Hearing:
@@ -74,10 +85,9 @@ class _Hearing:
     def __init__(self, script: Script, deal: tuple[int, ...], sides_swapped: bool = False) -> None:
         """With `sides_swapped`, the script's first player is the second in the order of the deal."""
         self._sides_swapped = sides_swapped
-        self.table = LiveTable(Rules(deal=deal), Settings(record=False), books.Table())
+        self.table = _TimedTable(Rules(deal=deal), Settings(record=False), books.Table())
         self.table.listeners, self.table.on_change = 1, self._note_whistle
         self.outcome, self._deal, self._heard = Outcome(script), deal, 0
-        self._fed_at: float | None = None
         self._stopped = False
 
     def close(self) -> None:
@@ -88,11 +98,8 @@ class _Hearing:
         with table.lock:
             table.t = t
             for move in moves:
-                self._fed_at = time.thread_time()
                 table.feed(move)
-            self._fed_at = time.thread_time()
             table.tick(t, quiet_until)
-            self._fed_at = None
             news = [said for number, said in table.announcer.said if number > self._heard]
             self._heard = table.announcer.said[-1][0]
             if not (game := table.game):
@@ -117,10 +124,11 @@ class _Hearing:
         return self.outcome
 
     def _note_whistle(self) -> None:
-        number, last = self.table.announcer.said[-1]
-        if self._fed_at is not None and number > self._heard and last.sound == "whistle":
-            self.outcome.whistle_s.append(time.thread_time() - self._fed_at)
-            self._fed_at = None
+        table = self.table
+        number, last = table.announcer.said[-1]
+        if table.verdict_at is not None and number > self._heard and last.sound == "whistle":
+            self.outcome.whistle_s.append(time.thread_time() - table.verdict_at)
+            table.verdict_at = None
 
     def _score(self, said: Announcement, state: State, t: float, still_s: float) -> None:
         counts = self.outcome.counts
