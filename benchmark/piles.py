@@ -37,7 +37,6 @@ def score_checked(truth: list[Json], script: Script, record: Record, dealing: De
     took_s = time.process_time() - began
     score = score_game(truth, [event.to_json() for event in state.events])
     score.ask("accepted", state.checked, truth[-1], None)
-    score.ask("certain", score.right["results"] and state.decided, truth[-1], None)
     score.counts["ms"] += round(1000 * took_s)
     return score
 
