@@ -13,6 +13,17 @@ from referee.vision.reader import Reader
 from referee.vision.reference_frame import ReferenceFrame
 from referee.vision.symbols import Look, describe
 
+_SHARPNESS, _NEGLIGIBLE = 1.3, 0.002
+"""They give plainly seen cards the spread of confidence that the tracker's levels and classifiers were fitted to."""
+
+
+def sharpened(belief: Belief) -> Belief:
+    """For the tracker's own use. A ruling takes the reader's belief as it is."""
+    chances = [chance for _, chance in belief.candidates]
+    total = sum(chance**_SHARPNESS for chance in (*chances, max(0.0, 1 - sum(chances))))
+    sharp = ((card, chance**_SHARPNESS / total) for card, chance in belief.candidates)
+    return Belief(tuple((card, chance) for card, chance in sharp if chance > _NEGLIGIBLE))
+
 
 class Cards:
     def __init__(self, reader: Reader) -> None:
@@ -40,7 +51,7 @@ class Cards:
     def name(self, card: Sequence[Detection]) -> Belief:
         """The tracker asks for the same card's name several times in a frame."""
         if (key := tuple(card)) not in self._names:
-            self._names[key] = self.reader.name(self.looks(card))
+            self._names[key] = sharpened(self.reader.name(self.looks(card)))
         return self._names[key]
 
     def forget_names(self) -> None:

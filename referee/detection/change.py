@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from referee.detection.cards import Cards
+from referee.detection.cards import Cards, sharpened
 from referee.detection.pile import PileDetector
 from referee.game.cards import Belief, Card
 from referee.game.moves import Sighting
@@ -37,7 +37,7 @@ class ChangeMeter:
 
     def reading(self, track: Track, pile: PileTracker) -> CardReading:
         best, looks, reader = track.best, self._cards.looks(track.best), self._cards.reader
-        card, belief, detail = best[0], self._cards.name(best), min(1.0, self._camera.source_scale)
+        card, belief, detail = best[0], reader.name(looks), min(1.0, self._camera.source_scale)
         bared = (replace(look, card=replace(look.card, hidden=0.0)) for look in looks)
         clarity = Clarity(
             len(track.detections), sum(seen.free for seen in track.detections), max(seen.is_card for seen in best),
@@ -51,7 +51,8 @@ class ChangeMeter:
         lying = (seen for seen in track.detections if seen.lying)
         return CardReading(
             track.number, Sighting(told, self._camera.shown_quad(card.quad, track.seen_at), track.seen_at),
-            belief if belief.candidates else reader.name(list(bared)), track.times[0], track.times[-1],
+            sharpened(belief if belief.candidates else reader.name(list(bared))),
+            track.times[0], track.times[-1],
             Appearance.of(looks), np.mean([seen.counts for seen in best], axis=0),
             np.max([seen.counts for seen in (*best, *lying)], axis=0), clarity, colourless,
         )  # fmt: skip

@@ -33,6 +33,12 @@ def _ink_gap(a: CardReading, b: CardReading) -> float:
     return float(inks.distance(a.appearance.ink_lab, b.appearance.ink_lab))
 
 
+def _shapes_alike(a: CardReading, b: CardReading) -> float:
+    """Their silhouettes can tell two like shapes apart, but make unlike ones no more so."""
+    first, second = a.appearance, b.appearance
+    return min(float(first.shape @ second.shape), max(0.0, first.shape_likeness(second)))
+
+
 def _card(card: CardReading) -> Features:
     seen = card.clarity
     raw = {
@@ -168,7 +174,7 @@ def of_pair(a: CardReading, b: CardReading) -> Features:
         "apart if faded": _apart_if_faded(a, b),
         "hues apart": abs(cmath.phase(hues[0] * hues[1].conjugate())),
         "least chroma": min(map(abs, hues)),
-        "shapes alike": a.appearance.shape_likeness(b.appearance),
+        "shapes alike": _shapes_alike(a, b),
         "least symbol": min(a.clarity.symbol_px, b.clarity.symbol_px),
         "least stroke": min(a.clarity.stroke_px, b.clarity.stroke_px),
     }

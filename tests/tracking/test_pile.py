@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from referee.game.cards import Card
+from referee.detection.cards import sharpened
+from referee.game.cards import Belief, Card
 from referee.tracking.pile import PileTracker
 from referee.tracking.records import PileDetection
 from tests.tracking.made_up import detection, name
@@ -107,3 +108,9 @@ def test_a_card_that_is_covered_while_it_waits_for_another_frame_still_counts():
     assert not any(map(pile.see, doubtful))
     turnover = pile.see()
     assert name(turnover.new.best).card == FOUL and turnover.t < pile.t
+
+
+def test_a_sharpened_belief_loses_its_faint_rivals_and_keeps_a_true_doubt():
+    assert [card for card, _ in sharpened(Belief(((FIRST, 0.992), (LEGAL, 0.004)))).candidates] == [FIRST]
+    assert sharpened(Belief(((FIRST, 0.5), (LEGAL, 0.5)))).confidence == pytest.approx(0.5)
+    assert sharpened(Belief(((FIRST, 0.5),))).card is None and sharpened(Belief()) == Belief()
