@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from referee.messages import card_name
 
 FEATURES = ("color", "shape", "count")
+SURE_ABOVE = 0.95
+"""The confidence of a plain reading."""
 _MOST_SYMBOLS = 5
 
 

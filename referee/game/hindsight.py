@@ -7,7 +7,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from referee.game.cards import Belief
+from referee.game.cards import SURE_ABOVE, Belief
+from referee.game.decision import ACCUSE_ABOVE, CLEAR_ABOVE
 from referee.game.facts import SEEN, Fact
 from referee.game.ledger import Tally
 from referee.game.moves import Placement, Reading, Removal, Reread
@@ -15,7 +16,6 @@ from referee.game.state import Laid, State
 from referee.game.steps import Change, Deletion, Key, Revision
 from referee.messages import _
 
-SURE_ABOVE = 0.95
 _MOST_RULED_OUT = 0.65
 """If a reading was mostly for a card that it cannot be, the picture misled, and its runner-up is no better."""
 _NAMES_ALONE = 0.99
@@ -131,7 +131,7 @@ def _seat(state: State, laid: Laid, chances: tuple[float, ...]) -> Iterator[Revi
 
 
 def _reweighed(laid: Laid, move: Placement, odds: _Odds, fact: Fact) -> Revision:
-    """`fact` is noted only where the play was in doubt."""
+    """`fact` is noted only where it takes a play that was in doubt over a threshold."""
     assert laid.beneath
     direct, under = move.direct, laid.beneath.placement
     unplayed = min(1 - move.played, 1 - direct)
@@ -141,8 +141,10 @@ def _reweighed(laid: Laid, move: Placement, odds: _Odds, fact: Fact) -> Revision
     otherwise = 1 - direct - unplayed - unseen - no_card
     unplayed, unseen = unplayed * odds.unplayed, unseen * odds.unseen
     total = direct + unplayed + unseen + no_card * odds.beneath_unplayed + otherwise * odds.otherwise or 1.0
+    needed = CLEAR_ABOVE if laid.belief.chances(laid.on)[0] > CLEAR_ABOVE else ACCUSE_ABOVE
+    decisive = laid.play and laid.play.doubt and direct / total > needed
     return Revision(
-        laid.key, fact if laid.play and laid.play.doubt else laid.facts.link, beneath=laid.beneath.key,
+        laid.key, fact if decisive else laid.facts.link, beneath=laid.beneath.key,
         direct=direct / total, played=1 - unplayed / total, unseen=unseen / total,
     )  # fmt: skip
 

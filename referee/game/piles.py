@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from referee.game.cards import Belief
+from referee.game.cards import SURE_ABOVE, Belief
 from referee.game.events import Play, Reset
 from referee.game.facts import Facts
 from referee.game.moves import Opening, Placement, Sighting
@@ -29,6 +29,8 @@ class Layer:
     event: Play | Reset | None = None
     on_top: list[tuple[float, float]] = field(default_factory=list)
     lifted_t: float = math.inf
+    shown: Belief | None = None
+    """The latest reading of the pile with this card on top."""
 
     @property
     def belief(self) -> Belief:
@@ -63,12 +65,12 @@ class Piles:
         self.reread(top, move.beneath)
         if step.names_beneath:
             top.sighting = replace(top.sighting, belief=step.names_beneath)
-            top.facts = replace(top.facts, card=facts.link)
+            top.facts, top.shown = replace(top.facts, card=facts.link), None
         if "said" in (facts.card.source, top.facts.card.source):
             # People who name a card vouch for its place too, unless the pictures hint at another card.
             vouched = bool(step.names_beneath) or (bool(move.direct) and not move.after_gap)
             move = replace(move, distinct=None, direct=1.0 if vouched else move.direct)
-        return Layer(Key(step.number, move.pile), move.t, move.sighting, facts, move, top, top.belief)
+        return Layer(Key(step.number, move.pile), move.t, move.sighting, facts, move, top, top.shown or top.belief)
 
     def lay(self, layer: Layer) -> None:
         self.layers.append(layer)
@@ -97,9 +99,11 @@ class Piles:
 
     @staticmethod
     def reread(layer: Layer, belief: Belief | None) -> None:
-        """A later reading replaces the first, unless the card is known from elsewhere."""
+        """The next card is judged by the latest reading. One that contradicts a plain one may be of another card."""
         if belief and layer.facts.card.source == "seen":
-            layer.sighting = replace(layer.sighting, belief=belief)
+            layer.shown = belief
+            if belief.card == layer.belief.card or layer.belief.confidence <= SURE_ABOVE:
+                layer.sighting = replace(layer.sighting, belief=belief)
 
     def frozen(self, end_t: float) -> dict[Key, Laid]:
         cards: dict[Key, Laid] = {}

@@ -99,3 +99,13 @@ def test_a_possible_reset_that_was_taken_back_was_a_foul():
     moves = ("5.7 bottom 0 3 red drop", "6.1 top 1 5 blue bolt")
     assert then_and_now(*moves)[1][0] == "question"
     assert then_and_now(*moves, lift(7.5, "2 green star"))[1][0] == "illegal"
+
+
+def test_a_play_that_stays_open_is_not_said_to_follow_from_anything():
+    (laid,) = settled(put("1 top 0 3 red drop", direct=0.7), GATHERED).doubts
+    assert laid.facts.link.how == ""
+
+
+def test_a_card_keeps_its_name_and_picture_when_a_lift_uncovers_another():
+    state = settled("1 top 0 2 red drop", "1.5 bottom 0 4 red bolt", lift(2, "5 gray moon"), GATHERED)
+    assert state.laid(1).card == Card.parse("2 red drop")
