@@ -42,6 +42,18 @@ class Quality:
         return bare if len(bare) else self.window[FACE].reshape(-1, 3)
 
     @cached_property
+    def _core(self) -> np.ndarray:
+        return cv2.erode((self.ink > 0.5).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+
+    @property
+    def plain_ink_bgr(self) -> np.ndarray | None:
+        """The ink over the paper, straight from the pixels. None where the light is uneven or the ink too thin."""
+        if self.shade < SHADED or not self._core.any():
+            return None
+        ink, paper = (np.sort(some, 0, "stable")[len(some) // 2] for some in (self.window[self._core], self._paper))
+        return np.minimum(1.1, ink / np.maximum(paper, 1)).astype(np.float32)
+
+    @cached_property
     def clipped(self) -> np.ndarray:
         return np.count_nonzero(self._paper >= CLIPPED_LEVEL, axis=0) / len(self._paper)
 
@@ -63,8 +75,7 @@ class Quality:
     @property
     def _veiled(self) -> bool:
         """Glare lightens ink more than paper, and a shadow darkens paper more than ink."""
-        plane = self.window[..., self.channel]
-        core = cv2.erode((self.ink > 0.5).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        plane, core = self.window[..., self.channel], self._core
         if self.shade > _EVEN or not core.any():  # Ink may be uneven as it was printed, and paper is not.
             return False
         (darkest, palest), (dimmest, brightest) = _range(plane[core]), _range(self._paper[:, self.channel])

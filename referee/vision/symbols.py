@@ -191,9 +191,20 @@ def _describe(bgr: np.ndarray, card: Inspection) -> tuple[Look | None, list[list
     ink_bgr = np.array([min(1.1, max(0, median(channel))) for channel in colors[~spoilt].T.tolist()], np.float32)
     shape, sameness = _unit(fair_shapes.sum(axis=0)), float((fair_shapes @ fair_shapes.T).min())
     look = Look(card, counts * legible, ink_bgr, shape, places, sameness, legible)
-    if hindered or _smeared(card, shapes, colors):
+    if hindered:
+        return look, []
+    look = _with_plain_ink(look)
+    if _smeared(card, shapes, colors):
         return look, []
     return look, _kinds(blobs, shapes[: len(blobs)], colors[: len(blobs)])
+
+
+def _with_plain_ink(look: Look) -> Look:
+    """The describer restores a thin symbol's tint, but draws an odd ink towards a usual one. A broad one needs less."""
+    share = float(np.interp(look.stroke_px, (4.5, 7), (0, 0.6)))
+    if not share or (plain := look.quality.plain_ink_bgr) is None:
+        return look
+    return replace(look, ink_bgr=look.ink_bgr + share * (plain - look.ink_bgr))
 
 
 def _smeared(card: Inspection, shapes: np.ndarray, colors: np.ndarray) -> bool:
