@@ -156,8 +156,9 @@ class _Hearing:
 
     def _piles(self, state: State) -> list[_Pile]:
         """In the script's order. A tracker numbers the piles as it likes."""
-        opening = self.outcome.script.opening
-        swapped = state.cards[0].card == opening[1] or state.cards[1].card == opening[0]
+        acts, played = self.outcome.script.acts, state.cards[state.players :]
+        elsewhere = [min(acts, key=lambda act: abs(act.t - laid.t)).pile != laid.pile for laid in played]
+        swapped = 2 * sum(elsewhere) > len(elsewhere)
         piles = state.piles[:: -1 if swapped else 1]
         return [[(laid.t, self._player(state, laid.seat)) for laid in pile] for pile in piles]
 
