@@ -18,6 +18,8 @@ _SURE = 0.8
 _LEGIBLE, _SPOILT = 0.9, 0.6
 """The describer's chance for a symbol in fair light, and the share of a card's best below which one is passed over."""
 _ANOTHER_INK, _ANOTHER_SHAPE = 4.0, 0.25
+_HOLLOW = 10
+"""A symbol whose middle is so much lighter than its ink, in CIELAB, is an outline or is hatched."""
 _ONE_SHAPE, _GREY_CHROMA = 0.9, 12
 _WAIST, _BODY = 0.6, 0.8
 """Shares of the ink's greatest width."""
@@ -203,6 +205,8 @@ def _with_plain_ink(look: Look) -> Look:
     """The describer restores a thin symbol's tint, but draws an odd ink towards a usual one. A broad one needs less."""
     share = float(np.interp(look.stroke_px, (4.5, 7), (0, 0.6)))
     if not share or (plain := look.quality.plain_ink_bgr) is None:
+        return look
+    if inks.to_lab(plain)[0, 0] - look.ink_lab[0] > _HOLLOW:
         return look
     return replace(look, ink_bgr=look.ink_bgr + share * (plain - look.ink_bgr))
 
