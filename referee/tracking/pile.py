@@ -211,13 +211,18 @@ class PileTracker:
 
     def _found_top(self, t: float, card: Detection) -> None:
         """With symbols missing, it may lie partly under a new card, so it is not confirmed."""
+        away, counted = apart(card.quad, self.top.quad), card.counts.max() > Chance.VERY_SURE
+        places_px = self.centre_px, self.top.last.centre_px
+        far = all(pose.cards_apart(card.centre_px, at, self.foreshortening) > Distance.ON_PILE for at in places_px)
+        if far or (away > 2 * Distance.SAME_PLACE and not counted):
+            return  # It may be on its way off the pile, and its place may show the card beneath.
         whole = card.free and card.moving < Chance.EVEN and card.count >= self.top.best[0].count
-        if whole or apart(card.quad, self.top.quad) < Distance.SAME_PLACE:
+        if whole or away < Distance.SAME_PLACE:
             self._saw_top(t)
         if not whole:
             return
         self.intact_t = self.confirmed_t = t
-        if card.counts.max() > Chance.VERY_SURE and not self.top.coincides(card, 0):
+        if counted and not self.top.coincides(card, 0):
             self.top.add(t, card)
             middle_px = card.symbols_px.mean(axis=0)
             if np.linalg.norm(middle_px - self._rest_px) > Distance.SAME_PLACE * self.card_px:

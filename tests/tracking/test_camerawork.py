@@ -66,7 +66,7 @@ def test_a_paused_recording_invents_nothing(from_s):
     frames, truth = game()
     pause = from_s + 0.01, from_s + 2.01
     score, _ = scored(camerawork.paused(frames, *pause), camerawork.truth_when_paused(truth, *pause))
-    assert score.false_accusations == score.counts["phantoms"] == 0 and score.right["cards"] > 5
+    assert score.false_accusations == score.counts["phantoms"] == 0 and score.share("cards") > 2 / 3
 
 
 @pytest.mark.parametrize("begins_s", [0, 1.5], ids=["face down", "face up"])

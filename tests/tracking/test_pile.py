@@ -69,6 +69,13 @@ def test_a_takeback_uncovers_the_same_track():
     assert (turnover.buried, turnover.new.number, pile.cards) == (1, first, [FIRST])
 
 
+def test_a_top_that_is_seen_being_carried_off_does_not_hide_the_takeback():
+    pile = Pile()
+    pile.frames_until_on_top(FOUL)
+    pile.see(detection(FIRST), detection(FOUL, (30, -100)))
+    assert pile.confirmed_t < pile.t and pile.see(detection(FIRST)).buried == 1
+
+
 def test_a_pile_that_looks_as_it_did_is_a_takeback_with_no_reading():
     pile = Pile()
     pile.frames_until_on_top(FOUL)
