@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmark import baseline
 from fixtures.canvas import project
 from fixtures.footage import Depth, Setup
 from fixtures.labels import hand_id
@@ -105,3 +106,8 @@ def test_symbols_are_where_the_ink_is():
     ink = np.any([inside(symbol, film.ids.shape) for symbol in symbols], axis=0)
     assert len(symbols) == top.card.count
     assert np.median(bgr.min(axis=2)[ink]) < 0.9 * np.median(bgr.min(axis=2)[(film.ids == top.label) & ~ink])
+
+
+@needs_extra
+def test_the_seeded_games_with_depth_score_no_worse_than_the_baseline():
+    assert baseline.setbacks("depth") == {}
