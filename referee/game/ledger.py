@@ -161,7 +161,7 @@ class Ledger:
     def _error_rates(self) -> tuple[float, float]:
         """How often, in this game, a card goes unnoticed and a seat is wrong, beyond the doubt that was stated."""
         moves = [card.move for card in self.cards]
-        landings = sum(1 - (card.move.direct or 0.0) for card in self.cards if not card.confirmed)
+        landings = sum(1 - card.move.direct for card in self.cards if not card.confirmed)
         seats = sum(1 - move.seat_chance for move in moves if move.seat and move.sighting.quad)
         return _SLIP + _UNNOTICED * landings / max(len(moves), _FEW), _SLIP + _MISPLACED * seats / max(len(moves), _FEW)
 
@@ -208,7 +208,7 @@ class Ledger:
     def _card(self, card: Shed, seats: Sequence[str], gap_s: float, misplaced: float) -> Line:
         """Its ways are that each player laid it, and last that nobody did."""
         move, players = card.move, self.players
-        played = 1.0 if card.confirmed else max(0.0, (move.played or 0.0) - _SLIP)
+        played = 1.0 if card.confirmed else max(0.0, move.played - _SLIP)
         shares = [1 / players] * players
         if move.seat:
             right = move.seat_chance * (1 - misplaced * (move.seat_chance < 1))
