@@ -211,6 +211,7 @@ class Judge:
             self._release(move.decided, in_doubt=True)
             return self._put_back(question, layer)
         if self.stop and (gone := self.stop.lifted_by(layer, self.piles)):
+            self._release(move.decided, in_doubt=True)
             self._remove(Step(move, step.number, lifted=gone), Removal(move.t, move.decided, move.pile, None))
             return self.piles.same_card(layer.key, self.piles.top(move.pile))
         self._layers[step.number] = layer

@@ -4,6 +4,7 @@ import pytest
 
 from referee.game.cards import Belief, Card
 from referee.game.moves import Gathering, Removal, Sighting
+from referee.game.record import Whistle
 from referee.game.rules import Rules, clockwise
 from referee.game.statements import Edit, Stuck
 from tests.game.scripts import calls, game, put, seen
@@ -164,3 +165,10 @@ def test_a_penalty_moves_cards_from_the_other_player():
 def test_impossible_rules_are_refused(rules):
     with pytest.raises(ValueError):
         Rules(**rules)
+
+
+def test_a_card_that_waits_for_a_partner_can_be_lifted_with_the_foul():
+    moves = ("1 bottom 0 3 red drop", Whistle(1.1, 1), "3.2 top 0 1 blue bolt", "3.6 top 0 2 green star")
+    events, state = game(*moves, quick=False)
+    assert [event.event for event in events] == ["play", "play", "takeback", "takeback"]
+    assert state.left == (29, 29)
