@@ -215,6 +215,6 @@ def _distinct(state: State, laid: Laid, card: Belief, under: Belief, guessed: bo
     then, on = first.sighting.belief, laid.on
     now = card.chances(under, state.rules.matches)[1]
     if by_pixels is not None and then.card and on.card and (then.card, on.card) == (card.card, under.card):
-        return min(1.0, by_pixels / max(then.chances(on, state.rules.matches)[1], 1e-3)) * now
+        return min(max(by_pixels, now), by_pixels * now / max(then.chances(on, state.rules.matches)[1], 1e-3))
     overturned = any(old.card not in (None, new.card) for old, new in ((then, card), (on, under)))
     return now * (_SECOND_GUESS if guessed or overturned else _NAMES_ALONE)

@@ -109,3 +109,8 @@ def test_a_play_that_stays_open_is_not_said_to_follow_from_anything():
 def test_a_card_keeps_its_name_and_picture_when_a_lift_uncovers_another():
     state = settled("1 top 0 2 red drop", "1.5 bottom 0 4 red bolt", lift(2, "5 gray moon"), GATHERED)
     assert state.laid(1).card == Card.parse("2 red drop")
+
+
+def test_a_foul_that_the_pixels_proved_stands_though_the_names_alone_would_not():
+    faint = put("1 top 0", sighting=seen("3 red drop", 0.9, at=1), distinct=0.995)
+    assert then_and_now(faint) == (["illegal"], ["illegal"])
