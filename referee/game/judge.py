@@ -372,11 +372,12 @@ class Judge:
         self.piles.reread(top, uncovered)
 
     def _look_under(self, question: Question, layer: Layer, lift: Removal) -> None:
-        """Nothing can lie unseen between a card and the one that shows when it is lifted."""
+        """Nothing lies unseen between a card and the one that shows when it goes. It may still have only been held."""
         assert lift.uncovered
         asked = question.play
         compared = lift.uncovered.card == asked.on  # Only then were their pixels compared.
-        move = replace(question.move, direct=1.0, unseen=0.0, distinct=question.move.distinct if compared else None)
+        move = question.move
+        move = replace(move, direct=move.played, unseen=0.0, distinct=move.distinct if compared else None)
         caution = asked.doubt if asked.doubt in ("maybe-reset", "maybe-over") else None
         play = verdicts.ruled(replace(layer, placement=move, on=lift.uncovered), self.rules, caution)
         if play.verdict == "unverified":

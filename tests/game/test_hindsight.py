@@ -114,3 +114,8 @@ def test_a_card_keeps_its_name_and_picture_when_a_lift_uncovers_another():
 def test_a_foul_that_the_pixels_proved_stands_though_the_names_alone_would_not():
     faint = put("1 top 0", sighting=seen("3 red drop", 0.9, at=1), distinct=0.995)
     assert then_and_now(faint) == (["illegal"], ["illegal"])
+
+
+def test_a_card_that_may_only_have_been_held_there_is_no_foul_for_going_away():
+    hovering = put("1 top 0 3 red drop", direct=0.8, played=0.8)
+    assert then_and_now(hovering, lift(2.8, "2 green star")) == (["question"], ["question"])
