@@ -14,11 +14,10 @@ from referee.vision.reference_frame import ReferenceFrame
 from referee.vision.symbols import Look, describe
 
 _SHARPNESS, _NEGLIGIBLE = 1.3, 0.002
-"""They give plainly seen cards the spread of confidence that the tracker's levels and classifiers were fitted to."""
 
 
 def sharpened(belief: Belief) -> Belief:
-    """For the tracker's own use. A ruling takes the reader's belief as it is."""
+    """Following a card takes less proof than ruling on it. Every ruling takes the reader's belief as it is."""
     chances = [chance for _, chance in belief.candidates]
     total = sum(chance**_SHARPNESS for chance in (*chances, max(0.0, 1 - sum(chances))))
     sharp = ((card, chance**_SHARPNESS / total) for card, chance in belief.candidates)

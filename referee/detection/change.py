@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from referee.detection.cards import Cards, sharpened
+from referee.detection.cards import Cards
 from referee.detection.pile import PileDetector
 from referee.game.cards import Belief, Card
 from referee.game.moves import Sighting
@@ -51,7 +51,7 @@ class ChangeMeter:
         lying = (seen for seen in track.detections if seen.lying)
         return CardReading(
             track.number, Sighting(told, self._camera.shown_quad(card.quad, track.seen_at), track.seen_at),
-            sharpened(belief if belief.candidates else reader.name(list(bared))),
+            belief if belief.candidates else reader.name(list(bared)),
             track.times[0], track.times[-1],
             Appearance.of(looks), np.mean([seen.counts for seen in best], axis=0),
             np.max([seen.counts for seen in (*best, *lying)], axis=0), clarity, colourless,

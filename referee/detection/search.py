@@ -1,6 +1,7 @@
 """Searches the whole picture: for a game's piles, for a third that comes late, and for piles that were lost."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from functools import partial
 from statistics import median
 
@@ -12,6 +13,7 @@ from referee.detection.clutter import Clutter
 from referee.detection.table import TableDetector
 from referee.tracking import opening
 from referee.tracking.records import Detection
+from referee.tracking.tracks import identical
 from referee.video.picture import WORTH_HALVING_PIXELS, halve
 from referee.video.registration import size_of
 from referee.vision import search
@@ -19,6 +21,8 @@ from referee.vision.inspector import inspect
 
 _IDLE_S, _RECOVERY_S = 2.0, 0.38
 """How often a picture that does not change is searched, and one in which a pile is missing."""
+_BARE_S, _EXPECTANT_S = 0.3, 0.13
+"""How often a game is looked for, and once a card lies face up. Players race from the moment of the flip."""
 THIRD_PILE_S = (1.2, 2.4, 4.0)
 """When to look for a third pile, counted from the first two."""
 _OFF_CENTRE, _PROVING_CHANGES = 0.35, 3
@@ -38,6 +42,7 @@ class Search:
         self._recent, self._clutter = opening.RecentCards(), Clutter()
         self._searched_t = -np.inf
         self._pattern: np.ndarray | None = None
+        self._backs: deque[Detection] = deque(maxlen=opening.MOST_PILES)
 
     def first_seen(self, tops: Sequence[Detection]) -> float:
         return self._recent.first_seen(tops)
@@ -50,9 +55,12 @@ class Search:
         unchanged = self._pattern is not None and templates.change(pattern, self._pattern) < templates.UNCHANGED
         if not unchanged or t - self._searched_t > _IDLE_S:
             looks = search.in_video(bgr, partial(self._clutter.inspect, t))
-            self.found, self._pattern = list(map(self._cards.of, looks)), pattern
+            self.found, self._pattern = self._face_up(map(self._cards.of, looks)), pattern
         self._searched_t = t
         return self._recent.steady(t, self._out_of_hand())
+
+    def _face_up(self, found: Iterable[Detection]) -> list[Detection]:
+        return [card for card in found if not any(identical(card, [back]) for back in self._backs)]
 
     def _plain(self, found: Sequence[Detection]) -> list[Detection]:
         return opening.plain_cards(found, self._cards.name)
@@ -67,9 +75,14 @@ class Search:
         return tops if tops and len(tops) == opening.MOST_PILES else None
 
     def for_a_game(self, t: float, bgr: np.ndarray) -> list[Detection] | None:
-        if (steady := self._steady(t, bgr, opening.STEADY_S)) is None:
+        expectant = any(card.lying and opening.whole_in(card, size_of(bgr)) for card in self.found)
+        if (steady := self._steady(t, bgr, _EXPECTANT_S if expectant else _BARE_S)) is None:
             return None
-        if not (tops := opening.centre_piles(self._plain(steady), self._piles, size_of(bgr))):
+        tops = opening.centre_piles(self._plain(steady), self._piles, size_of(bgr))
+        if backs := opening.backs(tops or ()):
+            self._backs += backs
+            tops, self.found, self._recent = None, self._face_up(self.found), opening.RecentCards()
+        if not tops:
             self.saw_no_game |= sum(opening.whole_in(card, size_of(bgr)) for card in self._out_of_hand()) < 2
             return None
         third_awaited = len(tops) == 2 and not self._piles and self._trio(self.found, bgr)
@@ -86,7 +99,7 @@ class Search:
 
     def nearer_the_middle(self, t: float, bgr: np.ndarray, table: TableDetector) -> list[Detection] | None:
         """A player's own cards can lie face up before the piles do."""
-        if not self.may_be_a_hand(table, bgr) or (steady := self._steady(t, bgr, opening.STEADY_S)) is None:
+        if not self.may_be_a_hand(table, bgr) or (steady := self._steady(t, bgr, _BARE_S)) is None:
             return None
         out = opening.off_centre(table.centres_px, size_of(bgr))
         aside = [c for c in steady if np.linalg.norm(table.centres_px - c.centre_px, axis=1).min() >= table.card_px / 2]

@@ -11,9 +11,10 @@ from referee.game.cards import Card
 from referee.tracking.parameters import Chance, Likeness
 from referee.tracking.pile import Naming
 from referee.tracking.records import Detection
+from referee.tracking.tracks import identical
 from referee.vision import pose
 
-STEADY_S, _MEMORY_S = 0.3, 1.6
+STEADY_S, _MEMORY_S = 0.25, 1.6
 """Cards count once they have stayed put for the first time, within the second."""
 MOST_PILES = 3
 _MOST_CARDS = 10
@@ -76,6 +77,11 @@ def centre_piles(found: Sequence[Detection], piles: int | None, size_px: tuple[i
             crowd = [card for card in cards if min(_gap(card, pile) for pile in group) < _CROWDED]
             return sorted(group, key=lambda card: card.centre_px @ _READING_ORDER) if len(crowd) <= wanted + 1 else None
     return None
+
+
+def backs(tops: Sequence[Detection]) -> list[Detection]:
+    """Those that lie face down, though a badge on the back passes for a symbol. No face occurs twice."""
+    return [card for card, other in permutations(tops, 2) if identical(card, [other])]
 
 
 def hands(cards: Sequence[Detection]) -> list[Detection]:

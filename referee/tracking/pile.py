@@ -10,7 +10,7 @@ import numpy as np
 from referee.game.cards import Belief, Card
 from referee.tracking.parameters import Chance, Distance, Hidden, Likeness, Pile, Template, Time
 from referee.tracking.records import Detection, PileDetection
-from referee.tracking.tracks import Track, apart, ink_gap, may_be, same_card, same_symbols, shape_likeness
+from referee.tracking.tracks import Track, apart, identical, ink_gap, may_be, same_card, same_symbols
 from referee.vision import crops, pose
 from referee.vision.search import overlap
 
@@ -178,10 +178,7 @@ class PileTracker:
                 return True
         if card.handled:
             return False
-        if self.belief.card and self._name([card]).card == self.belief.card:
-            return True
-        alike = ink_gap([card], known) < Likeness.SAME_INK and shape_likeness([card], known) > Likeness.SAME_SHAPE
-        return alike and card.count == known[0].count
+        return bool(self.belief.card and self._name([card]).card == self.belief.card) or identical(card, known)
 
     def _is_plainly_another(self, card: Detection, by_count: bool) -> bool:
         """In colour or shape, and in count only if asked: that is easily spoilt by what lies over or under a card."""

@@ -48,6 +48,12 @@ def same_card(seen: Detection, card: Sequence[Detection]) -> bool:
     return seen.count == card[0].count and same_symbols([seen], card)
 
 
+def identical(seen: Detection, card: Sequence[Detection]) -> bool:
+    """As alike as two plain looks at one card."""
+    alike = ink_gap([seen], card) < Likeness.SAME_INK and shape_likeness([seen], card) > Likeness.SAME_SHAPE
+    return alike and seen.count == card[0].count
+
+
 def may_be(seen: Detection, card: Sequence[Detection]) -> bool:
     """Fingers spoil a glimpse's count, and a blur spoils its shape too."""
     if ink_gap([seen], card) > Likeness.ANOTHER_INK:

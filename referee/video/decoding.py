@@ -22,7 +22,8 @@ _HOLE_FRAMES = 3.5
 _JUMP_BACK_S, _JUMP_ON_S = 1.0, 60.0
 """Clocks jump where recordings were joined end to end."""
 _FAST_FPS = 48
-_SMALL_PX_PER_S = 30e6
+_ONE_THREAD_PX_PER_S = 130e6
+"""A little more than 1080p at 60 frames a second."""
 _WIDEST_SKIP_S = 0.036
 _SETTLING_S, _AMPLE_PX = 1.5, 800
 _SAMPLED_AT, _KEY_FRAME_WITHIN = (0.2, 0.5, 0.8), 300
@@ -54,8 +55,8 @@ class Decoder:
         self.first_px = (codec.width, codec.height) if codec.width and codec.height else None
         # Each thread holds frames of its own. A fixed number bounds the memory, and makes every machine alike.
         codec.thread_type = "AUTO"
-        # Sharing the work costs a quarter more of it, which small pictures have no need to pay.
-        codec.thread_count = 1 if codec.width * codec.height < _SMALL_PX_PER_S * self._step_s else 2
+        # Sharing the work costs more of it, and on two cores it keeps the referee's own thread waiting.
+        codec.thread_count = 1 if codec.width * codec.height < _ONE_THREAD_PX_PER_S * self._step_s else 2
 
     def close(self) -> None:
         self._container.close()

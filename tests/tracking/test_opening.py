@@ -70,3 +70,20 @@ def test_the_far_pile_of_a_low_camera_need_not_be_named_if_the_near_one_is():
 @pytest.mark.parametrize("place_mm, stretch", [((330, -60), 1), ((10, -60), 3)], ids=["far off", "a long strip"])
 def test_lettering_is_not_vouched_for_by_a_card_that_lies_otherwise(place_mm, stretch):
     assert not opening.is_a_card(seen_from_the_table(place_mm, stretch), [seen_from_the_table((0, 60))])
+
+
+def test_two_cards_that_look_the_same_lie_face_down():
+    badge, other = Card(1, "red", "star"), Card(2, "red", "star")
+    left, right, face = detection(badge), detection(badge, at=(120, 0)), detection(other, at=(60, 120))
+    assert opening.backs([left, right, face]) == [left, right]
+    assert opening.backs([left, face]) == []
+
+
+def test_a_game_starts_when_the_last_back_with_a_badge_is_turned_over():
+    (first, here), (second, there) = PILES
+    badge = (1, "yellow", "flower")
+    pictures = [table([(badge, here), (badge, there)]), table([(first, here), (badge, there)]), table(PILES)]
+    frames = [bgr for bgr in pictures for _ in range(15)]
+    start, *rest = referee.events((n / 15, bgr) for n, bgr in enumerate(frames))
+    assert [tuple(pile["card"].values()) for pile in start["piles"]] == [first, second] and start["t"] >= 2
+    assert [event["event"] for event in rest] == ["end"]
