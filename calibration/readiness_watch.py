@@ -11,10 +11,11 @@ from calibration.burst import Burst
 from calibration.room import measure
 from calibration.survey import SPOILS_READING, Survey
 from referee.game.moves import Quad
-from referee.live.readiness import READY, UNCHECKED, Readiness
+from referee.live.readiness import READY, UNCHECKED, Readiness, lying_whole
 from referee.live.table import LiveTable
 from referee.messages import _, ngettext
 from referee.video.frame import Frame
+from referee.video.registration import size_of
 from referee.vision import crops, search
 from referee.vision.reader import Reader
 
@@ -32,9 +33,7 @@ def check(bgr: np.ndarray, quads: Sequence[Quad], reader: Reader) -> Readiness:
     survey = Survey.of_room(measure(burst := Burst.of_picture(bgr), search.in_video), reader)
     if spoilt := [problem for problem in survey.problems if problem.code in SPOILS_READING]:
         return Readiness(False, spoilt[0].advice, LIGHT_PAGE)
-    # A player's fan of cards is nearly always cut by the edge of the picture.
-    whole = [quad for quad in map(np.array, quads) if quad.min() >= 0 and (quad < bgr.shape[1::-1]).all()]
-    places = [quad / burst.shrink for quad in whole]
+    places = [np.array(quad) / burst.shrink for quad in lying_whole(quads, size_of(bgr))]
     cards = [card for card in survey.room.cards if any(search.overlap(card.quad, place) > 0.5 for place in places)]
     if unread := sum(not card.look or card.look.counts.max() <= READ_ABOVE for card in cards):
         advice = ngettext(

@@ -4,14 +4,16 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 
 from referee.game.events import Event
 from referee.game.moves import Move, Notice
 from referee.live.pile_check import PileCheck
+from referee.live.readiness import lying_whole
 from referee.live.table import LiveTable
 from referee.live.voice import Announcement
 from referee.messages import _
-from referee.pipeline import FrameStep
+from referee.pipeline import FrameStep, TableView
 from referee.video.feed import LOST, Feed
 from referee.video.frame import Frame
 from referee.video.registration import size_of
@@ -78,7 +80,8 @@ class Loop:
         if paused := table.paused:
             step.interrupt()
         moves = [] if paused else step.feed(frame)
-        frame, view, health = step.shown(frame), step.view, table.health
+        frame, health = step.shown(frame), table.health
+        view = step.view if table.playing else _without_fans(step.view, frame)
         if table.record and not paused:
             table.recorder.add(frame)
         if table.pictures:
@@ -128,3 +131,9 @@ class Loop:
             self._advised = advice
             if not table.paused and not any(game.begun for game in table.games):
                 table.announcer.say_at_length(Announcement("", advice))
+
+
+def _without_fans(view: TableView, frame: Frame) -> TableView:
+    """Players who wait to flip hold their cards already, and those say nothing of the table."""
+    whole = lying_whole(view.quads, size_of(frame.bgr))
+    return view if whole == view.quads else replace(view, quads=whole) if whole else TableView()

@@ -38,6 +38,7 @@ from referee.video import camera
 from referee.vision.deck import Deck, built_in_path, decks_folder
 from referee.vision.profile import saved_profile
 from referee.web import access, visitors
+from referee.web.banner import banner
 from referee.web.setup import common
 from referee.web.site import serving
 from tests.calibration.conftest import clear_art
@@ -211,6 +212,14 @@ def test_ready_is_said_only_of_cards_that_can_be_read(site):
     assert not site.table.readiness.ready
     lay(strange, "house")
     eventually(lambda: site.table.readiness.ready, 90)
+
+
+def test_players_who_wait_to_flip_with_their_cards_in_hand_are_told_of_no_fault(site, demo_video):
+    site.cameras.shows["Lid"] = cv2.VideoCapture(str(demo_video)).read()[1]
+    site.visit("/")
+    eventually(lambda: site.table.health.frames > 40 and site.table.t > 5, 90)
+    with site.table.lock:
+        assert (banner(site.table)["title"], site.table.health.quads) == ("Deal, and flip together", [])
 
 
 def test_the_example_leaves_no_trace_and_ends_when_its_page_is_left(site):
