@@ -12,7 +12,7 @@ import platformdirs
 
 from referee.causes import cause_of
 from referee.errors import RefereeError
-from referee.messages import _
+from referee.messages import _, joined
 
 _APP = "blink-referee"
 _LARGEST_JSON_BYTES = 20_000_000
@@ -56,9 +56,9 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         draft.replace(path)
     except OSError as error:
-        raise RefereeError(
-            _("Cannot write {path}: {cause}. Choose another place.", path=path, cause=cause_of(error))
-        ) from error
+        ours = path.is_relative_to(data_folder()) or path.is_relative_to(config_folder())
+        problem = _("Cannot write {path}: {cause}.", path=path, cause=cause_of(error))
+        raise RefereeError(joined([problem, None if ours else _("Choose another place.")])) from error
     finally:
         if os.path.exists(draft):
             draft.unlink()

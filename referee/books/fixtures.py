@@ -7,7 +7,7 @@ from typing import Any
 
 from filelock import BaseFileLock
 
-from referee.club import conflicts, order_of_play, organising, words
+from referee.club import conflicts, order_of_play, words
 from referee.club.database import Database
 from referee.club.standings import Match, Standing, load
 from referee.club.store import Store
@@ -65,14 +65,6 @@ class Table:
         with self.database.writing() as store:
             found = order_of_play.take_next(store, number, self.database.table_in_use)
             return fixture(store, *found) if found else None
-
-    def start_match(
-        self, players: Sequence[str], games: int = 3, most_wins: bool = False, deal: tuple[int, ...] | None = None
-    ) -> Fixture:
-        number, length = self.number, ("most-wins" if most_wins else "best-of", games)
-        with self.database.writing() as store:
-            standing = organising.create(store, "match", players, length=length, deal=deal, table=number)
-            return fixture(store, standing, standing.matches[0])
 
     def current(self, players: Sequence[str]) -> tuple[str, ...]:
         """The names of those at this table, following any that were changed under Club since it last asked."""

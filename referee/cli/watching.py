@@ -132,10 +132,7 @@ def _connect(station: Station, choice: Choice, options: argparse.Namespace, trie
             raise
         _note(f"{error} It is tried again for as long as the page is open.")
     if choice.kind == "camera" and options.source is not None:
-        try:
-            settings.remember(camera=choice.label)
-        except RefereeError as error:
-            _note(f"The choice of camera will not be remembered. {error}")
+        station.table.remember(camera=choice.label)
     if choice.file and station.table.fixture:
         _note(_NOT_COUNTED)
 

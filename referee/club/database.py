@@ -19,13 +19,17 @@ MOST_TABLES = 16
 _PATIENCE_S = 20.0
 _GLANCE_S = 0.2
 """Long enough to outlast another process that is only looking at a table's lock."""
-_START_AFRESH = _("Move it away to start afresh, then import your last export.")
-_ADVICE = {
-    sqlite3.SQLITE_BUSY: _("Another program is holding it; close that and try again."),
-    sqlite3.SQLITE_FULL: _("Free some space and try again."),
-    sqlite3.SQLITE_NOTADB: _START_AFRESH,
-    sqlite3.SQLITE_CORRUPT: _START_AFRESH,
+_CHECK = _("Check that the file and its folder can be written.")
+_DAMAGED = _("it is damaged"), _("Move it away to start afresh, then import your last export.")
+_TROUBLES = {
+    sqlite3.SQLITE_BUSY: (_("another program is using it"), _("Close that and try again.")),
+    sqlite3.SQLITE_FULL: (_("the disk is full"), _("Free some space and try again.")),
+    sqlite3.SQLITE_READONLY: (_("it is read-only"), _CHECK),
+    sqlite3.SQLITE_CANTOPEN: (_("it cannot be opened"), _CHECK),
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
 }
+"""The cause and the advice."""
 
 
 class Database:
@@ -43,12 +47,12 @@ class Database:
                     return number, lock
 
     def table_in_use(self, number: int) -> bool:
-        with self._explained():
-            try:
-                with self._lock(number).acquire(timeout=0):
-                    return False
-            except Timeout:
-                return True
+        """Where no lock can be made, no table has one."""
+        try:
+            with self._lock(number).acquire(timeout=0):
+                return False
+        except OSError as error:
+            return isinstance(error, Timeout)
 
     def usual_table(self) -> int:
         """The table that is meant when none is named. With none in use it is 1, which the next to start will get."""
@@ -85,9 +89,8 @@ class Database:
         try:
             yield
         except (OSError, sqlite3.DatabaseError) as error:
-            cause = cause_of(error) if isinstance(error, OSError) else str(error)
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            advice = _ADVICE.get(code, _("Check that the file and its folder can be written."))
+            own = cause_of(error) if isinstance(error, OSError) else str(error)
+            cause, advice = _TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, (own, _CHECK))
             raise RefereeError(
                 _("Cannot use the results in {path}: {cause}. {advice}", path=self.path, cause=cause, advice=advice)
             ) from error

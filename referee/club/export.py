@@ -64,11 +64,11 @@ def read(path: Path, shown_as: str = "") -> Books:
         except (ValueError, OverflowError, OSError, msgspec.ValidationError, RefereeError) as error:
             raise RefereeError(
                 _(
-                    "{file} is damaged at {section}, entry {number}: {cause} Export it again.",
+                    "{file} is damaged at {section}, entry {number}: {cause}. Export it again.",
                     file=shown_as or str(path),
                     section=name,
                     number=len(found) - before + 1,
-                    cause=str(error)[:200].rstrip(".") + ".",
+                    cause=str(error)[:200].rstrip("."),
                 )
             ) from error
     books = Books.of(found.values())

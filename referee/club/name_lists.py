@@ -68,7 +68,7 @@ def from_text(text: str, column: str = "") -> NameList:
         return _from_rows(_rows("\n".join(lines), "\t"), column)
     found = _from_rows([[line] for line in lines], column)
     with_commas = [name for name in found.names if re.search("[,;]", name)]
-    if len(with_commas) > len(found.names) / 2 or any(len(re.findall("[,;]", name)) > 1 for name in with_commas):
+    if len(with_commas) > 1 or any(len(re.findall("[,;]", name)) > 1 for name in with_commas):
         found.doubts.append(_("“{name}” may be more than one name.", name=max(with_commas, key=len)))
     return found
 

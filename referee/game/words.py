@@ -158,7 +158,7 @@ def result(end: End, names: Names | None = None) -> str:
 
 
 def _end(end: End, names: Names | None) -> Call:
-    why = "" if end.certain else _("This is not certain: some cards may have gone unseen. Count what is left.")
+    why = "" if end.certain else _("This is not certain, since the count may be off. Count what is left.")
     title = _("Unfinished") if end.result == "unfinished" else _("Game over")
     return Call("end", title, joined([result(end, names), "."], ""), why)
 

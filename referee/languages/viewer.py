@@ -8,10 +8,11 @@ from typing import Any
 
 from referee.languages import catalogue
 from referee.languages.cards import card_in
-from referee.messages import Capitalised, CardName, Joined, Message, Phrase, capitalised
+from referee.messages import Capitalised, CardName, Joined, Message, Phrase, _, capitalised
 
 LANGUAGES = {"en": "English", "de": "Deutsch", "es": "Español", "fr": "Français"}
 _language = ContextVar("language", default="en")
+_FOREIGN = _("a technical fault, which is named only in English")
 
 
 def language() -> str:
@@ -42,13 +43,18 @@ def translated(value: Any) -> Any:
 def pieces(message: Phrase) -> Iterator[Any]:
     """The translation's words and its placeholders' values, in order. A value that is a `str` keeps its type."""
     opening = message[:1].isupper()
-    for words, name, spec, _ in Formatter().parse(catalogue.look_up(language(), message)):
+    for words, name, spec, _conversion in Formatter().parse(catalogue.look_up(language(), message)):
         yield words
         if name:
-            value = message.values[name]
+            value = _FOREIGN if _is_foreign(name, message.values[name]) else message.values[name]
             said = _said(value, spec or "")
             yield capitalised(said)[:] if opening and not words and isinstance(value, Message) else said
         opening = False
+
+
+def _is_foreign(name: str, value: object) -> bool:
+    """A library's or a parser's own account of a fault, which exists only in English."""
+    return name in ("cause", "detail") and language() != "en" and not isinstance(str(value), Message)
 
 
 def _said(value: object, spec: str = "") -> str:

@@ -36,10 +36,10 @@ def carry_out(command: Command, table: LiveTable, deck: Deck) -> None:
         case "record":
             with table.lock:
                 table.set_recording(choice(command, "record", _YES_OR_NO))
-            settings.remember(record=command["record"])
+            table.remember(record=command["record"])
         case "gentle":
             table.announcer.gentle = choice(command, "gentle", _YES_OR_NO)
-            settings.remember(gentle=command["gentle"])
+            table.remember(gentle=command["gentle"])
         case "welcomed":
             _welcome(command, table)
         case "line-up":
@@ -121,7 +121,7 @@ def _welcome(command: Command, table: LiveTable) -> None:
             raise RefereeError(_("That is not a possible {field}.", field="children"))
         table.welcomed, table.children = True, [name for seat, name in enumerate(names) if name and seat in given]
         table.announcer.gentle |= bool(given)
-    settings.remember(welcomed=True, children=table.children, **({"gentle": True} if given else {}))
+    table.remember(welcomed=True, children=table.children, **({"gentle": True} if given else {}))
 
 
 def _count(command: Command, table: LiveTable) -> None:
@@ -153,7 +153,7 @@ def _now(game: Game, state: State, table: LiveTable) -> float:
 
 def _remember_line_up(table: LiveTable) -> None:
     if not table.is_example:
-        settings.remember(names=list(table.lineup.names), **settings.house_rules(table.lineup.rules))
+        table.remember(names=list(table.lineup.names), **settings.house_rules(table.lineup.rules))
 
 
 def _game(command: Command, table: LiveTable) -> Game:

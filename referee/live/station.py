@@ -29,7 +29,7 @@ from referee.vision.profile import Profile, saved_profile
 from referee.vision.reader import Reader
 
 EXAMPLE_VIDEO = Path(__file__).parents[1] / "data" / "demo.mp4"
-EXAMPLE_RULES = Rules(deal=(10, 10))
+EXAMPLE_RULES, EXAMPLE_NAMES = Rules(deal=(10, 10)), ("Ann", "Bo")
 _IDLE_S = 0.1
 _RECORDINGS = ("file", "example")
 
@@ -269,7 +269,7 @@ class Station:
     def _open_example(self) -> None:
         self._close()
         self._awake, self.table.health.problem = False, ""
-        self._example.enter_context(self.table.example(EXAMPLE_RULES))
+        self._example.enter_context(self.table.example(EXAMPLE_RULES, EXAMPLE_NAMES))
         self._connect(Choice("example", _("the example"), partial(FileFeed, EXAMPLE_VIDEO)))
 
     def _close(self) -> None:

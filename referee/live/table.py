@@ -22,9 +22,9 @@ from referee.game.moves import Blackout, Gathering, Move, Notice, Opening, Place
 from referee.game.record import Call, Record, Tick, Whistle
 from referee.game.rules import Rules
 from referee.game.state import State
-from referee.game.statements import Statement, Stuck
+from referee.game.statements import SetUp, Statement, Stuck
 from referee.library.games import video_game_id
-from referee.live import recap, voice
+from referee.live import recap, settings, voice
 from referee.live.announcer import Announcer
 from referee.live.bookkeeper import Bookkeeper
 from referee.live.game import Game
@@ -34,9 +34,8 @@ from referee.live.pictures import Pictures
 from referee.live.pile_check import HOW, PileCheck
 from referee.live.readiness import READY, Readiness
 from referee.live.recorder import Recorder
-from referee.live.settings import Settings
 from referee.live.voice import Announcement
-from referee.messages import _
+from referee.messages import _, joined
 from referee.vision.deck import Deck
 
 _GAMES_AT_HAND = 64
@@ -70,16 +69,16 @@ class LiveTable:
     def __init__(
         self,
         rules: Rules,
-        settings: Settings,
+        kept: settings.Settings,
         club: books.Table,
         pictures: Pictures | None = None,
         names_given: bool = False,
     ) -> None:
-        """With `names_given`, the names in `settings` were given for this run, and are not just last time's."""
+        """With `names_given`, the names in `kept` were given for this run, and are not just last time's."""
         self.lock = threading.RLock()
         self.on_change: Callable[[], None] = lambda: None
-        self.record, self.children = settings.record, settings.children
-        self.welcomed = settings.welcomed or any(settings.names)
+        self.record, self.children = kept.record, kept.children
+        self.welcomed = kept.welcomed or any(kept.names)
         self.t = 0.0
         self.paused = self._was_paused = False
         self.listeners = 0
@@ -89,7 +88,7 @@ class LiveTable:
         """A game whose result has been called, and whether its fouls have yet to be told. It waits for the score."""
         self.check: PileCheck | None = None
         """The latest, until the next game."""
-        self.announcer = Announcer(settings.gentle, lambda: self.on_change())
+        self.announcer = Announcer(kept.gentle, lambda: self.on_change())
         self.unprinted: deque[tuple[Event, dict[str, str]]] = deque()
         """Events for the terminal, each with the names of the seats."""
         self.alert: Alert | None = None
@@ -100,11 +99,11 @@ class LiveTable:
         self.clear_at = -math.inf
         """When nothing was last wrong with the view."""
         self._video: _Video | None = None
-        self._example: Rules | None = None
-        self.recorder = Recorder(round(settings.library_gb * 1e9), self.warn)
+        self._example: tuple[Rules, tuple[str, ...]] | None = None
+        self.recorder = Recorder(round(kept.library_gb * 1e9), self.warn)
         self.books = Bookkeeper(self, club)
         self.scorer = self.books.scorer
-        self.lineup = Lineup(rules, tuple(settings.names), names_given, self.scorer.fixture)
+        self.lineup = Lineup(rules, tuple(kept.names), names_given, self.scorer.fixture)
         if waiting := self.waiting_match:
             self.warn("match-waits", voice.match_waits(waiting))
         self.books.start()
@@ -146,12 +145,12 @@ class LiveTable:
         return None if self.fixture or self.is_example else self.scorer.fixture
 
     def next_game(self) -> tuple[Rules, tuple[str, ...]]:
-        return (self._example, ()) if self._example else self.lineup.next_game(self.scorer.fixture)
+        return self._example or self.lineup.next_game(self.scorer.fixture)
 
     def evening(self) -> tuple[int, ...] | None:
         """The games that each of the `players` has won tonight. The club knows only those who have names."""
         names, game = self.players, self.game
-        if game and game.origin != "table":
+        if self.is_example or (game and game.origin != "table"):
             return None
         if names and all(names):
             return tuple(self.scorer.evening[n] for n in names) if set(names) == set(self.scorer.evening) else None
@@ -185,14 +184,14 @@ class LiveTable:
                 self.pictures.forget_moments()
 
     @contextmanager
-    def example(self, rules: Rules) -> Iterator[None]:
+    def example(self, rules: Rules, names: tuple[str, ...]) -> Iterator[None]:
         """Games that open meanwhile are never recorded or scored, and leave no trace. Call it without the lock."""
         with self.lock:
             self.feed(Gathering(self.t, self.t))
         self.books.catch_up()
         with self.lock:
             real, self.games = self.games, deque(maxlen=_GAMES_AT_HAND)
-            self._example, self.paused, self.alert, self.check = rules, False, None, None
+            self._example, self.paused, self.alert, self.check = (rules, names), False, None, None
         try:
             yield
         finally:
@@ -240,6 +239,13 @@ class LiveTable:
         with self.lock:
             self._alert(Alert(self.t, self.t, code, message))
 
+    def remember(self, **changes: object) -> None:
+        """For the next evening. What cannot be saved holds for this one all the same. Call it without the lock."""
+        try:
+            settings.remember(**changes)
+        except RefereeError as error:
+            self.warn("settings-not-saved", joined([_("That holds only until the referee stops."), str(error)]))
+
     def announce(self, announcement: Announcement) -> None:
         """Any thread may call this, with or without the lock."""
         with self.lock:
@@ -257,7 +263,8 @@ class LiveTable:
         if not earlier:
             game.follower.hear(statements)
         state, said = game.state, statements[-1]
-        if not isinstance(said, Stuck):
+        only_counted = isinstance(said, SetUp) and (state.rules, state.names) == (before.rules, before.names)
+        if not (only_counted or isinstance(said, Stuck)):
             self._print_correction(voice.acknowledge(said, state), state)
         if game is self.game:
             self._follow_correction(game, before, said)

@@ -46,8 +46,10 @@ def _why(state: State) -> str:
     if state.winner is None or not (last := races.last_card(state)):
         return ""
     player, time = words.player(end.winner, state.named), words.clock(last.t)
-    if state.left[state.winner] == 0:
+    if state.left[state.winner] == 0 and end.certain:
         return _("{player} was the first to get rid of all their cards, the last at {time}.", player=player, time=time)
+    if state.left[state.winner] == 0:
+        return _("By the count, {player} went out at {time}.", player=player, time=time)
     return _("{player} laid the last card before play stopped, at {time}.", player=player, time=time)
 
 

@@ -35,6 +35,7 @@ def referee_upload(scratch: Path, title: str, lost: str | None, progress: Progre
     sha256 = sha256_of(path)
     home = path if lost else uploads.video_in(folders.uploads_folder() / games.video_game_name(sha256, 1))
     if known := _known(sha256):
+        videos.note_opened(shelf.shelved(known))
         return known
     video, reader = VideoFile(path), Reader.open(remember=True)
     replay = Replay(video, reader, Rules())

@@ -64,16 +64,17 @@ def _result(game: Game, table: LiveTable) -> Json:
         guess = "" if state.end.result == "unfinished" else words.outcome(state).what
         text = joined([guess, _("It counts once you answer, now or later.")])
         return {"kind": "unsure", "title": _("Who won?"), "text": text}
-    onward = _("The video has ended.") if table.health.camera == "ended" else _rematch(table)
+    onward = _("The video has ended.") if table.health.camera == "ended" else _rematch(state, table)
     kind, score = ("end", table.score(game)) if state.decided else ("void", "")
     return {"kind": kind, "title": words.result(state.end, state.named), "text": joined([score, onward])}
 
 
-def _rematch(table: LiveTable) -> str:
-    """The scoreboard still shows the last game, so an uneven deal is spelt out."""
+def _rematch(last: State, table: LiveTable) -> str:
+    """The scoreboard still shows the last game, so a deal that is uneven, or another than that game's, is spelt out."""
     rules, names = table.next_game()
-    uneven = rules.deal and len(set(rules.deal)) > 1 and len(names) == len(rules.deal) and all(names)
-    deal = voice.sentence(voice.deal(names, rules.deal)) if uneven and rules.deal else None
+    cards = rules.dealt(len(names) or last.players)
+    news = len(set(cards)) > 1 or cards != last.rules.dealt(last.players)
+    deal = voice.sentence(voice.deal(names, cards)) if news and names and all(names) else None
     return joined([None if table.fixture else _("Deal and flip for a rematch."), deal])
 
 

@@ -1,5 +1,6 @@
 """The table as the live page shows it: one JSON object, sent whenever it changes."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from referee.game import seating, words
@@ -17,7 +18,7 @@ Json = dict[str, Any]
 _ALERT_SHOWN_S = 12.0
 _HEAD_START = 6
 """The cards that pass from a child's deal to a grown-up's, until their games say how many is fair."""
-_MOST_WAITING = 3
+_FEWEST_DEALT, _MOST_WAITING = 2, 3
 
 
 def table_json(table: LiveTable) -> Json:
@@ -90,18 +91,24 @@ def _next(table: LiveTable) -> Json:
         ],
         "fixture": fixture and fixture.to_json(),
         "known": table.scorer.known_players,
-        "suggestion": None if table.is_example else _fair_deal(table, names),
+        "suggestion": None if table.is_example else _fair_deal(table, rules, names),
     }
 
 
-def _fair_deal(table: LiveTable, names: tuple[str, ...]) -> Json | None:
-    if (suggestion := table.scorer.suggestion) and tuple(suggestion.players) == names:
-        return {"players": names, "deal": suggestion.deal, "why": str(suggestion)}
-    is_child = [name in table.children for name in names]
-    if sorted(is_child) != [False, True]:
+def _fair_deal(table: LiveTable, rules: Rules, names: tuple[str, ...]) -> Json | None:
+    """It shares out as many cards as they play with, so that short games stay short."""
+    by_pace, is_child = table.scorer.suggestion, [name in table.children for name in names]
+    if by_pace and by_pace.players == names:
+        of_the_deck = by_pace.deal[0]
+    elif sorted(is_child) == [False, True]:
+        by_pace, of_the_deck = None, DECK_SIZE // 2 + (-_HEAD_START if is_child[0] else _HEAD_START)
+    else:
         return None
-    deal = [DECK_SIZE // 2 + (-_HEAD_START if child else _HEAD_START) for child in is_child]
-    return {"players": names, "deal": deal, "why": voice.sentence(voice.deal(names, deal))}
+    cards = sum(rules.dealt(2))
+    first = min(max(round(of_the_deck * cards / DECK_SIZE), _FEWEST_DEALT), cards - _FEWEST_DEALT)
+    deal = first, cards - first
+    why = by_pace and str(replace(by_pace, deal=deal))
+    return {"players": names, "deal": deal, "words": voice.sentence(voice.deal(names, deal)), "why": why}
 
 
 def _set_up(rules: Rules, names: tuple[str, ...], players: int) -> Json:

@@ -15,6 +15,7 @@ from referee.game.record import Record
 from referee.game.statements import Edit, Redo, SetResult, SetUp, Undo
 from referee.library import games
 from tests.club.helpers import moves, played
+from tests.club.matches import start_match
 
 SECOND_WINS = (1.0, 0.5)
 GUESS = {"sure": False}
@@ -62,7 +63,7 @@ def test_a_table_plays_a_whole_tournament(club, table):
 
 @pytest.mark.parametrize("said", [wins("top"), naming("Bo", "Ann"), naming("Anna", "Bo"), naming("", "Bo")])
 def test_a_change_of_winner_asks_first_and_undo_puts_the_game_back_in_its_match(club, table, said):
-    table.start_match(["Ann", "Bo"], 1)
+    start_match(table, ["Ann", "Bo"], 1)
     play(table, "g")
     before, log = (club.standing, club.histories), games.path_of("g").read_bytes()
     with pytest.raises(NeedsConfirmation, match="Before: Ann won 1–0"):
@@ -93,7 +94,7 @@ def test_undo_brings_back_the_later_rounds_that_a_correction_set_aside(club, tab
 
 
 def test_a_rename_shows_in_the_record_and_a_later_correction_keeps_the_game_in_its_match(club, table):
-    table.start_match(["Ann", "Bo"], 1)
+    start_match(table, ["Ann", "Bo"], 1)
     play(table, "g", fouls=1)
     club.change(organising.rename, "Ann", "Anna", False)
     played("namesake", ["Ann", "Cy"])
@@ -112,7 +113,7 @@ def test_a_game_in_progress_and_the_line_up_follow_a_rename(club, table):
 
 
 def test_a_ruling_under_club_is_a_statement_in_the_record_and_either_side_can_undo_it(club, table):
-    table.start_match(["Ann", "Bo"])
+    start_match(table, ["Ann", "Bo"])
     play(table, "g", fouls=1)
     for take_back in (club.undo, lambda: books.change("g", undo, confirmed=True)):
         club.correct(club.match("Ann").games[0], "win", "Bo", True)
@@ -127,7 +128,7 @@ def test_a_ruling_under_club_is_a_statement_in_the_record_and_either_side_can_un
 
 
 def test_a_game_that_was_abandoned_is_listed_in_its_match_and_can_be_given_a_result(club, table):
-    table.start_match(["Ann", "Bo"])
+    start_match(table, ["Ann", "Bo"])
     play(table, "g", stop_after=5)
     before = club.standing
     club.correct(club.match("Ann").games[0], "win", "Bo")
@@ -137,7 +138,7 @@ def test_a_game_that_was_abandoned_is_listed_in_its_match_and_can_be_given_a_res
 
 
 def test_a_ruling_on_another_laptop_reaches_the_record_here(club, other, table):
-    table.start_match(["Ann", "Bo"])
+    start_match(table, ["Ann", "Bo"])
     play(table, "g")
     other.take_from(club)
     other.correct(other.match("Ann").games[0], "win", "Bo", True)
@@ -149,7 +150,7 @@ def test_a_ruling_on_another_laptop_reaches_the_record_here(club, other, table):
 
 @pytest.mark.parametrize("written", ["record", "club"])
 def test_a_kill_between_the_two_writes_heals_at_the_next_start(club, table, written):
-    table.start_match(["Ann", "Bo"])
+    start_match(table, ["Ann", "Bo"])
     play(table, "g")
     if written == "record":
         games.append("g", [wins("top")])
@@ -161,7 +162,7 @@ def test_a_kill_between_the_two_writes_heals_at_the_next_start(club, table, writ
 
 
 def test_a_club_that_was_lost_is_made_again_from_the_records_and_an_export(club, table):
-    table.start_match(["Ann", "Bo"])
+    start_match(table, ["Ann", "Bo"])
     play(table, "g")
     before, backup = club.standing, club.export()
     club.database.path.unlink()
@@ -172,7 +173,7 @@ def test_a_club_that_was_lost_is_made_again_from_the_records_and_an_export(club,
 
 @pytest.mark.parametrize("where", ["record", "club"])
 def test_a_best_guess_counts_nowhere_until_it_is_confirmed(club, table, where):
-    table.start_match(["Ann", "Bo"], 1)
+    start_match(table, ["Ann", "Bo"], 1)
     assert (play(table, "g", **GUESS).wins, club.match("Ann").certain, club.wins) == ((0, 0), False, {})
     assert books.evening(["Ann", "Bo"]) == (0, 0)
     if where == "record":
@@ -228,7 +229,7 @@ def test_a_video_counts_when_it_is_told_to_once_and_for_one_match(club):
 
 
 def test_a_record_that_was_cut_short_keeps_the_result_that_the_club_has(club, table):
-    table.start_match(["Ann", "Bo"], 1)
+    start_match(table, ["Ann", "Bo"], 1)
     play(table, "g", fouls=1)
     record = games.load("g").record
     games.path_of("g").unlink()
@@ -260,7 +261,7 @@ def test_a_match_started_at_one_table_leaves_the_other_in_its_tournament(club, t
     club.create()
     with closing(Table()) as second:
         table.next()
-        second.start_match(["Yan", "Zed"], deal=(34, 26))
+        start_match(second, ["Yan", "Zed"], deal=(34, 26))
         assert (table.next().players, second.next().deal) == (("Di", "Ed"), (34, 26))
 
 
@@ -278,14 +279,14 @@ def test_friendlies_never_fall_into_a_tournament_that_was_put_aside_or_left_behi
     club.do(results.play, None, 1)
     assert played("strangers", ["Di", "Zed"], table.next()) is None
     assert table.next().wins == (0, 0)
-    table.start_match(["Ann", "Bo"], 1)
+    start_match(table, ["Ann", "Bo"], 1)
     play(table, "g")
     assert table.next() is None
 
 
 def test_a_side_match_says_that_the_tournament_waits(club, table):
     club.create(title="Cup")
-    assert (table.next().note, table.start_match(["Yan", "Zed"]).note[:19]) == ("", "“Cup” is put aside.")
+    assert (table.next().note, start_match(table, ["Yan", "Zed"]).note[:19]) == ("", "“Cup” is put aside.")
 
 
 def test_history_has_games_wins_fouls_pace_and_fastest_win(club):
@@ -303,7 +304,7 @@ def test_a_game_seen_only_from_its_middle_is_no_fastest_win(club):
 
 
 def test_three_players_are_named_clockwise(club, table):
-    table.start_match(["Ann", "Bo", "Cy"])
+    start_match(table, ["Ann", "Bo", "Cy"])
     assert play(table, "g", (1.0, 1.0, 0.5), seats=("bottom", "left", "top-right")).wins == (0, 0, 1)
 
 

@@ -111,6 +111,10 @@ def test_a_list_with_commas_may_run_over_several_lines(text):
     assert (found.names, found.doubts) == (["Al", "Bo", "Cy", "Di", "Ed", "Fay"], [])
 
 
+def test_two_lines_with_a_comma_in_a_longer_list_are_doubted():
+    assert name_lists.from_text("Ann, Bo\nCy, Di\nEd\nFay\nGuy").doubts == ["“Ann, Bo” may be more than one name."]
+
+
 def test_two_lines_of_two_may_be_family_and_first_names():
     assert len(name_lists.from_text("Smith, Jo\nLee, Al").doubts) == 2
 

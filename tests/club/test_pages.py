@@ -205,3 +205,13 @@ def test_every_figure_of_the_players_fits_a_phone(page, site, club):
         page.goto(site + path)
         edges = page.locator(".figures td").evaluate_all("cells => cells.map(td => td.getBoundingClientRect().right)")
         assert max(edges) <= 360 == page.evaluate("document.documentElement.scrollWidth")
+
+
+def test_the_results_can_be_read_where_no_table_can_be_claimed(club, page):
+    club.create(title="Cup")
+    (club.database.path.parent / "tables").write_text("A file in the place of the locks.")
+    add_routes(app := create_app(access := Access()), Table())
+    with Server(app) as server:
+        page.goto(f"http://127.0.0.1:{server.listen(port=0)}/club?token={access.token}")
+        page.get_by_role("link", name="Cup").click()
+        expect(page.locator("#bracket")).to_be_visible()

@@ -45,7 +45,7 @@ def test_the_example_is_watched_and_a_video_is_reviewed(home, firefox, demo_vide
     firefox.find("button.pile")
     firefox.wait_for("document.getElementById('video').naturalWidth")
     firefox.find("#plays .foul")
-    firefox.find(".player.winner", "Bottom")
+    firefox.find(".player.winner", "Ann")
     firefox.click("button", "Details")
     firefox.wait_for("document.querySelector('button.pile').offsetHeight")
     assert firefox.evaluate(COVERED) == 0

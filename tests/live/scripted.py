@@ -16,6 +16,7 @@ from referee.live.table import LiveTable
 from referee.video.frame import Frame
 from referee.vision.deck import Deck, built_in_path
 from referee.web.state import table_json
+from tests.club.matches import start_match
 
 DECK = Deck.load(built_in_path("classic"))
 
@@ -43,7 +44,7 @@ class Script:
         """`match` is opened at the club first, with the arguments of `start_match`."""
         self.club = books.Table()
         if match:
-            self.club.start_match(**match)
+            start_match(self.club, **match)
         settings = Settings(record=record, names=list(names), gentle=gentle)
         self.table = LiveTable(rules or Rules(), settings, self.club, Pictures(), names_given)
         self.table.listeners, self.table.deck = 1, DECK

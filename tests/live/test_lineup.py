@@ -9,6 +9,7 @@ from referee.files import data_folder
 from referee.game.rules import Rules
 from referee.library import games
 from referee.live import settings
+from tests.club.matches import start_match
 from tests.live.scripted import eventually
 
 SHORT = Rules(deal=(3, 3))
@@ -25,7 +26,7 @@ def test_the_flags_give_the_seats_and_the_deal_of_a_match(script):
 
 def test_the_deal_of_the_flag_holds_for_a_match_that_begins_later(script):
     table = script(SHORT)
-    table.club.start_match(["Cy", "Di"])
+    start_match(table.club, ["Cy", "Di"])
     eventually(lambda: table.state["next"]["fixture"])
     assert (table.state["next"]["names"], table.state["next"]["deal"]) == (("Cy", "Di"), (3, 3))
 
@@ -136,7 +137,7 @@ def test_a_mistyped_deal_is_mended_by_typing_the_right_one(script):
 def test_correcting_a_friendly_leaves_the_next_match_its_players(script):
     table = script(SHORT)
     table.win("bottom")
-    table.club.start_match(["Cy", "Di"], deal=(9, 9))
+    start_match(table.club, ["Cy", "Di"], deal=(9, 9))
     eventually(lambda: table.state["next"]["fixture"])
     table.say("set-up", names=["Bo", "Ann"], deal=[3, 4], confirmed=True)
     assert table.state["banner"]["title"] == "Bo wins"
@@ -172,3 +173,9 @@ def test_a_video_that_is_recorded_twice_leaves_one_recording(script, tmp_path, f
         table.gather()
         table.table.close()
     assert list(data_folder().glob("games/*/video.mp4")) == [table.stored.video]
+
+
+def test_a_rematch_says_its_deal_if_that_is_not_the_last_game_s(script):
+    table = script(match={"players": ["Ann", "Bo"], "games": 1, "deal": (3, 3)})
+    table.win("bottom")
+    assert table.state["banner"]["text"].endswith("rematch. 30 cards for Ann and 30 cards for Bo.")

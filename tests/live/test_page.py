@@ -12,6 +12,7 @@ from referee.live.readiness import Readiness
 from referee.live.voice import Announcement
 from referee.video.phone import Phone
 from referee.web.site import serving
+from tests.club.matches import start_match
 from tests.live.scripted import DECK, eventually
 
 # A test machine has no loudspeaker or voices, so note what would have been played.
@@ -162,7 +163,7 @@ def doubtful_game(table):
 
 def test_a_doubtful_result_is_one_question_that_can_wait_or_be_settled_by_a_count(page, show):
     table = show()
-    table.club.start_match(["Ann", "Bo"], games=5, deal=(4, 2))
+    start_match(table.club, ["Ann", "Bo"], games=5, deal=(4, 2))
     expect(page.locator("#match")).to_contain_text("Best of 5")
     doubtful_game(table)
     spoken(page, "Who won?")
@@ -232,7 +233,7 @@ def test_the_suggested_deal_gives_the_faster_player_more(page, show):
         table.play("top" if turn % 3 == 0 else "bottom", 0, "2 red star", after_s=0.8)
     table.wait(1.2)
     page.get_by_role("button", name="Use this deal").click()
-    eventually(lambda: table.state["next"]["deal"][0] > 30 > table.state["next"]["deal"][1])
+    eventually(lambda: table.state["next"]["deal"] == (28, 14))
     expect(page.get_by_role("button", name="Use this deal")).to_be_hidden()
 
 
@@ -393,3 +394,34 @@ def test_a_game_is_called_in_german_until_another_language_is_chosen(page, show)
     assert table.state["game"]["end"]["words"].startswith("Ann wins")
     page.get_by_label("Sprache").select_option("fr")
     expect(page.locator("#call h1")).to_have_text("Ann gagne")
+
+
+def test_every_key_that_is_shown_does_one_thing(page, show):
+    table = show(details=True)
+    table.open()
+    expect(page.get_by_role("button", name="We are stuck")).to_be_visible()
+    expect(page.locator("[aria-keyshortcuts=Space]")).to_have_count(1)
+    table.play("bottom", 0, "2 red star")
+    page.locator("#plays button").click()
+    page.keyboard.press("f")
+    expect(page.locator("#plays li")).to_contain_text("Foul (corrected)")
+
+
+def test_a_video_that_has_ended_offers_no_next_game(page, show):
+    table = show(Rules(deal=(3, 3)))
+    table.win("bottom")
+    expect(page.get_by_role("button", name="Count us in")).to_be_visible()
+    table.table.health.camera = "ended"
+    expect(page.get_by_role("button", name=re.compile("Count us in|Pause"))).to_have_count(0)
+
+
+def test_a_long_first_name_is_shown_whole(page, show):
+    table = show(Rules(deal=(2, 2)), names=("Ann", "Maximiliane"))
+    cut = "all => all.filter((each) => each.scrollWidth > each.clientWidth).length"
+    expect(page.locator(".player h2")).to_have_count(2)
+    assert page.locator(".player h2").evaluate_all(cut) == 0
+    table.open()
+    table.play("bottom", 0, "2 red star", seat_chance=0.6)
+    table.gather()
+    expect(page.locator("#banner .choice")).to_have_count(2)
+    assert page.locator("#banner .choice, .player h2").evaluate_all(cut) == 0

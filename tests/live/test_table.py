@@ -9,6 +9,7 @@ from referee.game.statements import Edit, SetResult
 from referee.library import games
 from referee.live import settings
 from referee.pipeline import Obstacle
+from tests.club.matches import start_match
 from tests.live.scripted import eventually, seen
 
 SHORT = Rules(deal=(3, 3))
@@ -197,7 +198,7 @@ def test_three_practice_cards_are_no_win_and_no_question(script):
 
 def test_a_match_carries_its_score_and_an_earlier_game_can_be_corrected(script):
     table = script(names=("Bo", "Ann"))
-    table.club.start_match(["Ann", "Bo"], games=3, deal=(3, 3))
+    start_match(table.club, ["Ann", "Bo"], games=3, deal=(3, 3))
     eventually(lambda: table.state["next"]["fixture"])
     table.win("bottom")
     first = table.table.game.id
@@ -222,11 +223,37 @@ def test_a_command_that_is_sent_twice_acts_once(script):
 def test_an_example_leaves_no_trace_and_shares_no_pause(script):
     table = script(record=True, match={"players": ["Ann", "Bo"]})
     table.say("pause", paused=True)
-    with table.table.example(SHORT):
+    with table.table.example(SHORT, ("Cy", "Di")):
         table.win("bottom")
-        assert (table.state["example"], table.state["banner"]["title"]) == (True, "Bottom wins")
+        assert (table.state["example"], table.state["banner"]["title"]) == (True, "Cy wins")
         table.say("result", result="tie")
         table.say("pause", paused=True)
         table.table.close()
         assert games.ids() == [] and not list(data_folder().glob("games/*"))
     assert (table.state["game"], table.state["next"]["names"], table.state["paused"]) == (None, ("Ann", "Bo"), False)
+
+
+def test_settings_that_cannot_be_saved_hold_for_this_evening(script, tmp_path, monkeypatch):
+    (tmp_path / "file").write_text("")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "file"))
+    table = script(names=())
+    table.say("line-up", names=["Ann", "Bo"])
+    table.say("welcomed", children=[1])
+    state = table.state
+    assert (state["next"]["names"], state["gentle"], state["welcome"]) == (("Ann", "Bo"), True, False)
+    assert "only until the referee stops" in state["alert"] and "another place" not in state["alert"]
+
+
+@pytest.mark.parametrize(("dealt", "fair"), [(None, (36, 24)), ((15, 15), (18, 12)), ((2, 2), (2, 2))])
+def test_a_child_s_head_start_shares_out_the_cards_that_they_play_with(script, dealt, fair):
+    table = script(Rules(deal=dealt))
+    table.say("welcomed", children=[1])
+    assert table.state["next"]["suggestion"]["deal"] == fair
+
+
+def test_counting_a_video_is_not_printed_as_a_correction(script, demo_video):
+    table = script(SHORT)
+    table.table.watch_file(demo_video)
+    table.win("bottom")
+    table.say("count")
+    assert table.counted == "Ann" and "correction" not in [event.event for event, _ in table.table.unprinted]

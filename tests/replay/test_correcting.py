@@ -14,6 +14,7 @@ from referee.library import folders, games, shelf, videos
 from referee.review import tasks
 from referee.web.review.reviewing import said_by
 from referee.web.review.state import review_json
+from tests.club.matches import start_match
 from tests.replay.conftest import OFFSET_S
 from tests.replay.films import film
 from tests.replay.scripts import followed, opening, put
@@ -92,7 +93,7 @@ def upload(tmp_path, monkeypatch):
 
 def test_a_counted_video_that_is_deleted_and_uploaded_again_keeps_its_corrections_and_its_match(upload):
     with closing(books.Table()) as table:
-        match = table.start_match(("Ann", "Bo"), games=3)
+        match = start_match(table, ("Ann", "Bo"), games=3)
     say(game_id := upload(), do="edit", move=1, verdict="legal")
     books.count(game_id, ("Ann", "Bo"), match)
     videos.delete(shelf.find(game_id), books.counted())
@@ -112,3 +113,17 @@ def test_an_upload_whose_log_is_damaged_can_be_refereed_again(upload, damage, ag
     game = games.load(upload(None if again == "uploaded" else filmed.id))
     assert game.video and game.state.decided and len(shelf.shelf()) == 1
     assert damage == "gone" or log.with_suffix(".damaged").read_text() == damaged
+
+
+def test_a_video_that_is_uploaded_again_is_kept_anew(upload):
+    folder = shelf.find(upload()).folder
+    opened_s = videos.use_of(folder).opened_s
+    upload()
+    assert videos.use_of(folder).opened_s > opened_s
+
+
+def test_a_win_in_doubt_is_not_told_as_a_fact(record):
+    moves = [opening("1 red star", "2 blue moon"), put(1, "bottom", 0, "1 green drop", seat_chance=0.6)]
+    shown = review_json(record([*moves, Gathering(4, 4)], Rules(deal=(2, 2)), filmed=False))
+    assert shown["result"] == "Ann seems to have won."
+    assert shown["reasons"].startswith("By the count, Ann went out at 0:01.0.")

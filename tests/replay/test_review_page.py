@@ -26,6 +26,7 @@ from referee.web import review
 from referee.web.access import Access
 from referee.web.app import create_app
 from referee.web.server import Server
+from tests.club.matches import start_match
 from tests.live.scripted import eventually
 from tests.replay.films import film
 from tests.replay.scripts import followed, opening, put
@@ -158,6 +159,7 @@ def test_a_video_of_the_piles_brings_a_hidden_foul_to_light_and_another_video_ch
     page.locator("#file").set_input_files(tmp_path / "piles.mp4")
     expect(page.locator("#step")).to_contain_text("On your table", timeout=WORK_MS)
     expect(page.locator("#step")).to_contain_text("0 of 1 foul")
+    expect(page.locator("#saved")).to_have_text("The piles have been checked.")
     expect(page.locator("#calls .call:has(.foul, .race)")).to_contain_text(hidden_foul.FOUL.words())
     assert [path.name for path in folders.uploads_folder().glob("*/video")] == ["video"]
     download(page, "Checked game").save_as(tmp_path / "checked.zip")
@@ -183,6 +185,8 @@ def test_a_game_in_hevc_is_stepped_and_corrected(page, address, record, tmp_path
     for key, number in (("ArrowRight", 34), ("ArrowRight", 35), ("ArrowLeft", 34), ("ArrowDown", 60), ("n", 33)):
         keys.press(key)
         assert frame_on_screen(video) == number
+    confirming = chosen.get_by_role("button", name="Those are the cards")
+    expect(confirming).to_have_css("background-color", "rgb(255, 203, 71)")
     keys.press("y")
     expect(chosen).to_contain_text("Colour, shape and count all differ.")
     page.locator("#undo").click()
@@ -213,6 +217,10 @@ def test_a_game_in_hevc_is_stepped_and_corrected(page, address, record, tmp_path
     keys.press("a")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.get_by_role("dialog").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
+    keys.press("Escape")
+    page.get_by_role("button", name="Names and deal").click()
+    name, cards = (page.locator("dialog input").nth(i).bounding_box() for i in (0, 1))
+    assert name["x"] + name["width"] < cards["x"]
 
 
 def test_a_tab_that_is_behind_undoes_nothing_and_a_large_command_is_refused(page, address, recorded):
@@ -347,7 +355,7 @@ def test_a_video_is_counted_in_a_match_when_asked_and_a_new_winner_is_asked_abou
     moves = [opening("1 red star", "2 blue moon", t=0.2), put(1, "top", 1, "2 gray bolt")]
     games.create(followed([*moves, put(2, "bottom", 0, "1 green drop"), Gathering(4, 4)], Rules(deal=(2, 5))), "video")
     with closing(books.Table()) as table:
-        table.start_match(("Bo", "Ann"), games=5)
+        start_match(table, ("Bo", "Ann"), games=5)
     page.goto(address.replace("/disputes", "/games/scripted"))
     page.get_by_role("button", name="Count in a match").click()
     page.get_by_role("combobox", name="Match").select_option(index=1)

@@ -46,7 +46,10 @@ class Visit:
 
     @property
     def table_number(self) -> int | None:
-        return self.table.number if self.table else None
+        """A disk that cannot be written to has no tables, and its results can still be read."""
+        with suppress(RefereeError):
+            return self.table.number if self.table else None
+        return None
 
     def render(self, template: str, status: int = 200, **values: Any) -> web.Response:
         """Every form in the page must send `ticket` back."""

@@ -7,7 +7,6 @@ from aiohttp import web
 
 from referee.errors import RefereeError
 from referee.languages import translated
-from referee.live import settings
 from referee.live.camera_input import Choice
 from referee.live.station import Station, camera_choice, choice_of, phone_choice
 from referee.messages import _
@@ -101,7 +100,7 @@ class CameraPages:
         station.change_to(choice)
         self._invitations.dismiss_phone()
         if choice.kind == "camera":
-            settings.remember(camera=choice.label)
+            station.table.remember(camera=choice.label)
 
 
 def _camera(form: Mapping[str, str]) -> Choice:

@@ -11,7 +11,6 @@ from referee.club.names import distinct
 from referee.errors import RefereeError
 from referee.game.moves import Notice
 from referee.library import folders
-from referee.live import settings
 from referee.live.station import Station
 from referee.messages import _
 from referee.report.bug_report import write_bug_report
@@ -146,7 +145,7 @@ class TableCheckPages:
                     return
                 table.lineup.reseat(names, table.scorer.fixture)
                 table.seat_afresh()
-            settings.remember(names=list(names))
+            table.remember(names=list(names))
 
     async def _bug_report(self, request: web.Request) -> web.Response:
         last = self._last

@@ -46,7 +46,7 @@ function playerTile({ name, seat, left, dealt }, game, wins) {
   const stars = wins > MOST_STARS ? `★ ${wins}` : "★".repeat(wins);
   return el("div", { class: won ? "player winner" : "player" },
     el("div", {},
-      el("h2", { title: name }, el("bdi", {}, name)),
+      el("h2", { title: name, style: `--letters: ${name.length}` }, el("bdi", {}, name)),
       el("p", { class: "wins", role: "img", "aria-label": ngettext("{n} game won", "{n} games won", wins) }, stars)),
     el("div", { class: "count" },
       el("span", { class: "left" }, game ? left : dealt),

@@ -13,12 +13,12 @@ const same = (one, other) => FEATURES.every((feature) => one?.[feature] === othe
 // `read` gives the card, or null if none of it is chosen, or undefined if only part of it is.
 function cardChooser(legend, seen) {
   const card = seen?.card;
-  const unread = card ? [] : [["", "?"]];
+  const field = (label, choices, chosen) => select(label, card ? choices : [["", _("{feature}?", { feature: label })], ...choices], chosen);
   const named = (names, name, own) => [...new Set([...Object.keys(names), ...(own ? [own] : [])])].map((each) => [each, name(each)]);
   const fields = [
-    select(_("Count"), [...unread, 1, 2, 3, 4, 5], card?.count),
-    select(_("Colour"), [...unread, ...named(session.deck.colors, colorName, card?.color)], card?.color),
-    select(_("Shape"), [...unread, ...named(session.deck.shapes, shapeName, card?.shape)], card?.shape),
+    field(_("Count"), [1, 2, 3, 4, 5], card?.count),
+    field(_("Colour"), named(session.deck.colors, colorName, card?.color), card?.color),
+    field(_("Shape"), named(session.deck.shapes, shapeName, card?.shape), card?.shape),
   ];
   const read = () => {
     const [count, color, shape] = fields.map(({ value }) => value);
@@ -68,7 +68,7 @@ export function correct(game, played, more = []) {
   }
 
   open(_("Correct this play"), [
-    el("p", {}, el("b", {}, played.title), " ", played.what, " ", played.why),
+    el("p", {}, el("b", {}, played.title), " · ", played.what, " ", played.why),
     el("div", { class: "both" }, top.part, beneath.part),
     el("label", {}, _("Played by"), seat),
     played.doubt && el("p", { class: "muted" }, _("Save to rule the play by these two cards.")),

@@ -13,14 +13,15 @@ export function open(title, parts, onSave) {
     onSave();
   };
   dialog.replaceChildren(el("form", { onsubmit },
-    el("h2", { id: "dialog-title" }, title),
+    el("h2", { id: "dialog-title", tabindex: -1 }, title),
     parts,
     el("p", { class: "error", role: "alert", hidden: true }),
     el("div", { class: "row end" },
       button(onSave ? _("Cancel") : _("Close"), () => dialog.close()),
       onSave && el("button", { class: "primary" }, _("Save")))));
-  if (dialog.open) dialog.querySelector("input, select, button").focus();
-  else dialog.showModal();
+  if (!dialog.open) dialog.showModal();
+  // A field would take the keys that the buttons show.
+  dialog.querySelector(dialog.querySelector("[aria-keyshortcuts]") ? "h2" : "input, select, button").focus();
 }
 
 // Sends the commands in turn and closes, or stays open to say why one was refused or was thought better of.

@@ -66,7 +66,7 @@ function render() {
     "share" in banner && el("progress", { value: banner.share }),
   ]);
   draw("evidence", [play, asking], () => play && [photographed(play), !asking && [el("span", {}, pgettext("one card on another", "on")), photographed(play.on)]]);
-  draw("answers", [banner.kind, banner.link, banner.move, game?.id, game?.end, game?.checkable, game?.may_be_over, game?.end && game.players], () => answers(banner, game, play));
+  draw("answers", [banner.kind, banner.link, banner.move, health.camera, game?.id, game?.end, game?.checkable, game?.may_be_over, game?.end && game.players], () => answers(banner, game, play));
   draw("invitation", inviting, () => inviting && [el("h2", {}, _("Use a phone as the camera")), invitation("phone")]);
   drawNotices(state, welcoming);
   drawControls(state);
@@ -74,7 +74,7 @@ function render() {
 }
 
 function answers({ kind, link }, game, play) {
-  const countdown = button(_("Count us in"), order({ do: "countdown" }), { key: "Space" });
+  const countdown = session.state.health.camera !== "ended" && button(_("Count us in"), order({ do: "countdown" }), { key: "Space" });
   const check = (label, primary) => game.checkable && button(label, order({ do: "check-piles", game: game.id }), { key: "C", class: primary && "primary" });
   const endCheck = (label, how, attributes) => button(label, order({ do: "end-check", how }), attributes);
   const stuck = (label) => button(label, order({ do: "stuck", game: game.id }), { key: "Space" });
@@ -116,10 +116,11 @@ function answers({ kind, link }, game, play) {
   }
 }
 
-function drawControls({ game, paused, banner }) {
+function drawControls({ game, paused, banner, health }) {
   const lastFoul = game?.plays.findLast(({ kind }) => kind === "foul" || kind === "race");
   const about = { game: game?.id };
   const live = game?.playing && !paused && !["stall", "tie"].includes(banner.kind);
+  const pausable = paused || !["waiting", "ended"].includes(health.camera);
   const now = (show) => () => show(session.state.game);
   draw("controls", [about, game?.revision, !game?.end, game?.kept, game?.review, lastFoul, "move" in banner], () => game && [
     button(_("Undo"), order({ do: "undo", ...about, revision: game.revision }), { key: "U", disabled: !game.can_undo, title: _("Undo the last correction") }),
@@ -132,9 +133,9 @@ function drawControls({ game, paused, banner }) {
     game.review && el("a", { class: "button", href: game.review, target: "_blank" }, _("Review this game")),
     game.kept != null && button(game.kept ? _("✓ Kept") : _("Keep"), order({ do: "keep", ...about, keep: !game.kept }), { key: "K", title: _("Never drop this game's recording") }),
   ]);
-  draw("switches", [about, live, paused, details, sound.muted, session.invitations.shared], () => [
-    live && button(_("We are stuck"), order({ do: "stuck", ...about }), { key: "Space" }),
-    button(paused ? _("Resume") : pgettext("button", "Pause"), order({ do: "pause", paused: !paused }), { key: "P" }),
+  draw("switches", [about, live, game?.begun, pausable, paused, details, sound.muted, session.invitations.shared], () => [
+    live && button(_("We are stuck"), order({ do: "stuck", ...about }), { key: game.begun && "Space" }), // Until then, it counts them in.
+    pausable && button(paused ? _("Resume") : pgettext("button", "Pause"), order({ do: "pause", paused: !paused }), { key: "P" }),
     session.invitations.shared && button(_("Share"), () => open(_("Open this page on another device"), invitation("shared"))),
     button(sound.muted ? _("Sound is off") : _("Sound is on"), () => sound.mute(!sound.muted), { key: "M" }),
     button(_("Players and rules"), setUp, { key: "N" }),

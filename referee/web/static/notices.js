@@ -24,9 +24,10 @@ export function order(command) {
 // The answers to "Who won?". The referee's guess stands out.
 export function whoWon(game, keys) {
   const { id, end, players } = game;
+  const longest = Math.max(...players.map(({ name }) => name.length));
   const answer = (label, result, winner) => {
     const guessed = end.result === result && (end.winner ?? undefined) === winner;
-    return button(label, order({ do: "result", game: id, result, winner }), { class: guessed ? "choice primary" : "choice", key: keys && guessed && "Space" });
+    return button(label, order({ do: "result", game: id, result, winner }), { class: guessed ? "choice primary" : "choice", style: `--letters: ${longest}`, key: keys && guessed && "Space" });
   };
   return [
     el("div", { class: "choices" }, players.map(({ name, seat }) => answer(el("bdi", {}, name), "win", seat)), end.result === "tie" && answer(_("A tie"), "tie")),
@@ -38,14 +39,14 @@ export function whoWon(game, keys) {
 const notice = (text, ...buttons) => el("div", { class: "notice" }, el("span", {}, text), buttons);
 const warning = (text, ...buttons) => el("div", { class: "notice warning" }, el("span", {}, "⚠ ", text), buttons);
 
-export function drawNotices({ alert, obstacles, record, waiting_match, example, unsettled, game, next, banner }, welcoming) {
+export function drawNotices({ alert, obstacles, record, waiting_match, example, unsettled, game, next, banner, health }, welcoming) {
   const checking = banner.kind === "checking";
   const silent = sound.blocked && !sound.muted && !welcoming;
   const racing = game?.playing && game.begun;
   const blind = game?.begun && obstacles; // Before the first card, the call itself says so.
   const waiting = racing || checking ? [] : unsettled;
   const worthIt = Math.abs(next.suggestion?.deal[0] - next.deal[0]) > 1 && sessionStorage.getItem("declined") !== String(next.names);
-  const suggestion = worthIt && !next.fixture && !racing && !checking && next.suggestion;
+  const suggestion = worthIt && !next.fixture && !racing && !checking && health.camera !== "ended" && next.suggestion;
   const decline = () => (sessionStorage.setItem("declined", next.names), redraw());
   const asksToRecord = record === null && !example && !welcoming && !racing;
   const voiceless = !sound.voice && !sound.muted && !game;
@@ -68,7 +69,7 @@ export function drawNotices({ alert, obstacles, record, waiting_match, example, 
     waiting_match && notice(waiting_match, button(_("Play the match next"), order({ do: "play-the-match" }))),
     waiting.map((each) => (each.countable ? count(each) : notice(_("Who won game {number}?", { number: each.number }), whoWon(each)))),
     game?.countable ? count(game) : game?.in_the_books && notice(game.in_the_books),
-    suggestion && notice(_("For an even game: {advice}", { advice: suggestion.why }),
+    suggestion && notice(_("For an even game: {advice}", { advice: suggestion.words }),
       button(_("Use this deal"), order({ do: "line-up", names: next.names, deal: suggestion.deal })), button(_("No, thanks"), decline)),
   ]);
 }

@@ -59,7 +59,7 @@ function seating({ names: given, deal: dealt, fixture }, suggestion, played = fa
         !fixture && !played && button(two ? _("Three players") : _("Two players"), () => seat([...names(), ""].slice(0, two ? 3 : 2), evenDeal(two ? 3 : 2))),
         button(_("Even deal"), () => seat(names(), evenDeal(people.length))),
         suggestion && two && button(_("Suggested deal"), () => seat(names(), suggested()))),
-      suggestion && two && el("p", { class: "muted" }, suggestion.why),
+      suggestion && two && el("p", { class: "muted" }, suggestion.why ?? suggestion.words),
     ]));
     part.querySelector("input").focus();
   }

@@ -160,7 +160,7 @@ const download = (kind, note) => working(async () => {
 
 async function checkPiles(job) {
   await follow(job);
-  await send({ do: "piles", job });
+  if (await send({ do: "piles", job })) byId("saved").textContent = [_("The piles have been checked."), game.counted].join(" ");
 }
 
 function onArrow(event) {
