@@ -125,7 +125,7 @@ def grounds(laid: Laid) -> list[str]:
         notes.append(_("The card was named {where}.", where=said_where(facts.card)))
     if facts.seat.source == "said":
         notes.append(_("Its player was named {where}.", where=said_where(facts.seat)))
-    if facts.link.source == "said":
+    if facts.link.source == "said" and laid.on.card:
         notes.append(_("The card beneath it was named {where}.", where=said_where(facts.link)))
     if "dealt" in (facts.card.source, facts.link.source) and not notes:
         notes.append(_("The piles showed this when they were dealt out again."))

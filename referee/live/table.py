@@ -298,6 +298,7 @@ class LiveTable:
         """For the games to come."""
         if not self.is_example:
             self.lineup.arrange(rules, names, self.scorer.fixture)
+            self.welcomed |= any(names)
             self.seat_afresh()
             self.books.wake(reckon=True)
             self.on_change()
@@ -375,6 +376,7 @@ class LiveTable:
         self._was_paused, game.stirred_at = False, self.t
         if not self.is_example:
             self.lineup.names = self.next_game()[1]  # When a match is over, its players are still at the table.
+            self.welcomed |= bool(self.fixture)
             self.books.wake(reckon=True)
             if self.record:
                 self._film(game)

@@ -34,7 +34,7 @@ def table_json(table: LiveTable) -> Json:
         "last_over": over[-1] if over else None,
         "evening": table.evening(),
         "next": _next(table),
-        "welcome": not (table.welcomed or table.is_example or any(table.next_game()[1])),
+        "welcome": not (table.welcomed or table.is_example or table.fixture),
         "waiting_match": waiting and voice.match_waits(waiting),
         "example": table.is_example,
         "paused": table.paused,

@@ -425,3 +425,12 @@ def test_a_long_first_name_is_shown_whole(page, show):
     table.gather()
     expect(page.locator("#banner .choice")).to_have_count(2)
     assert page.locator("#banner .choice, .player h2").evaluate_all(cut) == 0
+
+
+def test_players_who_were_named_in_the_table_test_are_still_asked_about_a_child(page, show):
+    table = show(names=())
+    table.table.lineup.reseat(("Bo", "Ann"), None)
+    expect(page.get_by_label("Player 2")).to_have_value("Ann")
+    page.get_by_label("A child").first.check()
+    page.get_by_role("button", name="Let's play").click()
+    expect(page.locator("#notices")).to_contain_text("24 cards for Bo and 36 cards for Ann.")

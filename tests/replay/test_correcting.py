@@ -127,3 +127,8 @@ def test_a_win_in_doubt_is_not_told_as_a_fact(record):
     shown = review_json(record([*moves, Gathering(4, 4)], Rules(deal=(2, 2)), filmed=False))
     assert shown["result"] == "Ann seems to have won."
     assert shown["reasons"].startswith("By the count, Ann went out at 0:01.0.")
+
+
+def test_a_card_that_was_added_with_no_name_is_not_said_to_have_been_named(recorded):
+    (row,) = (r for r in review_json(say(recorded.id, do="add", move=4, seat="top"))["rows"] if r.get("move") == 4)
+    assert "was named" not in " ".join(row["notes"])

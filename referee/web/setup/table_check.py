@@ -7,7 +7,7 @@ from contextlib import suppress
 from aiohttp import web
 
 from calibration.table_check import TableCheck
-from referee.club.names import distinct
+from referee.club.names import LONGEST, distinct
 from referee.errors import RefereeError
 from referee.game.moves import Notice
 from referee.library import folders
@@ -121,7 +121,7 @@ class TableCheckPages:
         return TEMPLATES.render(request, "table_check.html", 200, **values)
 
     async def _socket(self, request: web.Request) -> web.StreamResponse:
-        names = [" ".join(name.split())[:40] for name in request.query.getall("name", [""])[:3]]
+        names = [" ".join(name.split())[:LONGEST] for name in request.query.getall("name", [""])[:3]]
         try:
             filmed = await asyncio.to_thread(_FilmedCheck, names, self._station)
         except RefereeError as error:

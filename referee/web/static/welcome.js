@@ -21,6 +21,12 @@ function addSeat() {
   third.hidden = seats.children.length === 3;
 }
 
+// The names that were given in the test of the table.
+function offer(names) {
+  if (names.length > seats.children.length) addSeat();
+  names.forEach((name, i) => (fields("text")[i].value = name));
+}
+
 async function answer(event) {
   event.preventDefault();
   const names = fields("text").map(({ value }) => value.trim());
@@ -45,7 +51,8 @@ addSeat();
 addSeat();
 
 // Says whether it is shown. It gives way to a race, but not while somebody is filling it in.
-export function drawWelcome({ welcome, game, record }) {
+export function drawWelcome({ welcome, game, record, next }) {
+  if (welcome && since === undefined && next.names.some(Boolean)) offer(next.names);
   consent.hidden = record !== null;
   form.hidden = !(welcome && (since !== undefined || !game?.begun));
   return !form.hidden;
