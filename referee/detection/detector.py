@@ -69,7 +69,7 @@ class Detector:
         self._cards.forget_names()
         bgr, thumbnail = self._steady(frame)
         seen: list[Evidence] = []
-        if self._meter.admits(t, bgr, thumbnail, self._tops, self.playing):
+        if self._meter.admits(t, bgr, thumbnail, self._tops, self.playing, table.inks_in_place if table else ()):
             if table:
                 if isinstance(frame, LazyFrame):
                     self._meter.time_the_hands(t, bgr, thumbnail, table.piles[0].foreshortening)
@@ -141,7 +141,7 @@ class Detector:
         if (turnovers := table.turnovers(t, bgr)) is None:
             return seen
         if any(turnovers):
-            self._meter.colour.see(t, thumbnail, urgent=True)
+            self._meter.colour.see(t, thumbnail, table.inks_in_place, urgent=True)
             self._recounts = []
         frame = table.frame(t, turnovers, undecided, self._meter.lapse_t)
         if table.dealt_afresh:

@@ -14,7 +14,7 @@ from referee.tracking.opening import tilt_degrees
 from referee.tracking.parameters import Limit, Pile
 from referee.tracking.records import Detection, Gap, Quality
 from referee.video import focus
-from referee.video.colour import ColourWatch
+from referee.video.colour import ColourWatch, Ink
 from referee.video.freshness import STALL_S, Freshness
 from referee.video.playback import PlaybackSpeed
 from referee.video.registration import size_of
@@ -51,11 +51,19 @@ class QualityMeter:
     def interrupt(self) -> None:
         self._interrupted = True
 
-    def admits(self, t: float, bgr: np.ndarray, thumbnail: Thumbnail, tops: Sequence[Detection], playing: bool) -> bool:
+    def admits(
+        self,
+        t: float,
+        bgr: np.ndarray,
+        thumbnail: Thumbnail,
+        tops: Sequence[Detection],
+        playing: bool,
+        inks: Sequence[Ink] = (),
+    ) -> bool:
         """Whether the frame is worth following. `tops` are the face-up cards that are known of."""
         self._tops, self.gap, freshness = tops if playing else (), None, self._freshness
         fresh = freshness.passes(t, thumbnail, lambda: [thumbnail.mask(top.quad, size_of(bgr)) for top in self._tops])
-        self.colour.see(t, thumbnail)
+        self.colour.see(t, thumbnail, inks)
         light = cv2.mean(thumbnail.grey)[0]
         dark = light < _DARK * self._light and t - self._used_t < _PATIENCE_S
         if not fresh or (playing and (dark or self._has_blurred(t, bgr, tops))):

@@ -15,6 +15,7 @@ from referee.game.moves import Reading, Reread
 from referee.tracking.parameters import Distance, Time
 from referee.tracking.pile import PileTracker, Turnover
 from referee.tracking.records import CardReading, Detection, PileFrame, TableFrame, TopChange
+from referee.video.colour import Ink
 from referee.vision import motion
 from referee.vision.appearance import Appearance
 
@@ -64,6 +65,11 @@ class TableDetector:
     def tops_in_place(self) -> list[np.ndarray]:
         """The quads of those that lay whole and untouched in the last frame that was followed."""
         return [pile.top.quad for pile in self.piles if pile.intact_t == self._t]
+
+    @property
+    def inks_in_place(self) -> list[Ink]:
+        tops = ((pile.settled_t, pile.top.best[0].ink_lab.tolist()) for pile in self.piles if pile.intact_t == self._t)
+        return [Ink(t, lab[0], complex(*lab[1:])) for t, lab in tops]
 
     def _watch_afresh(self, t: float, bgr: np.ndarray) -> None:
         self._background, self._crop_centres_px = Background(bgr, self.card_px, t), self.centres_px

@@ -3,9 +3,12 @@
 In all of these a pixel's tint follows from its brightness, so colour is whatever departs from that.
 """
 
+import cmath
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -25,6 +28,26 @@ _MOVEMENT_S = {False: 0.3, True: 1.0}
 """For how long hands may move without showing any colour, by whether this camera has ever shown some."""
 _MAY_BE_SKIN = 0.25
 """How much of that time counts while the hands show a tint that could be their own."""
+_VIVID_CHROMA, _ANOTHER_HUE, _AS_LIGHT = 18, math.radians(45), 20
+"""In CIELAB."""
+
+
+class Ink(NamedTuple):
+    """That of a card which has lain untouched since `t`. `tint` is a* + i b* of CIELAB, against its paper."""
+
+    t: float
+    lightness: float
+    tint: complex
+
+    @property
+    def vivid(self) -> bool:
+        return abs(self.tint) > _VIVID_CHROMA
+
+    def is_unlike(self, other: "Ink") -> bool:
+        """In a way that no filter leaves: it gives all inks one hue, and those that are as light one tint."""
+        if self.vivid and other.vivid:
+            return abs(cmath.phase(self.tint / other.tint)) > _ANOTHER_HUE
+        return abs(self.lightness - other.lightness) < _AS_LIGHT and abs(self.tint - other.tint) > 2 * _VIVID_CHROMA
 
 
 def is_colourless(frames: Iterable[np.ndarray]) -> bool:
@@ -80,20 +103,24 @@ def _without_captions(coloured: np.ndarray) -> np.ndarray:
 class ColourWatch:
     """Grey cards on a grey table show no colour either. So it is `lost` only once colour that lay on the table has
     vanished, or hands have come and gone without any.
+
+    On a plain table the only colour may be symbols that are too small for a thumbnail, so the cards bear witness too.
     """
 
     def __init__(self) -> None:
         self.lost = self.in_sight = False
         self._losses: deque[tuple[float, float]] = deque(maxlen=50)
-        self._checked_at = self._seen_at = -math.inf
+        self._checked_at = self._seen_at = self._proved_at = -math.inf
         self._count = math.inf
         self._checked: Thumbnail | None = None
         self._coloured_since = np.full(SIZE_PX[::-1], np.inf)
         self._steady, self._movement_s = np.zeros(SIZE_PX[::-1], bool), 0.0
 
-    def see(self, t: float, thumbnail: Thumbnail, urgent: bool = False) -> None:
+    def see(self, t: float, thumbnail: Thumbnail, inks: Sequence[Ink] = (), urgent: bool = False) -> None:
         """Looks a few times a second, and whenever it is `urgent`."""
         step_s = t - self._checked_at
+        if thumbnail is self._checked and not self.in_sight and self._is_vouched_for(t, inks):
+            self._in_colour(t)
         if thumbnail.blank or thumbnail is self._checked or not (urgent or step_s >= _CHECK_S):
             return
         earlier, self._checked, self._checked_at = self._checked, thumbnail, t
@@ -102,12 +129,11 @@ class ColourWatch:
         # Compression leaves a few stray pixels. Just after little colour was seen, those few may be real.
         stray = count <= np.clip(self._count / 10, _FEW_PIXELS, _STRAY_PIXELS)
         self.in_sight = count >= (2 * _STRAY_PIXELS if self.lost else _SOME_PIXELS) and not stray
-        if self.in_sight:
+        self._proved_at = t if self.in_sight else self._proved_at
+        if self._is_vouched_for(t, inks) or self.in_sight:
             self._coloured_since = np.where(coloured, np.minimum(self._coloured_since, t), np.inf)
-            self._steady = self._coloured_since < t - _STEADY_S
-            if self.lost:
-                self._losses[-1] = (self._losses[-1][0], t)
-            self.lost, self._seen_at, self._count, self._movement_s = False, t, count, 0.0
+            self._steady, self._count = self._coloured_since < t - _STEADY_S, count
+            self._in_colour(t)
         elif stray and not self.lost:
             self._coloured_since.fill(np.inf)
             self._steady &= ~coloured
@@ -117,6 +143,17 @@ class ColourWatch:
             if vanished or self._movement_s > _MOVEMENT_S[self._seen_at > -math.inf]:
                 self.lost = True
                 self._losses.append((self._seen_at, math.inf))
+
+    def _is_vouched_for(self, t: float, inks: Sequence[Ink]) -> bool:
+        """A filter would have changed a coloured card that lay there before it came."""
+        if any(a.is_unlike(b) for a, b in combinations(inks, 2)):
+            self._proved_at = t
+        return any(ink.vivid and ink.t <= self._proved_at for ink in inks)
+
+    def _in_colour(self, t: float) -> None:
+        if self.lost:
+            self._losses[-1] = (self._losses[-1][0], t)
+        self.lost, self.in_sight, self._seen_at, self._movement_s = False, True, t, 0.0
 
     def _allow_for_hands(self, thumbnail: Thumbnail, earlier: Thumbnail, step_s: float) -> None:
         if not shows_movement(changed := thumbnail.changed(earlier)):

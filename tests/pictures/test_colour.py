@@ -8,7 +8,8 @@ import referee
 from benchmark.games import easy
 from benchmark.games import filmed as filmed_game
 from benchmark.scoring import score_game
-from referee.video.colour import is_colourless
+from referee.video.colour import ColourWatch, Ink, is_colourless
+from referee.video.thumbnail import Thumbnail
 from tests.pictures.scenes import BLUE, GREY, GREY_TABLE, WOOD, filmed, measured, table, warnings, with_hand
 
 BRIGHTNESS = np.array([0.114, 0.587, 0.299])
@@ -95,3 +96,24 @@ def test_brown_cards_on_wood_are_no_fault(draw_pile):
 def test_grey_cards_on_a_grey_table_are_no_fault():
     before, after = table(GREY_TABLE, ((50, 50, 210), GREY)), table(GREY_TABLE, (GREY, GREY))
     assert not warnings(measured(filmed(lambda t: with_hand(before if t < 1.4 else after, t) if t < 3 else after, 6)))
+
+
+RED_INK, BLUE_INK, GREY_INK, SEPIA_INK = (45, 55 + 35j), (45, 5 - 45j), (50, 1 + 1j), (55, 8 + 25j)
+
+
+@pytest.mark.parametrize(
+    "inks, in_colour",
+    [
+        ([Ink(0, *RED_INK)], True),
+        ([Ink(2, *RED_INK), Ink(2, *BLUE_INK)], True),
+        ([Ink(2, *RED_INK), Ink(2, *GREY_INK)], True),
+        ([Ink(0, *GREY_INK)], False),
+        ([Ink(2, *SEPIA_INK), Ink(2, 35, 10 + 30j)], False),
+    ],
+    ids=["one that lay there before", "two hues", "beside grey", "grey", "one hue, and both came since"],
+)
+def test_symbols_that_are_too_small_for_a_thumbnail_still_prove_colour(inks, in_colour):
+    watch = ColourWatch()
+    for t in np.arange(0, 3, 0.1):
+        watch.see(t, Thumbnail(TABLE if t < 1 else grey(TABLE)), [ink for ink in inks if ink.t <= t])
+    assert (watch.in_sight, watch.lost) == (in_colour, not in_colour)
