@@ -11,7 +11,7 @@ from referee.game.cards import Card
 from referee.tracking.parameters import Chance, Likeness
 from referee.tracking.pile import Naming
 from referee.tracking.records import Detection
-from referee.tracking.tracks import identical
+from referee.tracking.tracks import identical, same_card
 from referee.vision import pose
 
 STEADY_S, _MEMORY_S = 0.25, 1.6
@@ -153,7 +153,9 @@ class RecentCards:
         return [card for card in free if any(_same_place(card, other) for other in earlier)]
 
     def first_seen(self, piles: Sequence[Detection]) -> float:
-        """When all of those places first showed a face."""
-        return max(
-            min(t for t, cards in self._searches if any(_same_place(pile, card) for card in cards)) for pile in piles
-        )
+        """When all of those cards were first seen there."""
+
+        def shows(pile: Detection, cards: Sequence[Detection]) -> bool:
+            return any(_same_place(pile, card) and same_card(card, [pile]) for card in cards)
+
+        return max(min(t for t, cards in self._searches if shows(pile, cards)) for pile in piles)

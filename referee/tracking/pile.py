@@ -207,13 +207,14 @@ class PileTracker:
         self.tracks = [track for track in self.tracks if t - track.times[-1] < Time.BLINK]
 
     def _found_top(self, t: float, card: Detection) -> None:
-        """With symbols missing, it may lie partly under a new card, so it is not confirmed."""
+        """With symbols missing, or less like a card than it was, it may lie partly under a new one."""
         away, counted = apart(card.quad, self.top.quad), card.counts.max() > Chance.VERY_SURE
         places_px = self.centre_px, self.top.last.centre_px
         far = all(pose.cards_apart(card.centre_px, at, self.foreshortening) > Distance.ON_PILE for at in places_px)
         if far or (away > 2 * Distance.SAME_PLACE and not counted):
             return  # It may be on its way off the pile, and its place may show the card beneath.
         whole = card.free and card.moving < Chance.EVEN and card.count >= self.top.best[0].count
+        whole &= 1 - card.is_card < max(1 - Chance.NEAR_CERTAIN, 2 * (1 - self.top.best[0].is_card))
         if whole or away < Distance.SAME_PLACE:
             self._saw_top(t)
         if not whole:

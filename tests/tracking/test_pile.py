@@ -54,6 +54,14 @@ def test_a_card_that_stays_put_as_the_finger_slides_off_has_landed():
     assert list(map(bool, seen)) == [False, False, True]
 
 
+def test_a_top_that_has_become_less_like_a_card_may_lie_under_another_and_is_not_confirmed():
+    pile = Pile()
+    pile.see(detection(FIRST, is_card=0.85))
+    assert (pile.top_seen_t, pile.confirmed_t, pile.intact_t) == (pile.t, 0, 0)
+    pile.see(detection(FIRST, is_card=0.99))
+    assert pile.confirmed_t == pile.intact_t == pile.t
+
+
 def test_a_top_that_is_pushed_is_the_same_card():
     pile = Pile()
     assert pile.frames_until_on_top(FIRST, at=(20, 10)) is None
