@@ -341,10 +341,9 @@ class Judge:
         else:
             layer.event = kept or verdicts.blamed(play, layer)
         self.calls.append(layer.event)
-        confirmed = (
-            "dealt" in (layer.facts.card.source, layer.facts.link.source) or layer.facts.landing.source == "said"
-        )
-        self._shed[layer.key] = Shed(layer.key, layer.placement, layer.timed, confirmed, _is_foul(layer))
+        added = layer.facts.landing.source == "said"
+        confirmed = added or "dealt" in (layer.facts.card.source, layer.facts.link.source)
+        self._shed[layer.key] = Shed(layer.key, layer.placement, layer.timed, confirmed, added, _is_foul(layer))
         self.ledger.entries.append(self._shed[layer.key])
         if _is_foul(layer):
             self.ledger.penalise(play.t, layer.event.seat)

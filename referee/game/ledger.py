@@ -17,7 +17,7 @@ from referee.game.steps import Key
 
 _SLIP = 0.001
 """How often a card is missed, invented or given to another player with no sign of it, in the clearest picture."""
-_UNNOTICED, _MISPLACED = 0.25, 0.15
+_UNNOTICED, _MISPLACED = 0.12, 0.04
 """A poor view also errs where it states no doubt: by this share of its mean doubt of the landings, and of the seats."""
 _RACED, _REACTION_S, _LAID_AFTERWARDS = 0.45, 0.38, 0.01
 """How often a card follows the winner's at once, how quickly that falls off, and what is left of it later."""
@@ -40,12 +40,13 @@ Stop = Literal["quiet", "gathered", "recording-ended"]
 
 @dataclass
 class Shed:
-    """A card that was laid. One that was `confirmed`, by people or in the pile, is surely there."""
+    """A card that was laid. One that was `confirmed` in the pile, or `added` by people, is surely there."""
 
     key: Key
     move: Placement
     timed: bool = True
     confirmed: bool = False
+    added: bool = False
     illegal: bool = False
     lifted: bool = False
 
@@ -217,7 +218,8 @@ class Ledger:
         ways = [Way(one(players, player), played * share) for player, share in enumerate(shares)]
         late = _LAID_AFTERWARDS * (_LEFT_THERE if card.confirmed else 1)
         late += _RACED * math.exp(-((gap_s * card.timed / _REACTION_S) ** 2))
-        return Line((*ways, Way(one(players, None), 1 - played)), float(not card.illegal), max(late, 1 - played))
+        late = 1.0 if card.added else max(late, 1 - played)  # People add a card whether or not it came in time.
+        return Line((*ways, Way(one(players, None), 1 - played)), float(not card.illegal), late)
 
 
 _outcome = lru_cache(maxsize=16)(counting.outcome)

@@ -6,17 +6,19 @@ record -> steps, as people say that they were -> the judge -> the calls as they 
 
 import math
 from dataclasses import replace
+from itertools import takewhile
 
 from referee.game import alignment, kept_calls
+from referee.game.cards import Card
 from referee.game.events import End, Event, Play, PutBack, Reset, Ruling, Takeback
 from referee.game.facts import SEEN, Fact
 from referee.game.hindsight import from_the_count, from_the_pictures
 from referee.game.judge import SLOW_MOTION, Judge
-from referee.game.moves import Gathering, Placement, Removal
+from referee.game.moves import Gathering, Move, Placement, Removal
 from referee.game.record import Record
 from referee.game.state import Laid, State
-from referee.game.statements import CardsLeft, DealtOut, Result, SetResult
-from referee.game.steps import Change, Key, Step, as_said, changed, observed
+from referee.game.statements import CardsLeft, DealtOut, Result, SetResult, Strike
+from referee.game.steps import Change, Insertion, Key, Step, as_said, changed, observed
 
 _PLAYS_THAT_GO_ON = 3
 """Gathering turns up a card or two. This many more that match are play, and show that the game was not over."""
@@ -65,10 +67,22 @@ def _settled(record: Record, steps: list[Step], dealing: DealtOut | None, decide
 
 
 def _from_the_piles(state: State, dealing: DealtOut) -> list[Change]:
+    """A card that people struck out after the check stays out, whatever the piles show."""
     try:
-        return alignment.check(state, dealing.dealing).changes
+        changes = alignment.check(state, dealing.dealing).changes
     except alignment.PilesRefused:
         return []
+    since, moves = (
+        takewhile(lambda said: said is not dealing, reversed(state.record.standing.values())),
+        state.record.moves,
+    )
+    struck = {_which(moves[said.move]) for said in since if isinstance(said, Strike) and said.move >= 0} - {None}
+    return [one for one in changes if not (isinstance(one, Insertion) and _which(one.placement) in struck)]
+
+
+def _which(move: Move) -> tuple[int, Card] | None:
+    card = move.sighting.belief.card if isinstance(move, Placement) else None
+    return (move.pile, card) if card and isinstance(move, Placement) else None
 
 
 def _went_on(record: Record, steps: list[Step], end: End) -> bool:

@@ -14,7 +14,7 @@ from referee.game.cards import Belief, Card
 from referee.game.dealing import Dealing, DealtCard
 from referee.game.moves import Gathering, Removal
 from referee.game.resolve import resolve
-from referee.game.statements import DealtOut, Edit
+from referee.game.statements import DealtOut, Edit, Strike
 from tests.game.scripts import follow, put, seen
 
 LEFT = ["2 green star", "4 green moon", "1 blue triangle", "4 blue star", "3 blue drop", "3 gray bolt"]
@@ -143,6 +143,13 @@ def test_the_players_word_on_a_card_outranks_the_dealing():
     game = record().plus(Edit(9, move=3, card=Card.parse("1 green triangle")))
     state = dealt(game, LEFT, RIGHT)
     assert state.checked and names(state)[0][2] == "1 green triangle" and FOUL not in fouls(state)
+
+
+def test_a_card_that_is_struck_out_after_the_check_stays_out_and_makes_no_foul_of_the_next():
+    check = DealtOut(9, Dealing((stack(LEFT), stack(RIGHT))))
+    state = resolve(record().plus(check, Strike(9, 3)))
+    assert state.checked and names(state)[0] == LEFT[:2] + LEFT[3:] and not state.fouls
+    assert names(resolve(record().plus(Strike(9, 3), check)))[0] == LEFT
 
 
 def test_a_pile_that_shows_its_face_in_the_hand_is_not_counted_again():

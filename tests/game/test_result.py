@@ -89,6 +89,12 @@ def test_a_card_added_after_the_winning_one_does_not_take_the_win():
     assert (result(state), state.left) == (("win", "bottom", True), (0, 1))
 
 
+def test_nor_does_it_cast_doubt_on_a_win_that_was_just_certain():
+    moves = *race("btbtbtb", seat_chance=0.999, unseen=0.002), Gathering(9, 9)
+    assert result(settled(*moves, deal=(5, 6))) == ("win", "bottom", True)
+    assert result(settled(*moves, deal=(5, 6), said=[AddCard(9, 7.4, 1, "top")])) == ("win", "bottom", True)
+
+
 def test_a_card_added_after_the_result_was_called_is_in_the_game():
     state = settled(*race("tbb"), until=9, deal=(3, 9), said=[AddCard(9, 9, 1, "top")])
     assert (state.cards[-1].move, state.left, state.end.winner) == (-1, (0, 6), "bottom")
