@@ -21,7 +21,7 @@ from referee.library import videos
 from referee.library.log_format import Footage
 from referee.messages import _
 from referee.video.frame import Frame
-from referee.video.mp4_writer import Mp4Writer
+from referee.video.rolling_mp4 import RollingMp4
 
 _BACKLOG_FRAMES = 30
 _SYNC_S = 0.5
@@ -44,7 +44,7 @@ class Recorder:
         self._cap_bytes, self._warn = cap_bytes, warn
         self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue()
         self._backlog = threading.Semaphore(_BACKLOG_FRAMES)
-        self._mp4: Mp4Writer | None = None
+        self._mp4: RollingMp4 | None = None
         self._recording: videos.Recording | None = None
         self._synced_at = self._room_at = 0.0
         self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
@@ -94,7 +94,7 @@ class Recorder:
         height, width = frame.bgr.shape[:2]
         if not self._mp4 or self._mp4.size_px != (width, height):
             self._close_video()
-            self._mp4 = Mp4Writer(width, height)
+            self._mp4 = RollingMp4(width, height)
         self._mp4.add(frame)
         if self._awaited:
             self._begin(self._awaited)

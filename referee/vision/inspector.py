@@ -41,13 +41,6 @@ class Inspection:
         inside = np.square(crops.CELL_CENTRES - centre).sum(axis=1) < (diameter / 2 + 2) ** 2
         return float(self.hand.ravel()[inside].max(initial=0))
 
-    def hand_px(self) -> np.ndarray | None:
-        """Where in the picture the hand that touches the card is, if there is one."""
-        weights = np.where(self.hand > 0.5, self.hand, 0).ravel()
-        if self.touched < 0.8 or weights.sum() < 3:
-            return None
-        return crops.transform(crops.window_to_image(self.cut_quad), weights @ crops.CELL_CENTRES / weights.sum())[0]
-
     @cached_property
     def centre_px(self) -> np.ndarray:
         return crops.centre_of(self.quad)

@@ -17,7 +17,7 @@ from referee.report.bug_report import write_bug_report
 from referee.report.case import Case
 from referee.video.file import VideoFile
 from referee.video.frame import Frame
-from referee.video.mp4_writer import Mp4Writer
+from referee.video.rolling_mp4 import RollingMp4
 from referee.vision.deck_shelf import learnt_paths
 from referee.web.setup.common import TEMPLATES, Json, borrow_camera, refusal
 
@@ -31,7 +31,7 @@ class _FilmedCheck:
         self.size_px = (16, 9)
         self._scratch = folders.new_scratch()
         self._video = self._scratch.folder / "table-test.mp4"
-        self._mp4: Mp4Writer | None = None
+        self._mp4: RollingMp4 | None = None
         self._began: float | None = None
         self._filming, self._lock = True, threading.Lock()
 
@@ -80,7 +80,7 @@ class _FilmedCheck:
                 return
             try:
                 if self._mp4 is None:
-                    self._mp4 = Mp4Writer(*self.size_px)
+                    self._mp4 = RollingMp4(*self.size_px)
                     self._mp4.add(frame)
                     self._mp4.open(self._video)
                 elif self._mp4.size_px == self.size_px:

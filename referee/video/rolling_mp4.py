@@ -17,7 +17,7 @@ _LEAD_IN_S = 3.0
 _MUXING = {"movflags": "empty_moov+default_base_moof", "frag_duration": "400000", "flush_packets": "1"}
 
 
-class Mp4Writer:
+class RollingMp4:
     """Always encoding, and holding the last few seconds, so that a file can begin before the game was noticed."""
 
     def __init__(self, width: int, height: int) -> None:
