@@ -12,7 +12,6 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from benchmark import games
-from benchmark.saved import saved
 from benchmark.traps import TRAPS
 from referee.vision import networks
 from training import clips, comparer, deciding, editions, jobs, pool, with_depth
@@ -23,11 +22,13 @@ _DECIDING = ("history", "pair")
 _CLIP_GAMES = {True: 256, False: 768}
 """Flat, and with depth."""
 _FIT_GAMES, _GIVEN_UP_GAMES, _DECIDING_STEPS = 340, 72, 1500
-_TRAP_WEIGHT = 3.0
 
 
 def _workers() -> Executor:
-    """New ones load the networks as they now are. A fork of a process that has run OpenCV's threads can hang."""
+    """New ones load the networks as they now are. A fork of a process that has run OpenCV's threads can hang.
+
+    They never import a package's `__main__`, so give them no function of this file.
+    """
     return ProcessPoolExecutor(2, get_context("spawn"))
 
 
@@ -44,19 +45,11 @@ def _render(names: list[str], folder: Path, refining: bool) -> None:
             list(workers.map(clips.film_clips, repeat(folder), range(count), repeat(is_flat)))
 
 
-def _rows(game: games.Game) -> tuple[deciding.Rows, deciding.Rows]:
-    return deciding.rows_of(saved(game))
-
-
-def _trap_rows(trap: tuple[games.Game, float]) -> tuple[deciding.Rows, deciding.Rows]:
-    return deciding.rows_of(saved(trap[0], until_s=trap[1]), _TRAP_WEIGHT)
-
-
 def _fit_deciding(out: Path) -> None:
     with _workers() as workers:
-        rows = list(workers.map(_rows, map(games.standard, games.SEEDS["fit"][:_FIT_GAMES])))
-        rows += workers.map(_rows, map(games.given_up, games.SEEDS["fit"][-_GIVEN_UP_GAMES:]))
-        rows += workers.map(_trap_rows, TRAPS.values())
+        rows = list(workers.map(deciding.rows_of_game, map(games.standard, games.SEEDS["fit"][:_FIT_GAMES])))
+        rows += workers.map(deciding.rows_of_game, map(games.given_up, games.SEEDS["fit"][-_GIVEN_UP_GAMES:]))
+        rows += workers.map(deciding.rows_of_trap, TRAPS.values())
     deciding.fit(rows, _DECIDING_STEPS, out)
 
 

@@ -11,18 +11,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from benchmark.saved import SavedGame
-from benchmark.scoring import nearest_piles
+from benchmark.games import Game
+from benchmark.saved import SavedGame, saved
 from referee.game.cards import Card
-from referee.game.moves import Opening
+from referee.game.moves import Opening, Reread
 from referee.tracking import features
 from referee.tracking.classifiers import CHANGE, FEATURE_NAMES, PAIR, Posterior
 from referee.tracking.records import CardReading, Observation, TableFrame
+from referee.tracking.second_look import FullReadings, names_in
 from training.true_piles import TruePile
 
 _MEMBERS, _WIDTH, _DROPOUT = 6, 24, 0.05
 _DECAY, _PAIR_DECAY = 1e-3, 3e-4
-_PARTNERS = 12
+_TRAP_WEIGHT = 3.0
+_PARTNERS = 8
 """Each card is paired with this many others of its game, since any two teach what a mismatch looks like."""
 _HELD_OUT = 6
 """One game in this many."""
@@ -44,35 +46,48 @@ class Rows:
 
 def _observations(game: SavedGame) -> Iterator[tuple[Observation, TruePile, int]]:
     """Each change at each of the waits that it lasts for, with its pile's truth and index."""
-    truths = list[TruePile]()
+    truths = list[TruePile | None]()
     for evidence in game.evidence:
         if isinstance(evidence, Opening):
-            centres = [np.mean(top.quad, axis=0) for top in evidence.piles]
-            truths = [TruePile(game.truth, pile) for pile in nearest_piles(game.truth, centres)]
+            truths = [TruePile.at(game.truth, np.mean(top.quad, axis=0)) for top in evidence.piles]
         elif isinstance(evidence, TableFrame):
-            yield from ((seen.latest, truths[pile], pile) for pile, seen in enumerate(evidence.piles) if seen.latest)
+            for pile, (seen, truth) in enumerate(zip(evidence.piles, truths, strict=True)):
+                if seen.latest and truth:
+                    yield seen.latest, truth, pile
 
 
 def rows_of(game: SavedGame, weight: float = 1.0) -> tuple[Rows, Rows]:
     """For the change classifier, and for the pair classifier."""
     changes, pairs, cards = Rows(), Rows(), list[tuple[CardReading, Card]]()
-    unplayed: dict[int, list[float]] = {}
+    unplayed, readings = dict[int, list[float]](), FullReadings()
     for observed, truth, pile in _observations(game):
         change, earlier = observed.change, unplayed.setdefault(pile, [0.0])
         true = truth.change(change, observed.seen_t)
         if observed.wait == 0:
             earlier.append(0.0)
+            readings.note(pile, change)
             found = ((change.new, true.new), (change.intermediate and change.intermediate.card, true.intermediate))
             cards += [(reading, card) for reading, card in found if reading and card]
         elif observed.wait > 1 and earlier[-1] < 0.01:
             continue  # So plain a play is never kept waiting.
         changes.add(features.of_change(observed, earlier[-2]), true.kind, weight)
         earlier[-1] = features.landed(observed)[0]
+    names = {at: name for seen in game.evidence if isinstance(seen, Reread) for at, name in names_in(seen).items()}
     for index, (reading, card) in enumerate(cards):
         for other_reading, other in cards[max(0, index - _PARTNERS) : index]:
-            if other != card:
-                pairs.add(features.of_pair(reading, other_reading), not card.matches(other), weight)
+            at_the_table = reading, readings.fullest(other_reading)
+            afterwards = readings.renamed(reading, names), readings.renamed(other_reading, names)
+            for pair in (at_the_table, afterwards) if other != card else ():
+                pairs.add(features.of_pair(*pair), not card.matches(other), weight)
     return changes, pairs
+
+
+def rows_of_game(game: Game) -> tuple[Rows, Rows]:
+    return rows_of(saved(game))
+
+
+def rows_of_trap(trap: tuple[Game, float]) -> tuple[Rows, Rows]:
+    return rows_of(saved(trap[0], until_s=trap[1]), _TRAP_WEIGHT)
 
 
 class Ensemble(nn.Module):

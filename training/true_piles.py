@@ -1,9 +1,10 @@
 """What each change of top in a saved game really was, from the film's truth."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from benchmark.scoring import Json
+from benchmark.scoring import Json, nearest_piles
 from referee.game.cards import Card
 from referee.tracking.classifiers import Posterior
 from referee.tracking.records import CardReading, TopChange
@@ -28,6 +29,12 @@ class TruePile:
         self._own = [event for event in self._acts if event["pile"] == pile]
         self._first = Card(**truth[0]["piles"][pile]["card"])
         self._end_t = next((event["t"] for event in truth if event["event"] == "end"), math.inf)
+
+    @classmethod
+    def at(cls, truth: list[Json], centre_px: Sequence[float]) -> "TruePile | None":
+        """None where no pile lies, as at a player's own cards, of which the truth has no word."""
+        pile = truth[0]["piles"][index := nearest_piles(truth, [centre_px])[0]]
+        return cls(truth, index) if math.dist(centre_px, (pile["x"], pile["y"])) < 2 * pile["within"] else None
 
     def stack(self, t: float) -> list[tuple[float, Card]]:
         """From the bottom up, each with when it landed."""
@@ -71,6 +78,8 @@ class TruePile:
             kind = "direct"
         elif depth > 1 and intermediate == cards[depth - 1]:
             kind = "via_intermediate" if old == cards[depth - 2] else "on_intermediate"
+        elif old in cards[: max(0, depth - 2)]:
+            kind = "via_several"
         else:
             kind = "via_unseen" if old in cards[:depth] or stack[depth - 1] not in before else "off_old"
         new, intermediate = None if kind == "nothing" else new, intermediate if kind.endswith("intermediate") else None

@@ -212,6 +212,10 @@ def _distinct(state: State, laid: Laid, card: Belief, under: Belief, guessed: bo
         return None
     first, by_pixels = state.record.moves[laid.move], laid.placement.distinct
     assert isinstance(first, Placement)
+    upper, lower = _reread(state, laid), _reread(state, laid.beneath)
+    as_named = upper and lower and (upper.belief.card, lower.belief.card) == (card.card, under.card)
+    if as_named and upper and upper.distinct is not None and by_pixels is not None:
+        return upper.distinct
     then, on = first.sighting.belief, laid.on
     now = card.chances(under, state.rules.matches)[1]
     if by_pixels is not None and then.card and on.card and (then.card, on.card) == (card.card, under.card):

@@ -96,6 +96,8 @@ class Reading:
     seat: str | None = None
     seat_chance: float = 0.0
     """Whose card it was, now that it is known where everybody sits."""
+    distinct: float | None = None
+    """As in its placement, from all the time that the two cards lay in sight, and by the names that they now have."""
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class Posterior(NamedTuple):
     """It was played on the card that was glimpsed, but yet another came before that one."""
     via_unseen: float = 0.0
     """It was played after some other card."""
+    via_several: float = 0.0
+    """It was played after two or more, and the last of them was not glimpsed."""
     off_old: float = 0.0
     """It was the only card played, but what was taken for the old top was not on top."""
     uncovered: float = 0.0
@@ -41,7 +43,7 @@ class Posterior(NamedTuple):
 
     @property
     def after_another(self) -> float:
-        return self.via_intermediate + self.on_intermediate + self.via_unseen
+        return self.via_intermediate + self.on_intermediate + self.via_unseen + self.via_several
 
 
 @cache

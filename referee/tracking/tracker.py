@@ -13,6 +13,7 @@ from referee.tracking.classifiers import Posterior
 from referee.tracking.parameters import Chance, Likeness, Play, Time
 from referee.tracking.records import CardReading, Evidence, Observation, PileFrame, Quality, TableFrame, TopChange
 from referee.tracking.seats import Seats, bearing_of, with_approach
+from referee.tracking.second_look import Pair, SecondLook
 
 _JUST_BEFORE_S, _LEAST_APART_S = 0.1, 0.03
 _LAST_WAIT = len(Time.WEIGHINGS) - 1
@@ -53,6 +54,11 @@ class _Pile:
                 return depth
         return None
 
+    def shows(self, card: CardReading) -> bool:
+        """Whether that card is on top, or may be."""
+        name, pending = card.sighting.belief.card, self.pending and self.pending.new.sighting.belief.card
+        return self.depth_of(card) == 0 or (name is not None and name == pending)
+
 
 class Tracker:
     def __init__(self) -> None:
@@ -62,10 +68,7 @@ class Tracker:
         self._piles: list[_Pile] = []
         self._seats, self._offsets_mm, self._all_named = Seats(2), np.zeros((0, 2)), False
         self._calm_t, self._gathering_t = np.inf, -np.inf
-        self._told: list[tuple[int, Sighting]] = []
-        """The pile and sighting of each card that the judge has been told of, but for those in `_claimed`."""
-        self._claimed: list[tuple[int, Sighting]] = []
-        """Those for which a seat was sought, in that order."""
+        self._second_look = SecondLook(())
 
     @property
     def undecided(self) -> set[int]:
@@ -88,12 +91,12 @@ class Tracker:
                 self._piles = [_Pile(index, [_Layer(top, colourless=self.quality.colourless)]) for index, top in tops]
                 self._seats, self._calm_t = Seats(len(tops)), evidence.decided
                 self._all_named = all(top.belief.card for top in evidence.piles)
-                self._told, self._claimed = tops, []
+                self._second_look = SecondLook(evidence.piles)
             case Blackout():
                 for pile in self._piles:
                     pile.pending, pile.lost = None, True
             case Reread():
-                return [self._with_seats(evidence)]
+                return [self._second_look.completed(evidence, self._seats.in_hindsight())]
             case Gathering():
                 self._piles, self._calm_t = [], np.inf
         return [evidence]
@@ -130,7 +133,9 @@ class Tracker:
 
     def _weigh(self, t: float, pile: _Pile, observed: Observation) -> list[Move]:
         """Gives the moves of the pile's pending change, if it is plain by now or can wait no longer."""
+        observed = self._without_passers_by(pile, observed)
         change, wait, depth = observed.change, observed.wait, pile.depth_of(observed.change.new)
+        self._second_look.note(pile.index, change)
         if pile.lost:  # Nothing was seen to happen, and yet the card is there.
             chances = Posterior(off_old=float(depth is None), uncovered=float(bool(depth)))
         else:
@@ -154,6 +159,13 @@ class Tracker:
         pile.pending, pile.lost, pile.top_unplayed = None, False, features.landed(observed)[0]
         return moves
 
+    def _without_passers_by(self, pile: _Pile, observed: Observation) -> Observation:
+        """A card that was glimpsed here and lies on another pile was only on its way there."""
+        third = observed.change.intermediate
+        if third and any(other.shows(third.card) for other in self._piles if other is not pile):
+            return replace(observed, change=replace(observed.change, intermediate=None))
+        return observed
+
     @staticmethod
     def _almost_a_foul(change: TopChange, chances: Posterior) -> bool:
         return ASK_ABOVE < chances.direct * classifiers.distinct(change.new, change.old, False) <= ACCUSE_ABOVE
@@ -173,7 +185,7 @@ class Tracker:
         side = with_approach(motion.last.bearings, change.arrived_mm)
         if pile.lost:
             moves = [replace(top, t=new.first_t, seat_chance=0.0, unseen=Chance.EVEN)]
-            self._told.append((pile.index, new.sighting))
+            self._second_look.told(pile.index, new.sighting)
         elif chances.after_another < Chance.EVEN:
             top = replace(top, unseen=chances.after_another)
             if _may_be_two(observed):
@@ -181,11 +193,12 @@ class Tracker:
             moves = [self._judged(top, new, old, side)]
         else:
             on_third = chances.via_intermediate + chances.on_intermediate
-            third = change.intermediate.card if change.intermediate and on_third > chances.via_unseen else None
+            glimpsed = on_third > chances.via_unseen + chances.via_several
+            third = change.intermediate.card if change.intermediate and glimpsed else None
             under_t = float(np.clip(motion.previous.t, change.intact_t - _JUST_BEFORE_S, landed_t - _LEAST_APART_S))
             under = Placement(
                 under_t, t, pile.index, None, third.sighting if third else Sighting(), played=chances.after_another,
-                direct=chances.via_intermediate if third else 0.0, unseen=chances.on_intermediate,
+                direct=chances.via_intermediate if third else 0.0, unseen=chances.on_intermediate + chances.via_several,
             )  # fmt: skip
             moves = [
                 self._judged(under, third, old, motion.previous.bearings),
@@ -201,24 +214,20 @@ class Tracker:
     ) -> Placement:  # fmt: skip
         """Adds whose card it was, and how it compares with the one beneath, which landed `margin_s` before."""
         barred = [seat for seat in self._seats.names if self._far_pile(seat) == move.pile]
-        seat, theirs = self._seats.claim(move.t, side, barred, plain=move.direct > ACCUSE_ABOVE)
-        self._claimed.append((move.pile, move.sighting))
+        pair = Pair(card, beneath, margin_s < RACE_S) if card and beneath else None
+        distinct = classifiers.distinct(*pair) if pair else None
+        careless = (
+            move.direct * (distinct or 0) > Chance.EVEN
+        )  # Such a player minds the far pile no more than the match.
+        seat, theirs = self._seats.claim(move.t, side, () if careless else barred, plain=move.direct > ACCUSE_ABOVE)
+        self._second_look.claimed(move.pile, move.sighting, pair)
         colourless = any(one and one.colourless for one in (card, beneath))
         return replace(
             move, seat=seat, seat_chance=theirs if seat else 0.0, far=theirs * (seat in barred),
             caution=faults.caution(replace(self.quality, colourless=colourless)),
             beneath=beneath.sighting.belief if beneath else None,
-            distinct=classifiers.distinct(card, beneath, margin_s < RACE_S) if card and beneath else None,
+            distinct=distinct,
         )  # fmt: skip
-
-    def _with_seats(self, reread: Reread) -> Reread:
-        """Of the cards that were named again, those that the judge knows, each with its seat as it now seems."""
-        seats = [*[(None, 0.0)] * len(self._told), *self._seats.in_hindsight()]
-        cards = zip([*self._told, *self._claimed], seats, strict=True)
-        known = {(pile, card.seen_at): seat for (pile, card), seat in cards if card.quad}
-        found = ((card, known[key]) for card in reread.cards if (key := (card.pile, card.seen_at)) in known)
-        again = (replace(card, seat=seat, seat_chance=chance if seat else 0.0) for card, (seat, chance) in found)
-        return replace(reread, cards=tuple(again))
 
     def _far_pile(self, seat: str) -> int | None:
         """With one false pile among three, a near one would seem to be the far one."""

@@ -218,6 +218,19 @@ def test_the_cards_are_read_again_with_the_seats_that_the_whole_game_shows(table
     assert again.cards[1].seat_chance > max(0.99, moves[1].seat_chance)
 
 
+def test_two_cards_are_compared_again_under_the_names_that_the_whole_game_gives(table):
+    vague = replace(reading(FOUL, table.t), guess=Belief(((FOUL, 0.7), (replace(FOUL, color="red"), 0.3))))
+    (move,) = table.play(FOUL, account(direct=0.999), new=vague)
+    (again,) = table.tracker.feed(Reread(20, 20, (Reading(0, move.sighting.seen_at, Belief.of(FOUL)),)))
+    assert move.distinct <= 0.71 and again.cards[0].distinct > 0.99
+
+
+def test_a_card_that_was_glimpsed_on_its_way_to_another_pile_is_not_laid_on_this_one(table):
+    passing = Intermediate(reading(OTHER, 0.7), 2, 2, 0)
+    under, top = table.play(FOUL, account(via_intermediate=0.99), intermediate=passing)
+    assert (under.sighting.belief.card, top.direct) == (None, 0)
+
+
 def test_the_judges_clock_waits_while_the_piles_are_hidden(table):
     table.wait(1)
     assert table.tracker.quiet_until() == table.t

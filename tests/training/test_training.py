@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import numpy as np
 import onnxruntime
@@ -13,6 +15,7 @@ torch = pytest.importorskip("torch")
 
 from benchmark import games, saved  # noqa: E402
 from referee.vision import networks  # noqa: E402
+from training import __main__ as command  # noqa: E402
 from training import clips, comparer, deciding, fit, jobs, pool, with_depth  # noqa: E402
 from training.__main__ import DATA, RECORD  # noqa: E402
 from training.borrow import borrow  # noqa: E402
@@ -101,6 +104,17 @@ def test_the_deciding_networks_are_fitted_to_a_saved_game(tmp_path):
     for name in ("history", "pair"):
         assert shapes((tmp_path / f"{name}.onnx").read_bytes()) == shapes(networks.weights(name))
         assert json.loads((tmp_path / f"{name}.json").read_text())["validation_losses"]["log"] < 0.3
+
+
+def test_the_workers_are_given_only_functions_that_they_can_import(tmp_path, monkeypatch):
+    given = []
+    workers = SimpleNamespace(map=lambda job, *_: given.append(job.__module__) or [])
+    monkeypatch.setattr(command, "_workers", lambda: nullcontext(workers))
+    monkeypatch.setattr(deciding, "fit", lambda *_: None)
+    monkeypatch.setattr("sys.argv", ["train", "--pool", str(tmp_path), "--out", str(tmp_path)])
+    monkeypatch.setenv(networks.FOLDER_VARIABLE, "")
+    command.main()
+    assert "training.deciding" in given and command.__name__ not in given
 
 
 def test_every_shipped_network_has_a_record():
