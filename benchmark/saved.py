@@ -29,7 +29,7 @@ ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "build" / "evidence"
 _PACKAGES = ("video", "vision", "detection", "tracking")
 _MAKERS = ("fixtures/**/*.py", "referee/data/*.deck.json", *(f"referee/{name}/*.py" for name in _PACKAGES))
-_DECIDERS = {"tracker.py", "classifiers.py", "features.py", "scales.py", "seats.py", "faults.py"}
+_DECIDERS = {"tracker.py", "classifiers.py", "features.py", "scales.py", "seats.py", "faults.py", "second_look.py"}
 
 
 @dataclass

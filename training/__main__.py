@@ -21,7 +21,7 @@ RECORD = "training.json"
 _DECIDING = ("history", "pair")
 _CLIP_GAMES = {True: 256, False: 768}
 """Flat, and with depth."""
-_FIT_GAMES, _GIVEN_UP_GAMES, _DECIDING_STEPS = 340, 72, 1500
+_FIT_GAMES, _GIVEN_UP_GAMES, _DECIDING_STEPS = 340, 72, 4000
 
 
 def _workers() -> Executor:

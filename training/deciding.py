@@ -21,8 +21,7 @@ from referee.tracking.records import CardReading, Observation, TableFrame
 from referee.tracking.second_look import FullReadings, names_in
 from training.true_piles import TruePile
 
-_MEMBERS, _WIDTH, _DROPOUT = 6, 24, 0.05
-_DECAY, _PAIR_DECAY = 1e-3, 3e-4
+_MEMBERS, _WIDTH, _DROPOUT, _DECAY = 16, 24, 0.05, 3e-4
 _TRAP_WEIGHT = 3.0
 _PARTNERS = 8
 """Each card is paired with this many others of its game, since any two teach what a mismatch looks like."""
@@ -119,7 +118,7 @@ def _joined(games: Sequence[Rows]) -> tuple[Tensor, Tensor, Tensor]:
     return torch.tensor(np.array(x, np.float32)), torch.tensor(y).long(), torch.tensor(weights)
 
 
-def fit_ensemble(games: Sequence[Rows], classes: int, steps: int, decay: float = _DECAY) -> Ensemble:
+def fit_ensemble(games: Sequence[Rows], classes: int, steps: int) -> Ensemble:
     torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -132,17 +131,17 @@ def fit_ensemble(games: Sequence[Rows], classes: int, steps: int, decay: float =
         loss = F.nll_loss(ensemble.members(x[some]).mean(0), y[some])
         size = sum(part.square().sum() for part in (ensemble.first, ensemble.second, ensemble.straight)) / _MEMBERS
         adam.zero_grad()
-        (loss + decay * size).backward()
+        (loss + _DECAY * size).backward()
         adam.step()
     return ensemble.eval()
 
 
-def _fit(games: Sequence[Rows], classes: int, steps: int, decay: float, out: Path, even: bool = False) -> None:
+def _fit(games: Sequence[Rows], classes: int, steps: int, out: Path, even: bool = False) -> None:
     """The record gives the loss on games that were held out. The network that is kept is then fitted to them all."""
-    trial = fit_ensemble([rows for n, rows in enumerate(games) if n % _HELD_OUT], classes, steps, decay)
+    trial = fit_ensemble([rows for n, rows in enumerate(games) if n % _HELD_OUT], classes, steps)
     x, y, _ = _joined(games[::_HELD_OUT])
     loss = F.nll_loss(trial(x), y).item()
-    ensemble, labels = fit_ensemble(games, classes, steps, decay), _joined(games)[1]
+    ensemble, labels = fit_ensemble(games, classes, steps), _joined(games)[1]
     if even:
         ensemble.bias.data -= (labels.bincount(minlength=classes) / len(labels)).log()
     torch.onnx.export(ensemble, (x[:1],), out, input_names=["x"], opset_version=17, dynamo=False)
@@ -154,5 +153,5 @@ def _fit(games: Sequence[Rows], classes: int, steps: int, decay: float, out: Pat
 
 
 def fit(games: Sequence[tuple[Rows, Rows]], steps: int, folder: Path) -> None:
-    _fit([changes for changes, _ in games], len(Posterior._fields), steps, _DECAY, folder / f"{CHANGE}.onnx")
-    _fit([pairs for _, pairs in games], 2, steps, _PAIR_DECAY, folder / f"{PAIR}.onnx", even=True)
+    _fit([changes for changes, _ in games], len(Posterior._fields), steps, folder / f"{CHANGE}.onnx")
+    _fit([pairs for _, pairs in games], 2, steps, folder / f"{PAIR}.onnx", even=True)

@@ -70,7 +70,8 @@ class SecondLook(FullReadings):
         return replace(reread, cards=tuple(Reading(*at, name, *found[at]) for at, name in names.items() if at in found))
 
     def _distinct(self, pair: Pair, names: dict[_Place, Belief]) -> float | None:
-        """None if the fuller readings are of other cards than those which the judge will hear of."""
-        cards = [self.renamed(card, names) for card in pair[:2]]
-        agree = all(self.fullest(card).counts.argmax() == card.counts.argmax() for card in pair[:2])
-        return classifiers.distinct(*cards, pair.raced) if agree and all(card.guess.card for card in cards) else None
+        """None if either has no name, or was counted otherwise later, when another card may have been read."""
+        card, beneath = self.renamed(pair.card, names), self.renamed(pair.beneath, names)
+        agree = all(self.fullest(each).counts.argmax() == each.counts.argmax() for each in (pair.card, pair.beneath))
+        named = card.guess.card and beneath.guess.card
+        return classifiers.distinct(card, beneath, pair.raced) if agree and named else None
