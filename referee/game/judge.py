@@ -131,7 +131,8 @@ class Judge:
         self._release(decided, in_doubt=True, ask=False)
         tally = tally or self.tally()
         certain = tally.chance > CERTAIN_ABOVE and not self._is_questioned(tally.winner)
-        certain &= self._fresh or tally.result != "unfinished"
+        if not self._fresh:  # Any number of cards may have come before the first frame, so the count must close.
+            certain &= tally.result != "unfinished" and tally.winner == self.ledger.out
         t = self._last_card_t if tally.result == "win" else self.t
         self._call_end(End(t, max(t, decided), tally.result, tally.winner, certain))
 

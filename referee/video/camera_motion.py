@@ -26,6 +26,8 @@ _SEARCH_S, _LOST_S = 0.5, 2.0
 """How often a lost picture is searched for thoroughly, and for how long."""
 _SWEEP = 0.015
 """A camera that moves by this share of the picture in one frame may outrun the flow."""
+_OUTRUN_S = 0.3
+"""After moving by half of that, for how long a picture that the flow has lost is searched for thoroughly."""
 _UNMOVED, _FAR = 0.0008, 0.06
 """Shares of the picture's size."""
 _IDENTITY = np.eye(3)
@@ -54,6 +56,7 @@ class CameraMotion:
         self._last: _Picture | None = None
         self._likeness, self._had_tops = 1.0, False
         self._followed_t = self._shifted_t = self._swept_t = self._upset_t = self._searched_t = -math.inf
+        self._drifted_t = -math.inf
 
     def rest(self) -> None:
         """The next picture that is followed need not look like the last."""
@@ -108,6 +111,7 @@ class CameraMotion:
             self._located = now
         if fix and fix.moved:
             self._swept_t = now.t if self._apart(fix.to_key, to_key) > _SWEEP else self._swept_t
+            self._drifted_t = now.t if self._apart(fix.to_key, to_key) > _SWEEP / 2 else self._drifted_t
             self._shifted_t, to_key = now.t, fix.to_key
             self.to_steady = self._snapped(self._key_to_steady @ to_key)
         thin = len(tops) > key.piles or not fix or fix.support < _KEY_SUPPORT
@@ -121,12 +125,17 @@ class CameraMotion:
         return _likeness(now, self._located, now.thumbnail.changed(self._located.thumbnail)) < _UNLIKE
 
     def _search(self, now: _Picture, upset: bool, tops: Sequence[np.ndarray]) -> None:
-        """The landmarks are gone. If they went at once, as `upset` says, the picture may have jumped."""
+        """The landmarks are gone. If they went at once, as `upset` says, the picture may have jumped.
+
+        A camera that was sweeping or zooming goes on doing so, and is found most easily before it has gone far.
+        """
         sudden = upset and self._upset_t <= self._located.t
         self._upset_t = now.t if sudden else self._upset_t
         lost = self._upset_t > self._located.t and now.t - self._upset_t < _LOST_S and not tops
         thorough = (lost or (sudden and self._likeness < _UTTERLY_UNLIKE)) and now.t - self._searched_t > _SEARCH_S
-        if (sudden or thorough) and self._has_jumped(now):
+        outrun = now.t - self._drifted_t < _OUTRUN_S and now.t - self._searched_t > _OUTRUN_S / 3
+        thorough |= outrun
+        if outrun or ((sudden or thorough) and self._has_jumped(now)):
             self._searched_t = now.t if thorough else self._searched_t
             if (found := register(now.bgr, self._located.bgr, thorough)) is not None:
                 self._jump(now, self.to_steady @ found, tops)

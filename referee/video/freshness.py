@@ -114,7 +114,8 @@ class Freshness:
         if t - self._fresh_at > STALL_S:
             no_grain = self._grainy and grain < _NO_GRAIN_SHARE and not thumbnail.blank
             self.frozen |= no_grain or (self._stopped_dead and quick)
-        passes = self.padding.passes(t, changed if self.moved else None)
+        # A padded video changes all at once. A slow creep adds up to as much, a little in each frame.
+        passes = self.padding.passes(t, thumbnail.changed(last) if self.moved else None)
         repeat = self._stopped_dead and self.identical and t - self._fresh_at <= STALL_S
         return passes and not (self.frozen or repeat or self._leapt)
 
