@@ -62,13 +62,17 @@ class TableDetector:
         return np.array([pile.centre_px for pile in self.piles])
 
     @property
+    def _intact(self) -> list[PileTracker]:
+        """The piles whose tops lay whole and untouched in the last frame that was followed."""
+        return [pile for pile in self.piles if pile.intact_t == self._t]
+
+    @property
     def tops_in_place(self) -> list[np.ndarray]:
-        """The quads of those that lay whole and untouched in the last frame that was followed."""
-        return [pile.top.quad for pile in self.piles if pile.intact_t == self._t]
+        return [pile.top.quad for pile in self._intact]
 
     @property
     def inks_in_place(self) -> list[Ink]:
-        tops = ((pile.settled_t, pile.top.best[0].ink_lab.tolist()) for pile in self.piles if pile.intact_t == self._t)
+        tops = ((pile.settled_t, pile.top.best[0].ink_lab.tolist()) for pile in self._intact)
         return [Ink(t, lab[0], complex(*lab[1:])) for t, lab in tops]
 
     def _watch_afresh(self, t: float, bgr: np.ndarray) -> None:

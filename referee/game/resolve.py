@@ -14,7 +14,7 @@ from referee.game.events import End, Event, Play, PutBack, Reset, Ruling, Takeba
 from referee.game.facts import SEEN, Fact
 from referee.game.hindsight import from_the_count, from_the_pictures
 from referee.game.judge import SLOW_MOTION, Judge
-from referee.game.moves import Gathering, Move, Placement, Removal
+from referee.game.moves import Gathering, Placement, Removal
 from referee.game.record import Record
 from referee.game.state import Laid, State
 from referee.game.statements import CardsLeft, DealtOut, Result, SetResult, Strike
@@ -72,17 +72,16 @@ def _from_the_piles(state: State, dealing: DealtOut) -> list[Change]:
         changes = alignment.check(state, dealing.dealing).changes
     except alignment.PilesRefused:
         return []
-    since, moves = (
-        takewhile(lambda said: said is not dealing, reversed(state.record.standing.values())),
-        state.record.moves,
-    )
-    struck = {_which(moves[said.move]) for said in since if isinstance(said, Strike) and said.move >= 0} - {None}
+    since = takewhile(lambda said: said is not dealing, reversed(state.record.standing.values()))
+    numbers = {said.move for said in since if isinstance(said, Strike)}
+    moves = (move for number, move in enumerate(state.record.moves) if number in numbers)
+    struck = {_which(move) for move in moves if isinstance(move, Placement)} - {None}
     return [one for one in changes if not (isinstance(one, Insertion) and _which(one.placement) in struck)]
 
 
-def _which(move: Move) -> tuple[int, Card] | None:
-    card = move.sighting.belief.card if isinstance(move, Placement) else None
-    return (move.pile, card) if card and isinstance(move, Placement) else None
+def _which(move: Placement) -> tuple[int, Card] | None:
+    card = move.sighting.belief.card
+    return (move.pile, card) if card else None
 
 
 def _went_on(record: Record, steps: list[Step], end: End) -> bool:

@@ -216,9 +216,8 @@ class Tracker:
         barred = [seat for seat in self._seats.names if self._far_pile(seat) == move.pile]
         pair = Pair(card, beneath, margin_s < RACE_S) if card and beneath else None
         distinct = classifiers.distinct(*pair) if pair else None
-        careless = (
-            move.direct * (distinct or 0) > Chance.EVEN
-        )  # Such a player minds the far pile no more than the match.
+        # A player who overlooks the match is as likely to overlook that the pile is the far one.
+        careless = move.direct * (distinct or 0) > Chance.EVEN
         seat, theirs = self._seats.claim(move.t, side, () if careless else barred, plain=move.direct > ACCUSE_ABOVE)
         self._second_look.claimed(move.pile, move.sighting, pair)
         colourless = any(one and one.colourless for one in (card, beneath))
