@@ -28,6 +28,8 @@ _PALE_DEPTH = 0.35
 _MIXED_CARDS = 4
 """Fewer cards than this may all be gray."""
 
+SPOILS_INKS = {"overexposed", "too-small", "blurred", "no-colour"}
+SPOILS_READING = SPOILS_INKS | {"dark", "glare", "steep"}
 _EXPLAINS = {
     "dark": ("blurred", "glare", "uneven", "slow"),
     "no-colour": ("glare",),

@@ -4,8 +4,7 @@ from collections.abc import Hashable, Sequence
 from itertools import combinations
 
 import numpy as np
-from scipy.cluster.hierarchy import cut_tree, linkage
-from scipy.spatial.distance import squareform
+import scipy
 
 from referee.vision import inks
 from referee.vision.deck import USUAL_KINDS
@@ -47,10 +46,10 @@ def _groups(apart: np.ndarray, doubt: tuple[float, float]) -> list[list[int]]:
     """Indices, the largest group first. Within `doubt` the tree is cut at its widest gap, and six breaks a near tie."""
     if len(apart) < 2:
         return [[0]] * len(apart)
-    tree = linkage(squareform(apart, checks=False), "average")
+    tree = scipy.cluster.hierarchy.linkage(scipy.spatial.distance.squareform(apart, checks=False), "average")
     heights = np.log(np.clip([0, *tree[:, 2], np.inf], *doubt))
     cuts = np.flatnonzero(np.diff(heights) > 0)
-    options = [_members(cut_tree(tree, len(apart) - cut).ravel()) for cut in cuts]
+    options = [_members(scipy.cluster.hierarchy.cut_tree(tree, len(apart) - cut).ravel()) for cut in cuts]
     usual = [len(without_strays(groups)) == USUAL_KINDS for groups in options]
     return options[int(np.argmax(np.diff(heights)[cuts] * np.where(usual, _USUAL_WORTH, 1)))]
 

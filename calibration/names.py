@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from referee.errors import RefereeError
 from referee.messages import _
@@ -57,7 +57,7 @@ def shape_names(groups: Sequence[Sequence[Appearance]]) -> list[str]:
 
 
 def _assign(costs: np.ndarray, words: Sequence[str], most: float) -> list[str | None]:
-    columns = linear_sum_assignment(np.hstack([costs, np.full((len(costs),) * 2, most)]))[1]
+    columns = scipy.optimize.linear_sum_assignment(np.hstack([costs, np.full((len(costs),) * 2, most)]))[1]
     return [words[column] if column < len(words) else None for column in columns]
 
 

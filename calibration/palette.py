@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from calibration.diagnosis import VEILED_WHERE_BRIGHT
 from calibration.grouping import CLOSE, group_inks
@@ -56,12 +56,13 @@ def _names(labs: np.ndarray, deck: Deck) -> list[str | None]:
     printed = [inks.to_lab(samples) for samples in deck.inks.values()]
     costs = np.array([[inks.distance(lab, samples).min() ** 2 for samples in printed] for lab in labs])
     costs = np.hstack([costs, np.full((len(labs), len(labs)), _STRANGE**2)])
-    rows, columns = linear_sum_assignment(costs)
+    rows, columns = scipy.optimize.linear_sum_assignment(costs)
     names: list[str | None] = []
     for row, column in zip(rows, columns, strict=True):
         without = costs.copy()
         without[row, column] = np.inf if column < len(printed) else costs[row, column]
-        is_clear = without[linear_sum_assignment(without)].sum() - costs[rows, columns].sum() > _MARGIN
+        next_best = without[scipy.optimize.linear_sum_assignment(without)].sum()
+        is_clear = next_best - costs[rows, columns].sum() > _MARGIN
         # One ink in light and in shade can fall into two groups, and the second must not take another ink's name.
         nearest = int(costs[row].argmin())
         rivals = [labs[other] for other, taken in zip(rows, columns, strict=True) if taken == nearest and other != row]

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from calibration.burst import Burst
+from calibration.diagnosis import SPOILS_READING, diagnose
 from calibration.room import measure
-from calibration.survey import SPOILS_READING, Survey
 from referee.game.moves import Quad
 from referee.live.readiness import READY, UNCHECKED, Readiness, lying_whole
 from referee.live.table import LiveTable
@@ -17,7 +17,6 @@ from referee.messages import _, ngettext
 from referee.video.frame import Frame
 from referee.video.registration import size_of
 from referee.vision import crops, search
-from referee.vision.reader import Reader
 
 LIGHT_PAGE, LEARNING_PAGE = "/setup/light", "/setup/learn"
 READ_ABOVE = 0.8
@@ -28,13 +27,13 @@ _GAP_S, _AGAIN_S = 0.7, 4.0
 _CHANGED_LEVELS = 24
 
 
-def check(bgr: np.ndarray, quads: Sequence[Quad], reader: Reader) -> Readiness:
+def check(bgr: np.ndarray, quads: Sequence[Quad]) -> Readiness:
     """`quads` are where the tracker sees face-up cards."""
-    survey = Survey.of_room(measure(burst := Burst.of_picture(bgr), search.in_video), reader)
-    if spoilt := [problem for problem in survey.problems if problem.code in SPOILS_READING]:
+    room = measure(burst := Burst.of_picture(bgr), search.in_video)
+    if spoilt := [problem for problem in diagnose(room) if problem.code in SPOILS_READING]:
         return Readiness(False, spoilt[0].advice, LIGHT_PAGE)
     places = [np.array(quad) / burst.shrink for quad in lying_whole(quads, size_of(bgr))]
-    cards = [card for card in survey.room.cards if any(search.overlap(card.quad, place) > 0.5 for place in places)]
+    cards = [card for card in room.cards if any(search.overlap(card.quad, place) > 0.5 for place in places)]
     if unread := sum(not card.look or card.look.counts.max() <= READ_ABOVE for card in cards):
         advice = ngettext(
             "{n} card cannot be read. Check that it lies flat and uncovered.",
@@ -46,10 +45,10 @@ def check(bgr: np.ndarray, quads: Sequence[Quad], reader: Reader) -> Readiness:
 
 
 class ReadinessWatch:
-    """Checks on a thread of its own, when the cards have changed. `reader` must be no one else's."""
+    """Checks on a thread of its own, when the cards have changed."""
 
-    def __init__(self, table: LiveTable, reader: Reader) -> None:
-        self._table, self._reader = table, reader
+    def __init__(self, table: LiveTable) -> None:
+        self._table = table
         self._worker = ThreadPoolExecutor(1, "readiness")
         self._checking: Future[Readiness] | None = None
         self._checked: np.ndarray | None = None
@@ -76,7 +75,7 @@ class ReadinessWatch:
             overdue = not table.readiness.ready and frame.t - self._checked_t > _AGAIN_S
             if overdue or self._checked is None or _differ(faces, self._checked):
                 self._checked, self._checked_t = faces, frame.t
-                self._checking = self._worker.submit(check, frame.bgr, quads, self._reader)
+                self._checking = self._worker.submit(check, frame.bgr, quads)
 
     def close(self) -> None:
         self._worker.shutdown()

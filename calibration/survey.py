@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from calibration.burst import LENGTH_S, Burst, bursts
-from calibration.diagnosis import Problem, diagnose
+from calibration.diagnosis import SPOILS_INKS, Problem, diagnose
 from calibration.gauges import Gauge
 from calibration.grouping import CLOSE
 from calibration.palette import Ink, closest_pair, make_profile, palette
@@ -23,8 +23,6 @@ from referee.vision.reader import Reader
 SETTLING_S = 1.0
 """A camera's exposure and white balance take about this long to settle."""
 _MOST_TRIES = 6
-_SPOILS_INKS = {"overexposed", "too-small", "blurred", "no-colour"}
-SPOILS_READING = _SPOILS_INKS | {"dark", "glare", "steep"}
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,7 @@ class Survey:
 
     @classmethod
     def of(cls, burst: Burst, reader: Reader) -> "Survey":
-        return cls.of_room(measure(burst), reader)
-
-    @classmethod
-    def of_room(cls, room: Room, reader: Reader) -> "Survey":
+        room = measure(burst)
         deck = reader.name_together([card.look for card in room.cards if card.look])[0]
         unread = [card for card in room.cards if not card.look or card.look.counts.max() <= Belief.NAMED_ABOVE]
         return cls(room, diagnose(room), palette(room, deck), deck, unread)
@@ -61,7 +56,7 @@ class Survey:
     @property
     def profile(self) -> Profile | None:
         """None with no card. Inks that a fault has spoilt are left out, since they would mislead once it is mended."""
-        spoilt = any(problem.code in _SPOILS_INKS for problem in self.problems)
+        spoilt = any(problem.code in SPOILS_INKS for problem in self.problems)
         return make_profile(self.room, [] if spoilt else self.inks, self.deck) if self.room.cards else None
 
     def figures(self) -> list[tuple[str, str]]:
@@ -85,7 +80,7 @@ class Survey:
 
     def remarks(self) -> list[str]:
         """On the inks. None of these is a fault of the room, and none holds while such a fault spoils the inks."""
-        if any(problem.code in _SPOILS_INKS for problem in self.problems):
+        if any(problem.code in SPOILS_INKS for problem in self.problems):
             return []
         remarks = []
         if pair := closest_pair(self.inks):

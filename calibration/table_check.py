@@ -82,15 +82,15 @@ def _surely_read(sighting: Sighting) -> Card | None:
 class TableCheck:
     """`names` has one entry for each player, which may be empty. One player alone skips the seats.
 
-    `reader` referees, and `second_reader` takes the second looks. Any thread may read `progress`.
+    Any thread may read `progress`.
     """
 
-    def __init__(self, names: Sequence[str], reader: Reader, second_reader: Reader, gentle: bool = False) -> None:
+    def __init__(self, names: Sequence[str], reader: Reader, gentle: bool = False) -> None:
         self.rules = Rules(players=max(2, len(names)), stall_alarm=False)
         self.games = Games(self.rules)
         self.seated_names: list[str] = []
         """The names in the order of the seats, once every player has a name and a seat."""
-        self._names, self._second_reader, self._gentle = names, second_reader, gentle
+        self._names, self._gentle = names, gentle
         self._step = FrameStep(reader, self.rules.piles)
         self._seats: list[str | None] = [None] * len(names)
         self._turns = self._misses = self._first_foul_move = self._checks_left = 0
@@ -196,7 +196,7 @@ class TableCheck:
             elif frame.t - self._waiting_since > _PATIENCE_S:
                 self._fail(_NO_PILES if self.progress.step == "piles" else _NO_PLAY)
         if self._checks_left and frame.t >= self._check_at:
-            self._look_again(check(frame.bgr, view.quads, self._second_reader))
+            self._look_again(check(frame.bgr, view.quads))
         if self._foul_called and not (self._checks_left or obstacles or self.progress.verdict):
             self._conclude()
 

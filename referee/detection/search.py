@@ -23,6 +23,8 @@ _IDLE_S, _RECOVERY_S = 2.0, 0.38
 """How often a picture that does not change is searched, and one in which a pile is missing."""
 _BARE_S, _EXPECTANT_S = 0.3, 0.13
 """How often a game is looked for, and once a card lies face up. Players race from the moment of the flip."""
+_SMALLER = 0.85
+"""The looks in between are for no cards smaller than this share of the smallest that is known."""
 THIRD_PILE_S = (1.2, 2.4, 4.0)
 """When to look for a third pile, counted from the first two."""
 _OFF_CENTRE, _PROVING_CHANGES = 0.35, 3
@@ -40,7 +42,7 @@ class Search:
         self.saw_no_game = False
         """The table has been seen without piles, so the next game is watched from its start."""
         self._recent, self._clutter = opening.RecentCards(), Clutter()
-        self._searched_t = -np.inf
+        self._searched_t = self._thorough_t = -np.inf
         self._pattern: np.ndarray | None = None
         self._backs: deque[Detection] = deque(maxlen=opening.MOST_PILES)
 
@@ -54,8 +56,11 @@ class Search:
         pattern = templates.overview(bgr)
         unchanged = self._pattern is not None and templates.change(pattern, self._pattern) < templates.UNCHANGED
         if not unchanged or t - self._searched_t > _IDLE_S:
-            looks = search.in_video(bgr, partial(self._clutter.inspect, t))
-            self.found, self._pattern = self._face_up(map(self._cards.of, looks)), pattern
+            thorough = t - self._thorough_t >= _BARE_S or not every_s
+            least_px = 0 if thorough else _SMALLER * min((card.card_px for card in self.found), default=0)
+            looks = search.in_video(bgr, partial(self._clutter.inspect, t), least_px)
+            self._thorough_t = t if thorough else self._thorough_t
+            self.found, self._pattern = self._face_up(map(self._cards.of, looks)), pattern if thorough else None
         self._searched_t = t
         return self._recent.steady(t, self._out_of_hand())
 

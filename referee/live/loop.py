@@ -1,5 +1,6 @@
 """The frame loop: each picture goes through the frame step, and what that saw goes to the table."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -22,6 +23,8 @@ from referee.vision.reader import Reader
 Printer = Callable[[Event, dict[str, str]], None]
 _ADVICE_S = 3.0
 """Advice is spoken once it has held for this long, so that a camera being moved is not talked over."""
+_BARE_TABLE_S = 0.05
+"""With no card face up, frames that come sooner than this are neither shown nor recorded."""
 _AIMED = _("I can see the cards clearly.")
 
 
@@ -31,6 +34,7 @@ class Loop:
         self._step = FrameStep(reader, table.next_game()[0].piles)
         self._advice, self._advice_since, self._advised = "", 0.0, ""
         self._check: PileCheck | None = None
+        self._kept_t = -math.inf
 
     def run(self, feed: Feed, stop: threading.Event) -> None:
         """Until `stop` is set or a file ends. A game in progress then gets its result."""
@@ -80,20 +84,24 @@ class Loop:
         if paused := table.paused:
             step.interrupt()
         moves = [] if paused else step.feed(frame)
-        frame, health = step.shown(frame), table.health
-        view = step.view if table.playing else _without_fans(step.view, frame)
-        if table.record and not paused:
-            table.recorder.add(frame)
-        if table.pictures:
-            table.pictures.add(frame)
+        frame, health, seen = step.shown(frame), table.health, step.view
+        view = seen if table.playing else _without_fans(seen, frame)
+        if seen.quads or frame.t - self._kept_t >= _BARE_TABLE_S:
+            self._kept_t = frame.t
+            if table.record and not paused:
+                table.recorder.add(frame)
+            if table.pictures:
+                table.pictures.add(frame)
         with table.lock:
-            table.t, table.deck, health.size_px = frame.t, self._reader.deck, size_of(frame.bgr)
+            table.t, health.size_px = frame.t, size_of(frame.bgr)
             self._pass_on(moves)
             table.tick(frame.t, step.quiet_until())
             health.count(frame.t)
             health.quads, health.card_px, health.advice = list(view.quads), view.card_px, list(view.advice)
             health.obstacles = step.obstacles(view)
             self._advise(frame.t)
+        self.print()
+        table.deck = self._reader.deck  # Drawing it anew takes as long as a frame, so no call waits for that.
 
     def _see_dealing(self, check: PileCheck, frame: Frame) -> None:
         """The tracker looks away meanwhile, or it would take the stacks for a new game."""

@@ -78,7 +78,7 @@ class Station:
         note: Callable[[str], None],
         deck: str | None = None,
         profile: Path | None = None,
-        checker: Callable[[LiveTable, Reader], Checker] | None = None,
+        checker: Callable[[LiveTable], Checker] | None = None,
         stop: threading.Event | None = None,
     ) -> None:
         self.table, self.stop = table, stop or threading.Event()
@@ -317,13 +317,12 @@ class Station:
                 checker.see(frame)
 
         self._stale = False
-        open_reader = Reader.built_in if self.showing_example else self.open_reader
-        reader = open_reader() if self.showing_example else self.open_reader(remember=True)
+        reader = Reader.built_in() if self.showing_example else self.open_reader(remember=True)
         self.on_deck(reader.deck)
         printer: Printer = (lambda event, names: None) if self.showing_example else self._printer(reader.deck)
         self._loop = Loop(self.table, reader, printer)
         with ExitStack() as stack:
-            checker = self._checker and stack.enter_context(closing(self._checker(self.table, open_reader())))
+            checker = self._checker and stack.enter_context(closing(self._checker(self.table)))
             self._loop.run(Stretch(source, over, after), self.stop)
         if not source.ended:
             self._look_away()

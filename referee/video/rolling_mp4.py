@@ -88,4 +88,5 @@ def _configure(encoder: av.CodecContext, size_px: tuple[int, int]) -> None:
     encoder.pix_fmt, encoder.time_base, encoder.framerate = "yuv420p", _MILLISECONDS, Fraction(30)
     encoder.gop_size, encoder.thread_count = _KEY_FRAME_EVERY, 1
     encoder.colorspace = 6  # BT.601, which is what OpenCV's conversion gives. Players would guess BT.709.
-    encoder.options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "21"}
+    # A fixed quantiser spares x264 its look at each frame's complexity, which is a fifth of its time.
+    encoder.options = {"preset": "ultrafast", "tune": "zerolatency", "qp": "22"}

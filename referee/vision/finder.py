@@ -9,7 +9,7 @@ from referee.vision import crops, networks, pose
 from referee.vision.reference_frame import ReferenceFrame
 
 _LEAST_SCORE = 0.12
-_SCALE_STEP = 1.6
+_SCALE_STEP, _LARGEST = 1.6, 1.35
 _PADDING = 16
 
 
@@ -51,10 +51,15 @@ def around(view: Neighbourhood) -> list[Guess]:
     return _guesses(view.now, view.to_image, view.before, 3)
 
 
-def anywhere(bgr: np.ndarray, finest_side: int, coarsest_side: int) -> list[Guess]:
-    """Best first, on copies of the picture whose longer sides step down from `finest_side` to `coarsest_side`."""
+def anywhere(bgr: np.ndarray, finest_side: int, coarsest_side: int, least_px: float = 0) -> list[Guess]:
+    """Best first, on copies of the picture whose longer sides step down from `finest_side` to `coarsest_side`.
+
+    Copies that could show only cards shorter than `least_px` are left out.
+    """
     longer = max(bgr.shape[:2])
     guesses, side, small = [], float(min(finest_side, 1.3 * longer)), bgr
+    while least_px * side / longer > _LARGEST * crops.FINDER_CARD_PX:
+        side /= _SCALE_STEP
     while side >= coarsest_side:
         shrink = longer / side
         size = [max(1, round(length / shrink)) for length in bgr.shape[1::-1]]

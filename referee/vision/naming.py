@@ -52,6 +52,8 @@ class Naming:
         self._spreads: list[list[Chances]] = [[] for _ in FEATURES]
         self.learnt: int | None = None
         """The index of the learnt edition that is on the table, if one is."""
+        self.outline: object = ()
+        """It changes with the edition and the names, and whenever a group has doubled."""
         self.over = False
         """Once the game has ended, more cards may join the groups, but no edition corrects a name."""
         self._explain()
@@ -113,6 +115,8 @@ class Naming:
         self.learnt = self._on_the_table(self.weights)
         for feature in FEATURES:
             self._name_groups(feature, before[feature])
+        sizes = [np.log2(grouping.groups.sum(axis=1) + 1.5).astype(int).tolist() for grouping in self.groupings]
+        self.outline = self.learnt, [list(names) for names in self.names], sizes
 
     def typical(self, feature: int, group: int) -> list[Appearance]:
         """The cards that are surely of a group, the most typical first."""

@@ -79,8 +79,7 @@ class Reader:
     def deck(self) -> Deck:
         """Every name that it knows, with those on the table first. It is the same object until it changes."""
         game = self._game
-        sizes = [np.log2(grouping.groups.sum(axis=1) + 1.5).astype(int).tolist() for grouping in game.groupings]
-        if (state := (game.learnt, [list(names) for names in game.names], sizes)) != self._drawn[0]:
+        if (state := game.outline) != self._drawn[0]:
             known = [self._deck_of(game), self._own, *(edition.deck for edition in self._editions[self._shared :])]
             self._drawn = state, table_deck.beside(self._shown(), known)
         return self._drawn[1]

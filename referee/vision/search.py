@@ -127,10 +127,12 @@ def _fills(card: Inspection, quad: np.ndarray) -> bool:
     return overlap(quad, card.quad) > 0.7 and card.card_px > 0.7 * crops.card_length(quad)
 
 
-def in_video(bgr: np.ndarray, inspector: Callable[[np.ndarray, np.ndarray], Inspection] = inspect) -> list[Look]:
-    """Quick: cards from about a twentieth of the picture's length to a third."""
+def in_video(
+    bgr: np.ndarray, inspector: Callable[[np.ndarray, np.ndarray], Inspection] = inspect, least_px: float = 0
+) -> list[Look]:
+    """Quick: cards from about a twentieth of the picture's length to a third. Small ones take most of the time."""
     tried: list[tuple[float, Inspection]] = []
-    for guess in finder.anywhere(bgr, 520, 120)[:12]:
+    for guess in finder.anywhere(bgr, 520, 120, least_px)[:12]:
         there = [card.card_px for _, card in tried if card.is_card > 0.9 and overlap(guess.quad, card.quad) > 0.5]
         if guess.score > 0.25 and crops.card_length(guess.quad) > 1.25 * max(there, default=0):
             tried.append((guess.score, inspector(bgr, guess.quad)))

@@ -25,7 +25,7 @@ class Tester:
         self.t, self.moves, self.blocked, self.looks, self.view = 0.0, [], [], READY, TableView()
         monkeypatch.setattr(table_check, "FrameStep", lambda *_: self)
         monkeypatch.setattr(table_check, "check", lambda *_: self.looks)
-        self.check = table_check.TableCheck(names, None, None)
+        self.check = table_check.TableCheck(names, None)
 
     def feed(self, item):
         moves, self.moves = self.moves, []

@@ -27,7 +27,7 @@ class _FilmedCheck:
 
     def __init__(self, names: list[str], station: Station) -> None:
         self._reader = station.open_reader()
-        self.test = TableCheck(names, self._reader, station.open_reader(), station.table.gentle)
+        self.test = TableCheck(names, self._reader, station.table.gentle)
         self.size_px = (16, 9)
         self._scratch = folders.new_scratch()
         self._video = self._scratch.folder / "table-test.mp4"
