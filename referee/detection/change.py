@@ -7,11 +7,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from referee.detection import templates
 from referee.detection.cards import Cards
 from referee.detection.pile import PileDetector
 from referee.game.cards import Belief, Card
 from referee.game.moves import Sighting
-from referee.tracking.parameters import Distance
+from referee.tracking.parameters import Distance, Template
 from referee.tracking.pile import PileTracker, Turnover
 from referee.tracking.records import CardReading, Clarity, Detection, Intermediate, TopChange
 from referee.tracking.tracks import Track, same_card
@@ -70,6 +71,7 @@ class ChangeMeter:
         self._rivals[old] = turnover.rivals([*then, *self._rivals.get(old, ())])
         aloft, lower = new.last_aloft(turnover.between), pile.cards[-2::-1]
         from_mm = np.linalg.solve(pile.foreshortening, aloft.last.centre_px - new.last.centre_px) if aloft else None
+        changed = templates.change_at(new.quad, detector.before_change, pictures[new])
         return TopChange(
             self._confirmed(old, then, pile), self._confirmed(new, now, pile),
             turnover.old_settled_t, turnover.intact_t, turnover.since_t,
@@ -82,6 +84,7 @@ class ChangeMeter:
             buried=turnover.buried or (lower.index(card) + 1 if card and card in lower else 0),
             elsewhere=card is not None and any(card in other.cards for other in others),
             pushed_t=max(other.pushed_t for other in (pile, *others)),
+            lay_there=changed < Template.PLAIN * pile.noise,
         )  # fmt: skip
 
     def heap(self, track: Track) -> float:

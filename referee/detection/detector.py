@@ -99,16 +99,16 @@ class Detector:
         return self.camera.steady(frame.t, self._debander.steady(frame.t, bgr), in_place, shrink)
 
     def _look_afresh(self, camera: Stabiliser, halved: bool) -> None:
-        saw_no_game, self._search = self._search.saw_no_game, Search(self._cards, self._piles)
-        self.camera, self._halved, self._search.saw_no_game = camera, halved, saw_no_game
+        self.camera, self._halved = camera, halved
+        self._search.forget_places()
 
     def _open(self, t: float, bgr: np.ndarray, tops: list[Detection]) -> list[Evidence]:
-        first_seen, ended = self._search.first_seen(tops), self._close(t)
+        first_seen, spare_px, ended = self._search.first_seen(tops), self._search.spare_px(tops, bgr), self._close(t)
         if not (self._halved or self.camera.has_moved) and (half := self._search.at_half_size(bgr, tops)):
-            bgr, tops = half
+            (bgr, tops), spare_px = half, [place / 2 for place in spare_px]
             self._look_afresh(Stabiliser(self.camera.shown_px, shrink=2), halved=True)
         changes = ChangeMeter(self._cards, self.camera, self._meter.colour)
-        self._table = TableDetector(self._cards, changes, t, bgr, tops)
+        self._table = TableDetector(self._cards, changes, t, bgr, tops, spare_px)
         self._recounts = [t + wait_s for wait_s in THIRD_PILE_S] if len(tops) == 2 and not self._piles else []
         self._unannounced = Opening(first_seen, t, self._table.opening, self._search.saw_no_game)
         return ended if self._search.may_be_a_hand(self._table, bgr) else ended + self._announce(t)
@@ -118,7 +118,7 @@ class Detector:
         return [replace(opening, decided=t)] if opening else []
 
     def _unless_a_hand(self, t: float, seen: list[Evidence]) -> list[Evidence]:
-        """Nothing is said of cards far from the middle until one is played on, or no others have come for a while."""
+        """Nothing is said of what may be a hand until a card is played on it, or no others have come for a while."""
         if not (opening := self._unannounced) or opening.decided == t:
             return seen
         if self._table and (self._table.changes or t - opening.decided > _UNANNOUNCED_S):
@@ -141,7 +141,8 @@ class Detector:
         if (turnovers := table.turnovers(t, bgr)) is None:
             return seen
         if any(turnovers):
-            self._meter.colour.see(t, thumbnail, table.inks_in_place, urgent=True)
+            close_ups = map(thumbnail.close_up, table.tops_in_place)
+            self._meter.colour.see(t, thumbnail, table.inks_in_place, urgent=True, close_ups=close_ups)
             self._recounts = []
         frame = table.frame(t, turnovers, undecided, self._meter.lapse_t)
         if table.dealt_afresh:

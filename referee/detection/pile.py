@@ -1,19 +1,21 @@
 """Detects the cards at one pile. It costs one template a frame while the top lies as it did."""
 
 import math
+from collections.abc import Callable, Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from referee.detection import templates
 from referee.detection.cards import Cards
-from referee.tracking.parameters import Chance, Distance, Hidden, Pile, Template, Time
+from referee.tracking.parameters import Chance, Distance, Hidden, Likeness, Pile, Template, Time
 from referee.tracking.pile import PileTracker, Turnover
 from referee.tracking.records import Detection, PileDetection
 from referee.tracking.tracks import Track, apart, same_card
 from referee.vision import crops, finder, pose
 from referee.vision.inspector import Inspection, inspect
 from referee.vision.reference_frame import ReferenceFrame
+from referee.vision.search import overlap
 
 _REREADING_S, _REREADING_EVERY_S = 2.0, 0.08
 """For how long, and how often, a top whose name is in doubt is read again."""
@@ -35,6 +37,8 @@ class PileDetector:
         self.pictures[pile.top] = ReferenceFrame(bgr).near(pile.top.quad)
         self.before_change = ReferenceFrame(bgr)
         """The last calm picture of the top before."""
+        self._with_top = self.before_change
+        """The whole picture as the top came to rest."""
         self._before_top: ReferenceFrame | None = None
         self._uncovered: WeakKeyDictionary[Track, list[np.ndarray]] = WeakKeyDictionary()
         """How an earlier top's place and the next card's looked just before that one landed."""
@@ -47,11 +51,13 @@ class PileDetector:
         self._template, self._calm = templates.Template(bgr, top.quad), ReferenceFrame(bgr)
 
     def forget_place(self, bgr: np.ndarray) -> None:
-        self._before_top, self._calm, self._held = None, ReferenceFrame(bgr), None
+        self._before_top, self._held = None, None
+        self._calm = self.before_change = self._with_top = ReferenceFrame(bgr)
 
     def detect(
-        self, t: float, bgr: np.ndarray, stirred_t: float, rivals_px: list[np.ndarray], rest_s: float
-    ) -> PileDetection:
+        self, t: float, bgr: np.ndarray, stirred_t: float, rivals_px: list[np.ndarray],
+        spare_px: Sequence[np.ndarray], rest_s: float,
+    ) -> PileDetection:  # fmt: skip
         """`rivals_px` are the other piles' centres, and `rest_s` the least time between searches of a changed pile."""
         pile, since_s = self._pile, t - self._pile.searched_t
         change = self._template.change(bgr, pile.noise)
@@ -65,7 +71,18 @@ class PileDetector:
             return PileDetection(t, stirred_t, change, held=True)
         elif change >= pile.noise and self._change_since_covered(bgr) <= Template.MODEST * pile.noise:
             return PileDetection(t, stirred_t, change, restored=True)
-        return PileDetection(t, stirred_t, change, cards=self._search(bgr, rivals_px))
+        cards = self._search(bgr, lambda centre_px: self._belongs(centre_px, rivals_px, spare_px))
+        return PileDetection(t, stirred_t, change, cards, *self._older_and_newer(bgr, cards))
+
+    def _older_and_newer(self, bgr: np.ndarray, cards: tuple[Detection, ...]) -> list[tuple[Detection, ...]]:
+        """On a pile that has spread, several cards lie whole, and only the time of their coming tells the top."""
+        pile, now, older, newer = self._pile, ReferenceFrame(bgr), [], []
+        for card in (card for card in cards if overlap(card.quad, pile.top.quad) < Likeness.OVERLAP):
+            if templates.change_at(card.quad, self.before_change, now) < Template.PLAIN * pile.noise:
+                older += [card] * (overlap(card.quad, pile.top.quad) < Likeness.CORNER)
+            elif card.is_card > Chance.CERTAIN and card.moving < Chance.LOW and card.hidden < Hidden.MUCH:
+                newer += [card] * (templates.change_at(card.quad, self._with_top, now) > Template.GREAT * pile.noise)
+        return [tuple(older), tuple(newer)]
 
     @staticmethod
     def _change(bgr: np.ndarray, quad: np.ndarray, pattern: np.ndarray) -> float:
@@ -89,12 +106,15 @@ class PileDetector:
             return None
         return self._cards.describe(bgr, self._inspect(bgr, top.quad, self._before_top), self._before_top)
 
-    def _search(self, bgr: np.ndarray, rivals_px: list[np.ndarray]) -> tuple[Detection, ...]:
+    def _search(self, bgr: np.ndarray, belongs: Callable[[np.ndarray], bool]) -> tuple[Detection, ...]:
         pile, found = self._pile, list[Detection]()
         fitted = [pile.top, *(track for track in pile.tracks[-2:] if track.last.hidden < Hidden.PART)]
-        for guess in finder.around(finder.Neighbourhood.cut(bgr, pile.centre_px, pile.card_px, self._calm)):
+        guesses = finder.around(finder.Neighbourhood.cut(bgr, pile.centre_px, pile.card_px, self._calm))
+        if (new := pile.waiting) and all(overlap(new.quad, guess.quad) < Chance.PROBABLE for guess in guesses):
+            guesses.append(finder.Guess(new.quad, Chance.EVEN))  # The finder can lose a faint card that it has found.
+        for guess in guesses:
             needless = guess.score < Chance.LOW and any(seen.is_card > Chance.SURE for seen in found)
-            if needless or not self._belongs(crops.centre_of(guess.quad), rivals_px):
+            if needless or not belongs(crops.centre_of(guess.quad)):
                 continue
             # An outline that was fitted a frame ago is a better start than the finder's.
             known = [track.quad for track in fitted if apart(track.quad, guess.quad) < Distance.SAME_PLACE]
@@ -107,8 +127,10 @@ class PileDetector:
                 found.append(seen)
         return (*self._overlooked_top(bgr, found), *found)
 
-    def _belongs(self, centre_px: np.ndarray, rivals_px: list[np.ndarray]) -> bool:
+    def _belongs(self, centre_px: np.ndarray, rivals_px: list[np.ndarray], spare_px: Sequence[np.ndarray]) -> bool:
         pile = self._pile
+        if any(pose.cards_apart(centre_px, at, pile.foreshortening) < Distance.IN_HAND for at in spare_px):
+            return False
         away, *from_rivals = (
             pose.cards_apart(centre_px, at, pile.foreshortening) for at in (pile.centre_px, *rivals_px)
         )
@@ -165,5 +187,5 @@ class PileDetector:
             if self._change_since_covered(bgr) <= Template.PLAIN * self._pile.noise:
                 del self._uncovered[old]  # The going of a very faint card would not show.
         self.before_change, self._before_top = before, None if turnover.buried else before.near(new.quad)
-        self._held = None
+        self._held, self._with_top = None, ReferenceFrame(bgr)
         self._take_template(bgr, new)

@@ -63,7 +63,7 @@ class QualityMeter:
         """Whether the frame is worth following. `tops` are the face-up cards that are known of."""
         self._tops, self.gap, freshness = tops if playing else (), None, self._freshness
         fresh = freshness.passes(t, thumbnail, lambda: [thumbnail.mask(top.quad, size_of(bgr)) for top in self._tops])
-        self.colour.see(t, thumbnail, inks)
+        self.colour.see(t, thumbnail, inks, close_ups=(thumbnail.close_up(top.quad) for top in tops))
         light = cv2.mean(thumbnail.grey)[0]
         dark = light < _DARK * self._light and t - self._used_t < _PATIENCE_S
         if not fresh or (playing and (dark or self._has_blurred(t, bgr, tops))):

@@ -12,6 +12,7 @@ from referee.detection.cards import Cards
 from referee.detection.clutter import Clutter
 from referee.detection.table import TableDetector
 from referee.tracking import opening
+from referee.tracking.parameters import Likeness
 from referee.tracking.records import Detection
 from referee.tracking.tracks import identical
 from referee.video.picture import WORTH_HALVING_PIXELS, halve
@@ -29,18 +30,23 @@ THIRD_PILE_S = (1.2, 2.4, 4.0)
 """When to look for a third pile, counted from the first two."""
 _OFF_CENTRE, _PROVING_CHANGES = 0.35, 3
 """Cards this far out may be a player's own. Until their tops have changed so often, others may take their place."""
+_NEARER, _MUCH_NEARER = 0.95, 0.6
 _LARGE_CARD_PX = 220
 """Half of this still leaves the symbols large enough to accuse by."""
 
 
 class Search:
-    """`piles` is how many a game has, if that is known. It serves pictures of one size."""
+    """`piles` is how many a game has, if that is known."""
 
     def __init__(self, cards: Cards, piles: int | None) -> None:
         self._cards, self._piles = cards, piles
-        self.found: list[Detection] = []
         self.saw_no_game = False
         """The table has been seen without piles, so the next game is watched from its start."""
+        self.forget_places()
+
+    def forget_places(self) -> None:
+        """The pictures will be of another size or view."""
+        self.found: list[Detection] = []
         self._recent, self._clutter = opening.RecentCards(), Clutter()
         self._searched_t = self._thorough_t = -np.inf
         self._pattern: np.ndarray | None = None
@@ -48,6 +54,15 @@ class Search:
 
     def first_seen(self, tops: Sequence[Detection]) -> float:
         return self._recent.first_seen(tops)
+
+    def spare_px(self, tops: Sequence[Detection], bgr: np.ndarray) -> list[np.ndarray]:
+        """Where other cards have just lain face up, clear of those. A child lays out a hand so."""
+        whole = (card for card in self._recent.cards if card.lying and opening.whole_in(card, size_of(bgr)))
+        return [
+            card.centre_px
+            for card in whole
+            if all(search.overlap(card.quad, top.quad) < Likeness.CORNER for top in tops)
+        ]
 
     def _steady(self, t: float, bgr: np.ndarray, every_s: float) -> list[Detection] | None:
         """The face-up cards that have stayed put, or None when it is too soon to look again."""
@@ -62,7 +77,8 @@ class Search:
             self._thorough_t = t if thorough else self._thorough_t
             self.found, self._pattern = self._face_up(map(self._cards.of, looks)), pattern if thorough else None
         self._searched_t = t
-        return self._recent.steady(t, self._out_of_hand())
+        self._recent.note_hands(t, self._plain(self.found))
+        return self._recent.steady(t, self.found)
 
     def _face_up(self, found: Iterable[Detection]) -> list[Detection]:
         return [card for card in found if not any(identical(card, [back]) for back in self._backs)]
@@ -70,9 +86,13 @@ class Search:
     def _plain(self, found: Sequence[Detection]) -> list[Detection]:
         return opening.plain_cards(found, self._cards.name)
 
-    def _out_of_hand(self) -> list[Detection]:
-        in_hand = opening.hands(self._plain(self.found)) if self._piles != opening.MOST_PILES else []
-        return [card for card in self.found if card not in in_hand]
+    def _centre_piles(self, steady: Sequence[Detection], bgr: np.ndarray) -> list[Detection] | None:
+        """Three piles may lie in a row as a hand does, but only if three are expected and no others are there."""
+        plain = self._plain(steady)
+        tops = opening.centre_piles(self._recent.out_of_hand(plain), self._piles, size_of(bgr))
+        if not tops and self._piles == len(row := opening.hands(plain)) == opening.MOST_PILES:
+            return opening.centre_piles(row, self._piles, size_of(bgr))
+        return tops
 
     @staticmethod
     def _trio(found: Sequence[Detection], bgr: np.ndarray) -> list[Detection] | None:
@@ -83,12 +103,13 @@ class Search:
         expectant = any(card.lying and opening.whole_in(card, size_of(bgr)) for card in self.found)
         if (steady := self._steady(t, bgr, _EXPECTANT_S if expectant else _BARE_S)) is None:
             return None
-        tops = opening.centre_piles(self._plain(steady), self._piles, size_of(bgr))
+        tops = self._centre_piles(steady, bgr)
         if backs := opening.backs(tops or ()):
             self._backs += backs
             tops, self.found, self._recent = None, self._face_up(self.found), opening.RecentCards()
         if not tops:
-            self.saw_no_game |= sum(opening.whole_in(card, size_of(bgr)) for card in self._out_of_hand()) < 2
+            loose = self._recent.out_of_hand(self.found) if self._piles != opening.MOST_PILES else self.found
+            self.saw_no_game |= sum(opening.whole_in(card, size_of(bgr)) for card in loose) < 2
             return None
         third_awaited = len(tops) == 2 and not self._piles and self._trio(self.found, bgr)
         return None if third_awaited and t - self.first_seen(tops) < THIRD_PILE_S[0] else tops
@@ -100,23 +121,29 @@ class Search:
 
     @staticmethod
     def may_be_a_hand(table: TableDetector, bgr: np.ndarray) -> bool:
-        return table.changes < _PROVING_CHANGES and opening.off_centre(table.centres_px, size_of(bgr)) >= _OFF_CENTRE
+        off_centre = opening.off_centre(table.centres_px, size_of(bgr)) >= _OFF_CENTRE
+        return (off_centre and table.changes < _PROVING_CHANGES) or bool(table.spare_px and not table.changes)
 
     def nearer_the_middle(self, t: float, bgr: np.ndarray, table: TableDetector) -> list[Detection] | None:
         """A player's own cards can lie face up before the piles do."""
         if not self.may_be_a_hand(table, bgr) or (steady := self._steady(t, bgr, _BARE_S)) is None:
             return None
-        out = opening.off_centre(table.centres_px, size_of(bgr))
         aside = [c for c in steady if np.linalg.norm(table.centres_px - c.centre_px, axis=1).min() >= table.card_px / 2]
-        tops = opening.centre_piles(self._plain(aside), self._piles, size_of(bgr))
-        if not tops or opening.off_centre(np.array([top.centre_px for top in tops]), size_of(bgr)) >= out / 2:
+        # Once a card has been played, the game is given up only for other cards altogether, and far better ones.
+        cards, nearer = (aside, _MUCH_NEARER) if table.changes else (steady, _NEARER)
+        tops = self._centre_piles(cards, bgr) or []
+        places_px = np.array([top.centre_px for top in tops]), table.centres_px
+        if not any(top in aside for top in tops) or (len(tops) < len(table.piles) and not table.changes):
             return None
-        self.saw_no_game = True
-        return tops
+        theirs, ours = (opening.remoteness(each, size_of(bgr)) for each in places_px)
+        self.saw_no_game |= theirs < nearer * ours
+        return tops if theirs < nearer * ours else None
 
     def for_lost_piles(self, t: float, bgr: np.ndarray, table: TableDetector) -> Sequence[Detection] | None:
         """Their tops in the order of the piles."""
-        tops = opening.centre_piles(self._steady(t, bgr, _RECOVERY_S) or [], len(table.piles), size_of(bgr))
+        steady = self._steady(t, bgr, _RECOVERY_S) or []
+        loose = self._recent.out_of_hand(steady) if len(table.piles) < opening.MOST_PILES else steady
+        tops = opening.centre_piles(loose, len(table.piles), size_of(bgr))
         names = [pile.cards[-1] for pile in table.piles]
         return opening.recognise(tops, table.centres_px, names, self._cards.name) if tops else None
 

@@ -31,8 +31,13 @@ _HEAP, _ALONE, _DEALING_S = 0.12, 0.02, 1.0
 
 
 class TableDetector:
-    def __init__(self, cards: Cards, meter: ChangeMeter, t: float, bgr: np.ndarray, tops: list[Detection]) -> None:
-        self._cards, self._meter = cards, meter
+    """`spare_px` are the places of a player's own cards, which lie face up but are no piles."""
+
+    def __init__(
+        self, cards: Cards, meter: ChangeMeter, t: float, bgr: np.ndarray, tops: list[Detection],
+        spare_px: Sequence[np.ndarray] = (),
+    ) -> None:  # fmt: skip
+        self._cards, self._meter, self.spare_px = cards, meter, spare_px
         cards.reader.begin_game()
         cards.forget_names()
         for top in tops:
@@ -100,6 +105,7 @@ class TableDetector:
         for pile, detector, top in zip(self.piles, self._detectors, tops, strict=True):
             pile.move_to(top)
             detector.forget_place(bgr)
+        self.spare_px = ()
         self._watch_afresh(t, bgr)
 
     def turnovers(self, t: float, bgr: np.ndarray) -> list[Turnover | None] | None:
@@ -115,8 +121,9 @@ class TableDetector:
         for index, (pile, detector) in enumerate(zip(self.piles, self._detectors, strict=True)):
             if near[index] and self._background.astir(centres[index], Distance.ON_PILE):
                 self.stirred_t[index] = t
-            rivals_px, rest_s = centres[:index] + centres[index + 1 :], _TURMOIL_S * (turmoil and not pile.waiting)
-            seen = detector.detect(t, bgr, self.stirred_t[index], rivals_px, rest_s)
+            rest_s = _TURMOIL_S * (turmoil and not pile.waiting)
+            rivals_px = centres[:index] + centres[index + 1 :]
+            seen = detector.detect(t, bgr, self.stirred_t[index], rivals_px, self.spare_px, rest_s)
             found.append(pile.update(seen))
             detector.remember(seen, bgr, found[-1])
         if not any(near) and all(pile.top_seen_t == t and not pile.waiting for pile in self.piles):

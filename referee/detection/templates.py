@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from referee.vision import crops
+from referee.vision.reference_frame import ReferenceFrame
 
 UNCHANGED = 0.1
 """A `change` below which nothing has moved."""
@@ -32,6 +33,10 @@ def overview(bgr: np.ndarray) -> np.ndarray:
 def change(a: np.ndarray, b: np.ndarray) -> float:
     """Between two patterns."""
     return float(cv2.norm(a, b, cv2.NORM_INF))
+
+
+def change_at(quad: np.ndarray, earlier: ReferenceFrame, later: ReferenceFrame) -> float:
+    return change(*(pattern(one.bgr, crops.transform(one.from_now, quad)) for one in (earlier, later)))
 
 
 def _to_image(quad: np.ndarray) -> np.ndarray:

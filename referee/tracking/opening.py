@@ -16,9 +16,10 @@ from referee.vision import pose
 
 STEADY_S, _MEMORY_S = 0.25, 1.6
 """Cards count once they have stayed put for the first time, within the second."""
+_HAND_S = 3.0
 MOST_PILES = 3
 _MOST_CARDS = 10
-_SAME_PLACE, _SIDE_BY_SIDE, _CROWDED, _NEIGHBOURS = 0.4, 1.1, 1.6, 2.8
+_SAME_PLACE, _SIDE_BY_SIDE, _CROWDED, _NEIGHBOURS = 0.4, 1.2, 1.6, 2.8
 """The farthest apart for one card, for two cards of a hand, for a card among the piles, and for two piles."""
 _ROW_BEND, _OVER_THE_EDGE, _SAME_LAYOUT = 0.2, 0.04, 0.35
 _LAID_EVENLY, _DRIFTED_EVENLY = 1.45, 1.8
@@ -69,11 +70,11 @@ def whole_in(card: Detection, size_px: tuple[int, int]) -> bool:
 
 def centre_piles(found: Sequence[Detection], piles: int | None, size_px: tuple[int, int]) -> list[Detection] | None:
     """Two or three cards of one size that lie together, nearest the middle of the picture, from left to right."""
-    cards, middle_px = [card for card in found if whole_in(card, size_px)], np.array(size_px) / 2
+    cards = [card for card in found if whole_in(card, size_px)]
     for wanted in (piles,) if piles else (MOST_PILES, 2):
         groups = [group for group in combinations(cards[:_MOST_CARDS], wanted) if _together(group, piles is None)]
         if groups:
-            group = min(groups, key=lambda group: sum(math.dist(card.centre_px, middle_px) for card in group))
+            group = min(groups, key=lambda group: remoteness([card.centre_px for card in group], size_px))
             crowd = [card for card in cards if min(_gap(card, pile) for pile in group) < _CROWDED]
             return sorted(group, key=lambda card: card.centre_px @ _READING_ORDER) if len(crowd) <= wanted + 1 else None
     return None
@@ -91,12 +92,18 @@ def hands(cards: Sequence[Detection]) -> list[Detection]:
         straight = math.dist((left.centre_px + right.centre_px) / 2, middle.centre_px) < _ROW_BEND * middle.card_px
         return straight and max(_gap(left, middle), _gap(middle, right)) < _SIDE_BY_SIDE
 
-    return [card for row in permutations(cards[:_MOST_CARDS], 3) if in_a_row(*row) for card in row]
+    rows = [row for row in permutations(cards[:_MOST_CARDS], 3) if in_a_row(*row)]
+    return [card for card in cards if any(card in row for row in rows)]
 
 
 def off_centre(centres_px: np.ndarray, size_px: tuple[int, int]) -> float:
     """How far their middle is from the picture's: 1 at its edge."""
     return float(np.abs(2 * centres_px.mean(axis=0) / size_px - 1).max())
+
+
+def remoteness(centres_px: Sequence[np.ndarray] | np.ndarray, size_px: tuple[int, int]) -> float:
+    """Their mean distance from the middle of the picture."""
+    return float(np.linalg.norm(np.array(centres_px) - np.array(size_px) / 2, axis=1).mean())
 
 
 def recognise(
@@ -142,6 +149,19 @@ class RecentCards:
 
     def __init__(self) -> None:
         self._searches: deque[tuple[float, list[Detection]]] = deque()
+        self._in_hand: list[tuple[float, Detection]] = []
+
+    def note_hands(self, t: float, plain: Sequence[Detection]) -> None:
+        """A row of three stays a hand while fingers hide one of its cards."""
+        self._in_hand = [(then, card) for then, card in self._in_hand if t - then < _HAND_S]
+        self._in_hand += [(t, card) for card in hands(plain)]
+
+    def out_of_hand(self, found: Sequence[Detection]) -> list[Detection]:
+        return [card for card in found if not any(_same_place(card, held) for _, held in self._in_hand)]
+
+    @property
+    def cards(self) -> list[Detection]:
+        return [card for _, cards in self._searches for card in cards]
 
     def steady(self, t: float, found: Sequence[Detection]) -> list[Detection]:
         """Those that lie free where a card also lay a moment ago."""

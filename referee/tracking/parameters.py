@@ -35,6 +35,8 @@ class Distance:
     STILL = 0.02
     """The most that a card at rest seems to move between two frames."""
     SAME_PLACE = 0.12
+    IN_HAND = 0.3
+    """A card this near to where one of a player's own lay is the next that they have drawn."""
     ON_PILE = 0.8
     OVER_PILE = 0.9
     """A top that has slid is looked for again this far out."""
@@ -52,6 +54,8 @@ class Likeness:
     """The share of its symbols that must lie in place for a card not to have moved."""
     OVERLAP = 0.4
     """The share of two outlines in common at which only one of them can be on top."""
+    CORNER = 0.2
+    """Below this, one hides little of the other."""
 
 
 class Template:

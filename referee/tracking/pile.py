@@ -91,6 +91,9 @@ class PileTracker:
         self.covered: deque[Covered] = deque(maxlen=2 * Pile.DEEPEST_TAKEBACK)
         self.held: Track | None = None
         """A card on which a hand rested at the last search."""
+        self._beside: list[Track] = []
+        """Cards that have come beside the top since `_clear_t`, when it last lay with no hand or new card near."""
+        self._clear_t = t
         self.noise = Template.LEAST_NOISE
         self.top_seen_t = self.card_seen_t = self.searched_t = self.intact_t = self.settled_t = t
         self.confirmed_t = t
@@ -118,15 +121,19 @@ class PileTracker:
         return next((track for track in self.tracks if track.times[-1] == self.searched_t and track.free()), None)
 
     def is_intact(self, top_change: float) -> bool:
-        return top_change < self.noise and not self.waiting
+        coming = (track for track in self._beside if track.times[-1] == self.searched_t)
+        landing = any(track.times[-1] - track.times[0] < Time.WEIGHINGS[-1] for track in coming)
+        return top_change < self.noise and not (self.waiting or landing)
 
     def update(self, seen: PileDetection) -> Turnover | None:
         t = seen.t
         if self.is_intact(seen.top_change):
             self._saw_top(t)
             self.intact_t = t
-        if seen.cards is not None:
-            return self._associate(seen, seen.cards)
+        if seen.cards is not None and (turnover := self._associate(seen, seen.cards)):
+            return turnover
+        if self.intact_t == t and self.searched_t >= seen.stirred_t + Time.LEAVING and self.is_intact(0):
+            self._clear_t, self._beside = t, []
         if seen.restored:
             self.tracks = []
             return self._turn_over(t, self.covered[-1].track, buried=1)
@@ -148,8 +155,11 @@ class PileTracker:
                 if not stirred and card.free and seen.top_change < Template.MOST_NOISE:
                     rise = Pile.GAIN * max(0.0, Template.SLIGHT * seen.top_change - self.noise)
                     self.noise = min(Template.MOST_NOISE, self.noise + rise)
+            elif card in seen.older and (stirred or seen.top_change < Template.MODEST * self.noise):
+                continue  # It is on top again only if the top has gone, and a hand may merely hide that one.
             elif not self._is_false_outline(card, seen.top_change, stirred):
                 track = self._follow(t, card)
+                self._beside += [track] * (card in seen.newer and track not in self._beside)
                 settled = settled or (track if self._is_at_rest(track, stirred) else None)
         pressed = (one for one in reversed(self.tracks) if one.times[-1] == t and one.last.hidden > Hidden.FINGERTIP)
         self.held = next((track for track in pressed if len(track.detections) >= Pile.FRAMES), None)
@@ -204,7 +214,7 @@ class PileTracker:
 
     def _saw_top(self, t: float) -> None:
         self.top_seen_t = self.card_seen_t = t
-        self.tracks = [track for track in self.tracks if t - track.times[-1] < Time.BLINK]
+        self.tracks = [track for track in self.tracks if t - track.times[-1] < Time.BLINK or track in self._beside]
 
     def _found_top(self, t: float, card: Detection) -> None:
         """With symbols missing, or less like a card than it was, it may lie partly under a new one."""
@@ -237,6 +247,8 @@ class PileTracker:
     def _has_landed(self, track: Track) -> bool:
         """On the pile, still, and let go of."""
         near = pose.cards_apart(track.last.centre_px, self.centre_px, self.foreshortening) < Distance.ON_PILE
+        if not near and track in self._beside:
+            near = any(overlap(track.quad, lower.quad) for lower in (self.top, *(one.track for one in self.covered)))
         return bool(near and len(track.detections) > 1 and (track.free() or track.being_let_go()))
 
     def _is_at_rest(self, track: Track, stirred: bool) -> bool:
@@ -247,7 +259,9 @@ class PileTracker:
         if not (brought or (track.free(Pile.FRAMES) and self._is_novel(track.best))):
             return False
         belief = self._name(track.best)
-        if self.top_seen_t == track.times[-1] and not (stirred and belief.confidence > Chance.VERY_SURE):
+        plainly_new = stirred and belief.confidence > Chance.VERY_SURE
+        plainly_new |= track in self._beside and track.free(Pile.FRAMES) and belief.card not in self.cards
+        if self.top_seen_t == track.times[-1] and not plainly_new:
             return False  # The top has not changed, so this is more likely a lower card that sticks far out.
         legal = belief.confidence > Chance.SURE and belief.chances(self.belief)[0] > Chance.SURE
         return legal or track.free(2 if belief.confidence > Chance.NEAR_CERTAIN else Pile.FRAMES)
@@ -277,7 +291,12 @@ class PileTracker:
 
     def _turn_over(self, t: float, track: Track, buried: int) -> Turnover:
         between = [other for other in self.tracks if other.times[0] <= t and other is not track]
-        turnover = Turnover(t, self.top, track, between, self.settled_t, self.intact_t, self.top_seen_t, buried)
+        # A card that lands beside the top leaves it whole, so seeing the top says nothing of when that was.
+        intact_t = min(self.intact_t, self._clear_t) if self._beside else self.intact_t
+        since_t = (
+            intact_t if track in self._beside and self.top_seen_t > track.times[0] - Time.STIRRED else self.top_seen_t
+        )
+        turnover = Turnover(t, self.top, track, between, self.settled_t, intact_t, since_t, buried)
         if buried:
             del self.cards[-buried - 1 :]
             for _ in range(buried):
@@ -289,6 +308,7 @@ class PileTracker:
         self.rename_top()
         self.tracks = [other for other in self.tracks if other.times[0] > t]
         self.noise += Pile.GAIN / 2 * (Template.LEAST_NOISE - self.noise)
-        self.intact_t = self.settled_t = t
+        self.intact_t = self.settled_t = self._clear_t = t
+        self._beside = []
         self._saw_top(t)
         return turnover

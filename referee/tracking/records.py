@@ -73,6 +73,9 @@ class PileDetection:
     """How far the top's place differs from its template."""
     cards: tuple[Detection, ...] | None = None
     """None if the pile was not searched."""
+    older: tuple[Detection, ...] = ()
+    newer: tuple[Detection, ...] = ()
+    """Of the `cards` beside the top: those whose places look as they did before it came, and those changed since."""
     top: Detection | None = None
     """The top, read again where it lies."""
     held: bool = False
@@ -168,11 +171,14 @@ class TopChange:
     """When any pile was last pushed."""
     lapse_t: float = -inf
     """When the picture last came back after frames that were missing, dark, blurred or frozen."""
+    lay_there: bool = False
+    """The new card's place looks as it did while the old was taken for the top."""
 
     @property
     def sudden(self) -> bool:
         """The new card lay there in the very next frame, and was not seen to come."""
-        return self.arrived_mm is None and 0 < self.new.first_t - self.intact_t < Time.FRAME
+        at_once = 0 < self.new.first_t - self.intact_t < Time.FRAME
+        return at_once and self.arrived_mm is None and not self.lay_there
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,8 @@ class ColourWatch:
     """Grey cards on a grey table show no colour either. So it is `lost` only once colour that lay on the table has
     vanished, or hands have come and gone without any.
 
-    On a plain table the only colour may be symbols that are too small for a thumbnail, so the cards bear witness too.
+    On a plain table the only colour may be symbols that are too small for a thumbnail, so the cards bear witness too:
+    by their inks, and by `close_ups` of them.
     """
 
     def __init__(self) -> None:
@@ -116,7 +117,10 @@ class ColourWatch:
         self._coloured_since = np.full(SIZE_PX[::-1], np.inf)
         self._steady, self._movement_s = np.zeros(SIZE_PX[::-1], bool), 0.0
 
-    def see(self, t: float, thumbnail: Thumbnail, inks: Sequence[Ink] = (), urgent: bool = False) -> None:
+    def see(
+        self, t: float, thumbnail: Thumbnail, inks: Sequence[Ink] = (), urgent: bool = False,
+        close_ups: Iterable[Thumbnail] = (),
+    ) -> None:  # fmt: skip
         """Looks a few times a second, and whenever it is `urgent`."""
         step_s = t - self._checked_at
         if thumbnail is self._checked and not self.in_sight and self._is_vouched_for(t, inks):
@@ -129,8 +133,9 @@ class ColourWatch:
         # Compression leaves a few stray pixels. Just after little colour was seen, those few may be real.
         stray = count <= np.clip(self._count / 10, _FEW_PIXELS, _STRAY_PIXELS)
         self.in_sight = count >= (2 * _STRAY_PIXELS if self.lost else _SOME_PIXELS) and not stray
-        self._proved_at = t if self.in_sight else self._proved_at
-        if self._is_vouched_for(t, inks) or self.in_sight:
+        if self.in_sight or any(np.count_nonzero(_coloured(near)) >= _MANY_PIXELS for near in close_ups):
+            self._proved_at = t
+        if self._is_vouched_for(t, inks) or self._proved_at == t:
             self._coloured_since = np.where(coloured, np.minimum(self._coloured_since, t), np.inf)
             self._steady, self._count = self._coloured_since < t - _STEADY_S, count
             self._in_colour(t)

@@ -113,14 +113,14 @@ class Freshness:
             self._calm = thumbnail
         if t - self._fresh_at > STALL_S:
             no_grain = self._grainy and grain < _NO_GRAIN_SHARE and not thumbnail.blank
-            self.frozen |= no_grain or (self._stopped_dead and quick)
+            self.frozen |= no_grain or (self._stopped_dead and quick and grain < _GRAIN_SHARE)
         # A padded video changes all at once. A slow creep adds up to as much, a little in each frame.
         passes = self.padding.passes(t, thumbnail.changed(last) if self.moved else None)
         repeat = self._stopped_dead and self.identical and t - self._fresh_at <= STALL_S
         return passes and not (self.frozen or repeat or self._leapt)
 
     def _grain(self, thumbnail: Thumbnail, last: Thumbnail) -> float:
-        """The share of pixels that differ at all. A noisy camera that loses its grain has frozen."""
+        """The share of pixels that differ at all. A noisy camera has frozen if it loses its grain, and only then."""
         grain = cv2.countNonZero(cv2.absdiff(thumbnail.grey, last.grey)) / PIXELS
         self._frames, self._grainless = self._frames + 1, self._grainless + (grain < _GRAIN_SHARE)
         if grain >= _GRAIN_SHARE:

@@ -14,6 +14,7 @@ _LEAST_CHANGE, _LEAST_LEVELS = 0.06, 6
 _LEAST_CONTRAST = 20
 _AROUND_PX = ((-3, 0), (3, 0), (0, -3), (0, 3))
 _FAINT_LEVELS = 3
+_CLOSE_UP = 1.0
 _THICK = np.ones((3, 3), np.uint8)
 
 
@@ -25,6 +26,12 @@ class Thumbnail:
         self.grey = cv2.blur(cv2.cvtColor(self.bgr, cv2.COLOR_BGR2GRAY), (3, 3))
         black, self.white = cv2.minMaxLoc(self.grey)[:2]
         self.blank = self.white - black < _LEAST_CONTRAST
+
+    def close_up(self, quad: np.ndarray) -> "Thumbnail":
+        """Of a card in the frame, and the table around it."""
+        reach_px = _CLOSE_UP * np.ptp(quad, axis=0)
+        left, top = np.clip(quad.mean(axis=0) - reach_px, 0, np.subtract(self._whole.shape[1::-1], 1)).astype(int)
+        return Thumbnail(self._whole[top : top + int(2 * reach_px[1]) + 1, left : left + int(2 * reach_px[0]) + 1])
 
     @cached_property
     def pattern(self) -> np.ndarray:

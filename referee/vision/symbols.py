@@ -120,15 +120,24 @@ def _blobs(ink: np.ndarray) -> list[np.ndarray]:
 
 
 def _split(blobs: list[np.ndarray], count: int) -> list[np.ndarray]:
-    """Parts symbols that touch, cutting each oversized blob across its length."""
+    """Parts symbols that touch, in a row or not, by clustering each oversized blob's pixels."""
     each, parts = sum(map(len, blobs)) / count, []
     for blob in blobs:
         if (symbols := round(len(blob) / each)) > 1:
-            along = np.linalg.eigh(np.cov(blob.T))[1][:, 1]
-            parts += np.array_split(blob[np.argsort(blob @ along)], symbols)
+            parts += _clusters(blob, symbols)
         else:
             parts.append(blob)
     return parts
+
+
+def _clusters(pixels: np.ndarray, count: int) -> list[np.ndarray]:
+    """By k-means, from the pixels that lie furthest apart."""
+    gaps = [np.linalg.norm(pixels - pixels[np.linalg.norm(pixels - pixels.mean(axis=0), axis=1).argmax()], axis=1)]
+    while len(gaps) < count:
+        gaps.append(np.linalg.norm(pixels - pixels[np.min(gaps, axis=0).argmax()], axis=1))
+    nearest = np.argmin(gaps, axis=0).astype(np.int32)
+    labels = cv2.kmeans(pixels, count, nearest, (cv2.TERM_CRITERIA_COUNT, 10, 0), 1, cv2.KMEANS_USE_INITIAL_LABELS)[1]
+    return [pixels[labels.ravel() == label] for label in range(count)]
 
 
 def describe(bgr: np.ndarray, card: Inspection, past: ReferenceFrame | None = None) -> Look | None:
