@@ -26,6 +26,8 @@ from referee.vision.reference_frame import ReferenceFrame
 from referee.vision.search import overlap
 
 _PAPER_LEVELS, _PAST_THE_EDGE_PX = (0.8, 1.2), 4
+_COMPARED = 1.7
+"""The comparer's window, in cards."""
 _AROUND = np.ones(crops.CARD_WINDOW[::-1], bool)
 (_LEFT, _TOP), (_RIGHT, _BOTTOM) = crops.CARD_QUAD[::2].astype(int) + [[-_PAST_THE_EDGE_PX], [_PAST_THE_EDGE_PX]]
 _AROUND[_TOP : _BOTTOM + 1, _LEFT : _RIGHT + 1] = False
@@ -76,7 +78,7 @@ class ChangeMeter:
             self._confirmed(old, then, pile), self._confirmed(new, now, pile),
             turnover.old_settled_t, turnover.intact_t, turnover.since_t,
             others_seen_t=min(other.top_seen_t for other in others),
-            alone=(_compared(new, old, detector) or 0.0, alone_since(pictures[new], new.quad, detector.before_change)),
+            alone=_alone(new, old, detector, pile.noise),
             overlap=overlap(old.best[0].quad, new.best[0].quad),
             intermediate=self._intermediate(turnover, pile, detector),
             arrived_mm=from_mm,
@@ -116,6 +118,15 @@ class ChangeMeter:
         lying = min(glimpses, key=lambda track: (track not in detector.pictures, track.occlusion))
         on_old, under_new = _compared(lying, turnover.old, detector), _compared(turnover.new, lying, detector)
         return Intermediate(self.reading(Track(list(times), list(detections)), pile), on_old, under_new, others)
+
+
+def _alone(new: Track, old: Track, detector: PileDetector, noise: float) -> tuple[float, float]:
+    """Mostly nothing has changed while the old top lay there, and one comparison serves for both."""
+    lately, at_first = alone_since(detector.pictures[new], new.quad, detector.before_change), detector.pictures.get(old)
+    window = crops.centre_of(new.quad) + _COMPARED * (new.quad - crops.centre_of(new.quad))
+    if at_first and templates.change_at(window, at_first, detector.before_change) < noise:
+        return lately, lately
+    return _compared(new, old, detector) or 0.0, lately
 
 
 def _compared(upper: Track, lower: Track, detector: PileDetector) -> float | None:

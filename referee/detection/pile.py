@@ -19,8 +19,8 @@ from referee.vision.search import overlap
 
 _REREADING_S, _REREADING_EVERY_S = 2.0, 0.08
 """For how long, and how often, a top whose name is in doubt is read again."""
-_COVERED_EVERY_S = 0.05
-"""How often a pile is searched while every card found is much hidden."""
+_SEARCH_EVERY_S = 0.038
+"""Until a new card lies free, a pile is searched in only every other frame of thirty a second."""
 _SIZES = (0.75, 1.5)
 """Of a card, against the pile's. One in the air looks larger."""
 _PICTURED = 8
@@ -44,7 +44,6 @@ class PileDetector:
         """How an earlier top's place and the next card's looked just before that one landed."""
         self._held: tuple[np.ndarray, np.ndarray] | None = None
         self._waiting_in: np.ndarray | None = None
-        self._covered = False
         self._take_template(bgr, pile.top)
 
     def _take_template(self, bgr: np.ndarray, top: Track) -> None:
@@ -65,7 +64,7 @@ class PileDetector:
             # A card can land beside the top and hide none of its symbols, so each hand that leaves is worth a search.
             if not pile.searched_t < stirred_t + Time.LEAVING <= t:
                 return PileDetection(t, stirred_t, change, top=self._reread(t, bgr))
-        elif since_s < max(rest_s, _COVERED_EVERY_S * self._covered):
+        elif since_s < max(rest_s, 0 if pile.waiting else _SEARCH_EVERY_S):
             return PileDetection(t, stirred_t, change)
         elif self._held and since_s <= Time.BLINK and self._change(bgr, *self._held) < pile.noise:
             return PileDetection(t, stirred_t, change, held=True)
@@ -172,8 +171,6 @@ class PileDetector:
         for track in sorted(filter(self.pictures.__contains__, tracks), key=lambda one: one.occlusion)[_PICTURED:]:
             del self.pictures[track]
         # While a hand rests on the pile, with or without a card in sight, searching again would show nothing new.
-        all_hidden = all(track.last.hidden > Hidden.MUCH for track in latest)
-        self._covered = bool(seen.cards) and pile.top_seen_t < seen.t and all_hidden
         held = pile.held or (None if seen.cards else pile.top)
         self._held = (held.quad, templates.pattern(bgr, held.quad)) if held else None
         self._waiting_in = bgr if pile.waiting else None
