@@ -59,17 +59,20 @@ def rows_of(game: SavedGame, weight: float = 1.0) -> tuple[Rows, Rows]:
     """For the change classifier, and for the pair classifier."""
     changes, pairs, cards = Rows(), Rows(), list[tuple[CardReading, Card]]()
     unplayed, readings = dict[int, list[float]](), FullReadings()
+    usual, usual_before = features.UsualAlone(), dict[int, float]()
     for observed, truth, pile in _observations(game):
         change, earlier = observed.change, unplayed.setdefault(pile, [0.0])
         true = truth.change(change, observed.seen_t)
         if observed.wait == 0:
             earlier.append(0.0)
             readings.note(pile, change)
+            usual_before[pile] = usual.log_odds
+            usual.note(observed)
             found = ((change.new, true.new), (change.intermediate and change.intermediate.card, true.intermediate))
             cards += [(reading, card) for reading, card in found if reading and card]
         elif observed.wait > 1 and earlier[-1] < 0.01:
             continue  # So plain a play is never kept waiting.
-        changes.add(features.of_change(observed, earlier[-2]), true.kind, weight)
+        changes.add(features.of_change(observed, earlier[-2], usual_before[pile]), true.kind, weight)
         earlier[-1] = features.landed(observed)[0]
     names = {at: name for seen in game.evidence if isinstance(seen, Reread) for at, name in names_in(seen).items()}
     for index, (reading, card) in enumerate(cards):

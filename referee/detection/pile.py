@@ -128,11 +128,12 @@ class PileDetector:
 
     def _belongs(self, centre_px: np.ndarray, rivals_px: list[np.ndarray], spare_px: Sequence[np.ndarray]) -> bool:
         pile = self._pile
-        if any(pose.cards_apart(centre_px, at, pile.foreshortening) < Distance.IN_HAND for at in spare_px):
-            return False
         away, *from_rivals = (
             pose.cards_apart(centre_px, at, pile.foreshortening) for at in (pile.centre_px, *rivals_px)
         )
+        drawn = any(pose.cards_apart(centre_px, at, pile.foreshortening) < Distance.IN_HAND for at in spare_px)
+        if drawn and away > Distance.ON_PILE:
+            return False
         # To a low camera, a card just above the pile seems to lie far behind it.
         near = away < Distance.NEAR_PILE or math.dist(centre_px, pile.centre_px) < Distance.ON_PILE * pile.card_px
         return near and away <= min(from_rivals)

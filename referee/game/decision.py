@@ -8,7 +8,7 @@ from referee.game.moves import Placement
 
 ACCUSE_ABOVE = 0.97
 """The chance of a foul at which it is called. Lower calls more fouls, and accuses more honest players."""
-ASK_ABOVE = 0.6
+ASK_ABOVE = 0.5
 """The chance of a foul at which the players are asked to look. Lower catches more, and interrupts more fair play."""
 CLEAR_ABOVE = 0.8
 """The chance of a legal play at which it is cleared. Lower leaves fewer unverified, and excuses more fouls."""

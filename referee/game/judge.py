@@ -278,7 +278,7 @@ class Judge:
 
     def _complete(self, restart: Restart, last: Placement) -> None:
         """Every pile has had its card."""
-        if restart.ordinary:
+        if restart.ordinary or restart.seems_one_players:
             return self._release(last.decided, in_doubt=True)
         self._restart = None
         if restart.gap_s is not None and not restart.waiting and not restart.is_prompt(last.t):

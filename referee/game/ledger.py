@@ -17,7 +17,7 @@ from referee.game.steps import Key
 
 _SLIP = 0.001
 """How often a card is missed, invented or given to another player with no sign of it, in the clearest picture."""
-_UNNOTICED, _MISPLACED = 0.12, 0.04
+_UNNOTICED, _MISPLACED = 0.06, 0.04
 """A poor view also errs where it states no doubt: by this share of its mean doubt of the landings, and of the seats."""
 _RACED, _REACTION_S, _LAID_AFTERWARDS = 0.45, 0.38, 0.01
 """How often a card follows the winner's at once, how quickly that falls off, and what is left of it later."""

@@ -10,6 +10,7 @@ from referee.game.pace import PAUSE_S, SHORTEST_PAUSE_S, TIMING_S
 PARTNER_S = 1.5
 UNCOVERING_S = 0.6
 """How long a hand may hide a card that has landed, and leave its time in no doubt."""
+_PROBABLY_THEIRS = 0.8
 _DOUBTFUL_BELOW = 0.9
 """Under this chance of having been played, a move may be none."""
 
@@ -44,6 +45,12 @@ class Restart:
     def admits(self, move: Placement, leeway_s: float = 0.0) -> bool:
         clashes = any(_same_player(move, other) or move.pile == other.pile for other in self.moves)
         return (self.patient or self.is_prompt(move.t - leeway_s)) and not clashes
+
+    @property
+    def seems_one_players(self) -> bool:
+        """Two of its cards more probably came from one side, and nothing but the pause tells of a stall."""
+        seats = [move.seat for move in self.moves if move.seat and move.seat_chance > _PROBABLY_THEIRS]
+        return not self.patient and len(set(seats)) < len(seats)
 
     def is_prompt(self, t: float) -> bool:
         return t - self.moves[0].t <= PARTNER_S + TIMING_S

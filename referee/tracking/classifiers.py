@@ -59,8 +59,8 @@ def run(network: str, named: features.Features) -> np.ndarray:
     return networks.run(network, np.array([[named[name] for name in inputs(network)]]))[0][0]
 
 
-def posterior(observed: Observation, old_unplayed: float) -> Posterior:
-    return Posterior(*networks.softmax(run(CHANGE, features.of_change(observed, old_unplayed))).tolist())
+def posterior(observed: Observation, old_unplayed: float, usual_alone: float) -> Posterior:
+    return Posterior(*networks.softmax(run(CHANGE, features.of_change(observed, old_unplayed, usual_alone))).tolist())
 
 
 def distinct(card: CardReading, beneath: CardReading, raced: bool) -> float:

@@ -10,6 +10,7 @@ from typing import SupportsFloat
 import numpy as np
 
 from referee.tracking import scales
+from referee.tracking.parameters import Chance
 from referee.tracking.records import CardReading, Intermediate, Observation
 from referee.tracking.scales import scaled
 from referee.vision import inks
@@ -22,6 +23,8 @@ _PUSH_FADES_S = 0.6
 _ALIKE_SHAPE, _ALIKE_INK, _ALL_ONE_SHAPE = 0.5, 3, 0.9
 _FULL_TINT_PX, _LEAST_TINT, _FADINGS = 8, 0.2, 6
 """A stroke that wide keeps all of its tint, and the thinnest keeps that share."""
+_FIRST_ALONE = (4.5, 4.5)
+"""A new table counts as having shown two cards of the usual kind."""
 _COSINES = np.cos(BEARINGS[:, None] - BEARINGS)
 
 
@@ -92,8 +95,24 @@ def landed(observed: Observation) -> list[float]:
     return chances
 
 
-def of_change(observed: Observation, old_unplayed: float) -> Features:
-    """`old_unplayed` is the chance that none `landed` at the change before."""
+class UsualAlone:
+    """What the comparer says at this table of a card that came alone. It says less where cards slip or edges fade."""
+
+    def __init__(self) -> None:
+        self._log_odds = list(_FIRST_ALONE)
+
+    @property
+    def log_odds(self) -> float:
+        return float(np.mean(self._log_odds))
+
+    def note(self, observed: Observation) -> None:
+        """Call it once for each change, when that has been weighed."""
+        if landed(observed)[1] > Chance.SURE:
+            self._log_odds.append(scales.USUAL_ALONE.of(max(observed.change.alone)))
+
+
+def of_change(observed: Observation, old_unplayed: float, usual_alone: float) -> Features:
+    """`old_unplayed` is the chance that none `landed` at the change before. See `UsualAlone` for the other."""
     change, motion = observed.change, observed.motion
     old, new, cards = change.old, change.new, motion.landed
     since, intact, settled = (
@@ -119,7 +138,10 @@ def of_change(observed: Observation, old_unplayed: float) -> Features:
         "lapse": change.lapse_t > change.intact_t,
         "alone": change.alone[0],
         "alone lately": change.alone[1],
+        "usually alone": usual_alone,
+        "less alone than usual": usual_alone - max(change.alone),
         "overlap": change.overlap,
+        "lay there": change.lay_there,
         "arrived": change.arrived_mm is not None,
         "old moved": change.old_moved,
         "just beneath": change.buried == 1,

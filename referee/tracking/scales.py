@@ -35,13 +35,14 @@ def _logit(floor: float = 1e-4) -> Scale:
     return Scale(0, 1, "logit", floor)
 
 
+USUAL_ALONE = Scale(-2, 7)
 CARD = {
     "is a card": _logit(1e-3),
     "named": _logit(2e-3),
     "confirmed": _logit(0.01),
     "free looks": Scale(0, 3),
     "size": Scale(0, 0.3),
-    "offset": Scale(0, 1),
+    "offset": Scale(0, 1.1),
 }
 INTERMEDIATE = {
     "is a card": _logit(1e-3),
@@ -75,6 +76,7 @@ CHANGE = {
     "longest gap": _log(0.08, 1),
     "alone": Scale(-7, 7),
     "alone lately": Scale(-7, 7),
+    "less alone than usual": Scale(0, 8),
     "others hidden": _log(0, 3, floor=0.3),
     "new lay": _log(0, 1, floor=0.1),
     "old lay": _log(0, 1.5, floor=0.1),

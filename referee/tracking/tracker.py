@@ -68,7 +68,7 @@ class Tracker:
         self._piles: list[_Pile] = []
         self._seats, self._offsets_mm, self._all_named = Seats(2), np.zeros((0, 2)), False
         self._calm_t, self._gathering_t = np.inf, -np.inf
-        self._second_look = SecondLook(())
+        self._second_look, self._usual_alone = SecondLook(()), features.UsualAlone()
 
     @property
     def undecided(self) -> set[int]:
@@ -91,7 +91,7 @@ class Tracker:
                 self._piles = [_Pile(index, [_Layer(top, colourless=self.quality.colourless)]) for index, top in tops]
                 self._seats, self._calm_t = Seats(len(tops)), evidence.decided
                 self._all_named = all(top.belief.card for top in evidence.piles)
-                self._second_look = SecondLook(evidence.piles)
+                self._second_look, self._usual_alone = SecondLook(evidence.piles), features.UsualAlone()
             case Blackout():
                 for pile in self._piles:
                     pile.pending, pile.lost = None, True
@@ -139,7 +139,7 @@ class Tracker:
         if pile.lost:  # Nothing was seen to happen, and yet the card is there.
             chances = Posterior(off_old=float(depth is None), uncovered=float(bool(depth)))
         else:
-            chances = classifiers.posterior(observed, pile.top_unplayed)
+            chances = classifiers.posterior(observed, pile.top_unplayed, self._usual_alone.log_odds)
         # The card that went was perhaps never played, and then nothing need be seen to take it back.
         returned = depth == 1 and chances.played < Chance.EVEN and pile.layers[-1].played < ACCUSE_ABOVE
         moves: list[Move] = []
@@ -157,6 +157,7 @@ class Tracker:
         else:
             return []
         pile.pending, pile.lost, pile.top_unplayed = None, False, features.landed(observed)[0]
+        self._usual_alone.note(observed)
         return moves
 
     def _without_passers_by(self, pile: _Pile, observed: Observation) -> Observation:
@@ -245,7 +246,7 @@ def _may_be_two(observed: Observation) -> bool:
 def _shows_a_cut(observed: Observation) -> bool:
     """A quick hand can lay one card between two frames. It cannot lay two, or stay out of sight."""
     change, old, new = observed.change, observed.change.old.appearance, observed.change.new.appearance
-    if observed.wait or not change.sudden or change.new.clarity.free_looks < 2:
+    if observed.wait or not change.sudden or change.new.clarity.free_looks < 2 or change.new.confirmed < Chance.EVEN:
         return False
     sticks_out = change.buried or change.overlap < Likeness.OVERLAP  # Such a card was there all along.
     relit = old.count == new.count and old.shape_likeness(new) > Likeness.ONE_SHAPE

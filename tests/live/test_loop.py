@@ -67,3 +67,14 @@ def test_aiming_is_talked_through(script, moments):
     run(table, (opening * 0 + 90, 3.5), (opening, 3.8))
     said = [speech for _, speech in table.heard if speech]
     assert "Aim the camera" in said[0] and said[1] == "I can see the cards clearly."
+
+
+def test_a_table_with_no_card_face_up_is_shown_at_half_the_rate(script, moments):
+    table, (face_down, opening, _) = script().table, moments
+    shown = []
+    table.pictures = SimpleNamespace(add=lambda frame: shown.append(frame.t), keep_card=lambda *_: None)
+    frames = (Frame(number / 30, face_down if number < 30 else opening) for number in range(90))
+    feed = SimpleNamespace(label="test", dropped=0, items=lambda: frames)
+    Loop(table, Reader.open(), lambda *_: None).run(feed, threading.Event())
+    table.pictures = None
+    assert (sum(t < 1 for t in shown), sum(t >= 2 for t in shown)) == (15, 30)

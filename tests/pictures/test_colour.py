@@ -10,7 +10,7 @@ from benchmark.games import filmed as filmed_game
 from benchmark.scoring import score_game
 from referee.video.colour import ColourWatch, Ink, is_colourless
 from referee.video.thumbnail import Thumbnail
-from tests.pictures.scenes import BLUE, GREY, GREY_TABLE, WOOD, filmed, measured, table, warnings, with_hand
+from tests.pictures.scenes import BLUE, GREY, GREY_TABLE, QUADS, WOOD, filmed, measured, table, warnings, with_hand
 
 BRIGHTNESS = np.array([0.114, 0.587, 0.299])
 TABLE = table()
@@ -117,3 +117,14 @@ def test_symbols_that_are_too_small_for_a_thumbnail_still_prove_colour(inks, in_
     for t in np.arange(0, 3, 0.1):
         watch.see(t, Thumbnail(TABLE if t < 1 else grey(TABLE)), [ink for ink in inks if ink.t <= t])
     assert (watch.in_sight, watch.lost) == (in_colour, not in_colour)
+
+
+@pytest.mark.parametrize("spoil, in_colour", [(np.copy, True), (grey, False), (FILTERS["sepia"], False)])
+def test_a_close_up_shows_the_colour_of_small_cards(spoil, in_colour):
+    wide = np.full((2160, 3840, 3), WOOD, np.uint8)
+    wide[:360, :640] = TABLE
+    watch, whole = ColourWatch(), Thumbnail(spoil(wide))
+    watch.see(0, whole)
+    assert not watch.in_sight
+    watch.see(1, again := Thumbnail(spoil(wide)), close_ups=[again.close_up(np.array(quad)) for quad in QUADS])
+    assert watch.in_sight == in_colour

@@ -76,6 +76,11 @@ def test_a_hand_that_leaves_a_close_picture_at_speed_has_not_frozen():
     assert not warnings(measured(filmed(close_up, 2)))
 
 
+def test_a_hand_that_stops_dead_before_a_camera_with_grain_has_not_frozen():
+    noise = np.random.default_rng(0).integers(0, 14, (2, *TABLE.shape), np.uint8)
+    assert not warnings(measured(filmed(lambda t: cv2.add(busy(min(t, 0.5)), noise[round(30 * t) % 2]))))
+
+
 def test_a_noisy_camera_that_freezes_on_a_still_table_is_noticed():
     noise = np.random.default_rng(0).integers(0, 14, (2, *TABLE.shape), np.uint8)
     noisy = [cv2.add(TABLE, one) for one in noise]

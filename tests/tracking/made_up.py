@@ -55,4 +55,6 @@ def reading(card, t, colourless=False):
     clarity = Clarity(3, 3, 0.999, 0, 0, 0, 0.5, 0.95, False, 20, 5, 1, 0.1)
     appearance = _Appearance(card.count, seen.ink_lab, seen.shape)
     sighting = Sighting(told, tuple(map(tuple, QUAD)), t)
-    return CardReading(hash(card), sighting, belief, t, t, appearance, seen.counts, seen.counts, clarity, colourless)
+    return CardReading(
+        hash(card), sighting, belief, t, t, appearance, seen.counts, seen.counts, clarity, colourless, confirmed=1
+    )

@@ -49,6 +49,25 @@ def test_a_hand_that_lies_face_up_just_before_the_piles_starts_no_game_of_its_ow
     assert said == ["start", "end"]
 
 
+def test_a_hand_that_a_finger_has_broken_up_starts_no_game():
+    frames = [table(HAND)] * 10 + [table(HAND[1:])] * 20
+    assert list(referee.events((n / 15, bgr) for n, bgr in enumerate(frames))) == []
+
+
+def test_a_card_of_a_hand_is_not_kept_for_the_pile_that_was_turned_last():
+    hand = [(card, (x, y + 50)) for card, (x, y) in HAND[:2]]
+    frames = [table(hand + PILES[1:])] * 10 + [table(hand + PILES)] * 60
+    (start,) = (event for event in referee.events((n / 15, bgr) for n, bgr in enumerate(frames)) if "piles" in event)
+    assert [tuple(pile["card"].values()) for pile in start["piles"]] == [card for card, _ in PILES]
+
+
+def test_a_card_that_is_drawn_into_a_hand_beside_a_pile_is_no_play():
+    held, drawn = (((count, "green", "star"), (60, 78)) for count in (2, 5))
+    frames = [table([*PILES, held])] * 60 + [table(PILES)] * 10 + [table([*PILES, drawn])] * 30
+    said = [event["event"] for event in referee.events((n / 15, bgr) for n, bgr in enumerate(frames))]
+    assert said == ["start", "end"]
+
+
 def test_piles_near_the_edge_are_not_given_up_for_a_hand_in_the_middle():
     piles = [(card, (x, y + 150)) for card, (x, y) in PILES]
     hand = [(card, (x - 50, 0)) for card, (x, _) in HAND]

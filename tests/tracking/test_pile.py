@@ -97,6 +97,35 @@ def test_a_lower_card_that_sticks_out_beside_the_top_changes_nothing():
     assert pile.cards == [FIRST, FOUL]
 
 
+def test_a_lower_card_beside_the_top_is_on_top_again_only_when_no_hand_can_hide_that():
+    pile, lower = Pile(), detection(THIRD, (60, 0))
+    assert not any(pile.see(lower, older=(lower,)) for _ in range(10))
+    assert any(pile.see(lower, older=(lower,), hand=False) for _ in range(15))
+
+
+@pytest.mark.parametrize("at, lands", [((0, 80), True), ((0, 95), False)], ids=["touching", "clear of the pile"])
+def test_a_card_that_lands_far_out_is_on_top_if_it_touches_the_pile(at, lands):
+    pile, top = Pile(), detection(FIRST)
+    pile.see(top, change=0, hand=False)
+    clear_t = pile.t
+    for _ in range(6):
+        pile.see(cards=None, change=0)
+    turnovers = (pile.see(top, new, change=0, newer=(new,), hand=False) for new in [detection(FOUL, at)] * 5)
+    turnover = next(filter(None, turnovers), None)
+    assert pile.cards == [FIRST, FOUL][: 1 + lands]
+    assert not lands or turnover.intact_t == turnover.since_t == clear_t
+
+
+def test_a_card_that_was_glimpsed_beside_the_top_comes_between_it_and_the_next():
+    pile, top, glimpse = Pile(), detection(FIRST), detection(THIRD, (50, 0), touched=0.9)
+    pile.see(top, glimpse, change=0, newer=(glimpse,))
+    for _ in range(6):
+        pile.see(top, change=0)
+    pile.see(detection(FOUL, BESIDE))
+    (between,), _ = pile.see(detection(FOUL, BESIDE)).intermediate()
+    assert name(between.best).card == THIRD
+
+
 def test_an_outline_over_a_top_whose_pixels_have_not_changed_is_false():
     pile = Pile()
     assert not any(pile.see(detection(FOUL, BESIDE), change=0.1, hand=False) for _ in range(10))

@@ -178,6 +178,21 @@ def test_a_lower_card_that_is_suddenly_taken_for_the_top_is_no_cut(table):
     assert table.play(FIRST, account(uncovered=0.1), buried=1, **sudden) == []
 
 
+def test_a_card_that_lay_there_unnoticed_is_no_cut(table):
+    sudden = {"intact_t": table.t - STEP_S, "since_t": table.t - STEP_S, "alone": (-5, -5)}
+    assert [type(move) for move in table.play(FOUL, account(off_old=0.99), lay_there=True, **sudden)] == [Placement]
+
+
+def test_a_table_shows_how_little_the_comparer_says_of_its_plain_plays():
+    usual = features.UsualAlone()
+    unsure = observed(change_of(FIRST, LEGAL, 1, alone=(-6, -6)))
+    usual.note(replace(unsure, motion=replace(unsure.motion, landed=unsure.motion.landed * 0 + 0.25)))
+    assert usual.log_odds == 4.5
+    for _ in range(16):
+        usual.note(observed(change_of(FIRST, LEGAL, 1, alone=(-1, 0))))
+    assert usual.log_odds == pytest.approx(0.5)
+
+
 def test_one_card_that_lands_between_two_frames_is_no_cut(table):
     (move,) = table.play(FOUL, account(direct=0.99), intact_t=table.t - STEP_S, since_t=table.t - STEP_S)
     assert move.direct == 0.99
@@ -242,7 +257,7 @@ def test_the_judges_clock_waits_while_the_piles_are_hidden(table):
 def test_the_classifiers_take_their_features_by_name():
     change = change_of(FIRST, FOUL, 1)
     glimpsed = replace(change, intermediate=Intermediate(reading(GLIMPSED, 0.7), None, 1.0, 0))
-    for named in (features.of_change(observed(one), 0) for one in (change, glimpsed)):
+    for named in (features.of_change(observed(one), 0, 4) for one in (change, glimpsed)):
         logs = classifiers.run(classifiers.CHANGE, named)
         assert np.exp(logs).sum() == pytest.approx(1, abs=1e-4)
         assert np.array_equal(classifiers.run(classifiers.CHANGE, dict(reversed(named.items()))), logs)
