@@ -20,7 +20,7 @@ from referee.vision.search import overlap
 _REREADING_S, _REREADING_EVERY_S = 2.0, 0.08
 """For how long, and how often, a top whose name is in doubt is read again."""
 _SEARCH_EVERY_S = 0.038
-"""Until a new card lies free, a pile is searched in only every other frame of thirty a second."""
+"""Until a new card can be read there, a pile is searched in only every other frame of thirty a second."""
 _SIZES = (0.75, 1.5)
 """Of a card, against the pile's. One in the air looks larger."""
 _PICTURED = 8
@@ -44,6 +44,7 @@ class PileDetector:
         """How an earlier top's place and the next card's looked just before that one landed."""
         self._held: tuple[np.ndarray, np.ndarray] | None = None
         self._waiting_in: np.ndarray | None = None
+        self._readable = False
         self._take_template(bgr, pile.top)
 
     def _take_template(self, bgr: np.ndarray, top: Track) -> None:
@@ -64,7 +65,7 @@ class PileDetector:
             # A card can land beside the top and hide none of its symbols, so each hand that leaves is worth a search.
             if not pile.searched_t < stirred_t + Time.LEAVING <= t:
                 return PileDetection(t, stirred_t, change, top=self._reread(t, bgr))
-        elif since_s < max(rest_s, 0 if pile.waiting else _SEARCH_EVERY_S):
+        elif since_s < max(rest_s, _SEARCH_EVERY_S * (not self._readable)):
             return PileDetection(t, stirred_t, change)
         elif self._held and since_s <= Time.BLINK and self._change(bgr, *self._held) < pile.noise:
             return PileDetection(t, stirred_t, change, held=True)
@@ -109,7 +110,7 @@ class PileDetector:
         pile, found = self._pile, list[Detection]()
         fitted = [pile.top, *(track for track in pile.tracks[-2:] if track.last.hidden < Hidden.PART)]
         guesses = finder.around(finder.Neighbourhood.cut(bgr, pile.centre_px, pile.card_px, self._calm))
-        if (new := pile.waiting) and all(overlap(new.quad, guess.quad) < Chance.PROBABLE for guess in guesses):
+        if (new := pile.waiting) and all(overlap(new.quad, guess.quad) < Likeness.CORNER for guess in guesses):
             guesses.append(finder.Guess(new.quad, Chance.EVEN))  # The finder can lose a faint card that it has found.
         for guess in guesses:
             needless = guess.score < Chance.LOW and any(seen.is_card > Chance.SURE for seen in found)
@@ -171,6 +172,7 @@ class PileDetector:
                     self.pictures[track] = ReferenceFrame(bgr).near(track.quad)
         for track in sorted(filter(self.pictures.__contains__, tracks), key=lambda one: one.occlusion)[_PICTURED:]:
             del self.pictures[track]
+        self._readable = any(track.last.hidden < Hidden.MUCH and track.last.moving < Chance.EVEN for track in latest)
         # While a hand rests on the pile, with or without a card in sight, searching again would show nothing new.
         held = pile.held or (None if seen.cards else pile.top)
         self._held = (held.quad, templates.pattern(bgr, held.quad)) if held else None

@@ -54,6 +54,9 @@ class Stillness:
     going_on: float
     unseen_last_card: float
     stalled: bool
+    """Play has stopped for good, after a stillness that may have been a stall."""
+    waiting: bool = False
+    """The cards still lie there, so the players may be stuck."""
 
 
 @dataclass(frozen=True)
@@ -120,5 +123,6 @@ def _endings(counts: Counts, still: Stillness, left: Counts | None) -> Iterator[
         if left is None or left == tuple(map(sub, counts, one(len(counts), player))):
             yield ("win", player), still.unseen_last_card
     if left is None or counts == left:
-        tie = still.stalled and all(cards == 1 for cards in counts)
-        yield (("tie", None), _TIE) if tie else (("unfinished", None), still.going_on)
+        one_each = all(cards == 1 for cards in counts)
+        going_on = max(still.going_on, _TIE * (one_each and still.waiting))
+        yield (("tie", None), _TIE) if one_each and still.stalled else (("unfinished", None), going_on)

@@ -134,7 +134,7 @@ class Ledger:
         going_on = {"quiet": thinking, "gathered": _GIVEN_UP, "recording-ended": _GIVEN_UP + _CUT_OFF * thinking}[stop]
         stalled = stop != "quiet" and quiet_s >= _STALLED_S
         unseen_last = self._error_rates()[0] + _SLIP * (quiet_s < _STALLED_S)
-        still = Stillness(going_on, unseen_last / self.players, stalled)
+        still = Stillness(going_on, unseen_last / self.players, stalled, waiting=stop == "quiet")
         about, lines = zip(*self._lines(), strict=True) if self.entries else ((), ())
         outcome = _outcome(tuple(cards - 1 for cards in self.rules.dealt(self.players)), lines, still, left)
         chances, seats = dict(outcome.chances), self.seats

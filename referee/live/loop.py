@@ -84,9 +84,9 @@ class Loop:
         if paused := table.paused:
             step.interrupt()
         moves = [] if paused else step.feed(frame)
-        frame, health, seen = step.shown(frame), table.health, step.view
-        view = seen if table.playing else _without_fans(seen, frame)
-        if seen.quads or frame.t - self._kept_t >= _BARE_TABLE_S:
+        frame, health = step.shown(frame), table.health
+        view = step.view if table.playing else _without_fans(step.view, frame)
+        if view.quads or frame.t - self._kept_t >= _BARE_TABLE_S:
             self._kept_t = frame.t
             if table.record and not paused:
                 table.recorder.add(frame)

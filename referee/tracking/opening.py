@@ -21,6 +21,7 @@ MOST_PILES = 3
 _MOST_CARDS = 10
 _SAME_PLACE, _SIDE_BY_SIDE, _CROWDED, _NEIGHBOURS = 0.4, 1.2, 1.6, 2.8
 """The farthest apart for one card, for two cards of a hand, for a card among the piles, and for two piles."""
+_EDGE_TO_EDGE = 0.85
 _ROW_BEND, _OVER_THE_EDGE, _SAME_LAYOUT = 0.2, 0.04, 0.35
 _LAID_EVENLY, _DRIFTED_EVENLY = 1.45, 1.8
 """The longest side of three piles' triangle over the shortest: as they are laid, and later in the game."""
@@ -73,6 +74,8 @@ def centre_piles(found: Sequence[Detection], piles: int | None, size_px: tuple[i
     cards = [card for card in found if whole_in(card, size_px)]
     for wanted in (piles,) if piles else (MOST_PILES, 2):
         groups = [group for group in combinations(cards[:_MOST_CARDS], wanted) if _together(group, piles is None)]
+        if wanted == MOST_PILES and not piles:  # Two piles and one card of a hand can make a triangle too.
+            groups = [group for group in groups if _stands_clear(group, cards)]
         if groups:
             group = min(groups, key=lambda group: remoteness([card.centre_px for card in group], size_px))
             crowd = [card for card in cards if min(_gap(card, pile) for pile in group) < _CROWDED]
@@ -125,6 +128,10 @@ def _together(group: Sequence[Detection], strictly: bool) -> bool:
     gaps = [_gap(a, b) for a, b in combinations(group, 2)]
     even = not strictly or max(gaps) < _LAID_EVENLY * min(gaps)
     return max(gaps) < _NEIGHBOURS and even and all(_on_one_table(a, b) for a, b in combinations(group, 2))
+
+
+def _stands_clear(group: Sequence[Detection], cards: Sequence[Detection]) -> bool:
+    return all(_gap(pile, card) > _EDGE_TO_EDGE for pile in group for card in cards if card not in group)
 
 
 def _on_one_table(a: Detection, b: Detection) -> bool:

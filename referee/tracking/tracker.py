@@ -135,13 +135,16 @@ class Tracker:
         """Gives the moves of the pile's pending change, if it is plain by now or can wait no longer."""
         observed = self._without_passers_by(pile, observed)
         change, wait, depth = observed.change, observed.wait, pile.depth_of(observed.change.new)
+        if depth == 1 and not change.buried:  # The detector does not know of a card that was only glimpsed.
+            observed = replace(observed, change=replace(change, buried=1))
         self._second_look.note(pile.index, change)
         if pile.lost:  # Nothing was seen to happen, and yet the card is there.
             chances = Posterior(off_old=float(depth is None), uncovered=float(bool(depth)))
         else:
             chances = classifiers.posterior(observed, pile.top_unplayed, self._usual_alone.log_odds)
         # The card that went was perhaps never played, and then nothing need be seen to take it back.
-        returned = depth == 1 and chances.played < Chance.EVEN and pile.layers[-1].played < ACCUSE_ABOVE
+        lifted = pile.layers[-1].played < ACCUSE_ABOVE or chances.uncovered > 2 * chances.nothing
+        returned = depth == 1 and chances.played < Chance.EVEN and lifted
         moves: list[Move] = []
         if depth == 0:
             if pile.layers[-1].is_recoloured(change.new):

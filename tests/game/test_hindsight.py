@@ -70,7 +70,7 @@ def test_a_card_that_lay_elsewhere_is_ruled_out_which_may_clear_but_never_accuse
 
 def test_a_card_that_was_taken_back_may_be_the_one_seen_later():
     moves = (put("1 top 0", sighting=RED_OR_GREEN), Removal(1.5, 1.5, 0, None), "2 top 1 3 red drop")
-    assert then_and_now(*moves)[1][0] == "unverified"
+    assert then_and_now(*moves)[1][0] == "question"
 
 
 @pytest.mark.parametrize("first, verdict", [(RED_OR_GREEN, "illegal"), (seen("3 green drop", at=1), "question")])

@@ -133,6 +133,11 @@ def test_one_unsure_seat_for_both_cards_is_still_a_reset():
     assert calls("2.5 bottom 0 3 red drop", put("3 bottom 1 1 blue bolt", seat_chance=0.7)) == ["reset", "reset"]
 
 
+def test_two_cards_that_probably_came_from_one_side_are_questions():
+    said = calls("2.5 bottom 0 3 red drop", put("3 bottom 1 1 blue bolt", seat_chance=0.95))
+    assert said == ["question", "question"]
+
+
 def test_new_cards_on_every_pile_after_a_blackout_are_no_reset():
     found = [put(f"3 {card}", unseen=0.9) for card in ("bottom 0 3 red drop", "top 1 1 blue bolt")]
     assert calls(Blackout(3, 3), *found) == ["unverified", "unverified"]

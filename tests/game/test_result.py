@@ -54,6 +54,13 @@ def test_the_last_card_is_the_one_that_landed_last_though_another_is_told_of_lat
     assert (state.end.winner, state.end.t) == ("bottom", 1.6)
 
 
+def test_a_win_is_not_called_at_once_if_one_doubtful_seat_would_leave_a_card_each():
+    plays = [*race("btb", seat_chance=0.9999), put("4 bottom 0 2 green star", seat_chance=0.9999, direct=0.9999)]
+    plays[0] = put("1 bottom 0 2 green star", seat_chance=0.93)
+    assert not game(*plays, deal=(4, 4), until=7.5)[1].end
+    assert game(*plays, deal=(4, 9), until=7.5)[1].end.certain
+
+
 @pytest.mark.parametrize("confirmation", [Stuck(9), Gathering(9, 9)])
 def test_one_card_each_is_a_tie_only_once_it_is_confirmed(confirmation):
     plays = [

@@ -7,9 +7,13 @@ import referee
 from fixtures.art import CORNERS_MM, Art
 from fixtures.canvas import camera, pose, project
 from fixtures.stills import Stage
+from referee.detection.detector import Detector
 from referee.game.cards import Card
 from referee.tracking import opening
+from referee.tracking.records import TableFrame
+from referee.video.frame import Frame
 from referee.vision.crops import card_length
+from referee.vision.reader import Reader
 from tests.tracking.made_up import detection
 
 SIZE, CARD_PX = (640, 480), 90
@@ -55,17 +59,21 @@ def test_a_hand_that_a_finger_has_broken_up_starts_no_game():
 
 
 def test_a_card_of_a_hand_is_not_kept_for_the_pile_that_was_turned_last():
-    hand = [(card, (x, y + 50)) for card, (x, y) in HAND[:2]]
+    hand = [(card, (x, y + 10)) for card, (x, y) in HAND[:2]]
     frames = [table(hand + PILES[1:])] * 10 + [table(hand + PILES)] * 60
     (start,) = (event for event in referee.events((n / 15, bgr) for n, bgr in enumerate(frames)) if "piles" in event)
     assert [tuple(pile["card"].values()) for pile in start["piles"]] == [card for card, _ in PILES]
 
 
-def test_a_card_that_is_drawn_into_a_hand_beside_a_pile_is_no_play():
-    held, drawn = (((count, "green", "star"), (60, 78)) for count in (2, 5))
-    frames = [table([*PILES, held])] * 60 + [table(PILES)] * 10 + [table([*PILES, drawn])] * 30
-    said = [event["event"] for event in referee.events((n / 15, bgr) for n, bgr in enumerate(frames))]
-    assert said == ["start", "end"]
+@pytest.mark.parametrize("in_hand", [True, False])
+def test_a_card_that_is_drawn_into_a_hand_beside_a_pile_is_not_taken_for_its_top(in_hand):
+    held, drawn = (((count, "green", "star"), (60, 95)) for count in (2, 5))
+    played = [*PILES, ((1, "red", "drop"), (60, 25))]
+    pictures = [table([held] * in_hand + PILES), table(played), table([*played, drawn])]
+    detector = Detector(Reader.built_in())
+    seen = [one for n in range(90) for one in detector.feed(Frame(n / 15, pictures[n // 30]), undecided=())]
+    changes = [pile.latest.change for one in seen if isinstance(one, TableFrame) for pile in one.piles if pile.latest]
+    assert [change.new.guess.card.count for change in changes] == ([1] if in_hand else [1, 5])
 
 
 def test_piles_near_the_edge_are_not_given_up_for_a_hand_in_the_middle():

@@ -136,6 +136,11 @@ def test_a_takeback_uncovers_the_card_that_was_there(table):
     assert (type(move), move.depth, move.uncovered.card) == (Removal, 1, FIRST)
 
 
+def test_the_card_just_beneath_is_uncovered_though_it_may_seem_to_have_been_played(table):
+    table.play(FOUL, account(direct=0.999))
+    assert [type(move) for move in table.play(FIRST, account(direct=0.4, uncovered=0.45))] == [Removal]
+
+
 def test_a_lower_card_that_sticks_out_takes_nothing_back(table):
     table.play(LEGAL, account(direct=0.999))
     assert table.play(FIRST, account(uncovered=0.1), buried=1) == []
