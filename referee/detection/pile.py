@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -72,17 +73,26 @@ class PileDetector:
         elif change >= pile.noise and self._change_since_covered(bgr) <= Template.MODEST * pile.noise:
             return PileDetection(t, stirred_t, change, restored=True)
         cards = self._search(bgr, lambda centre_px: self._belongs(centre_px, rivals_px, spare_px))
-        return PileDetection(t, stirred_t, change, cards, *self._older_and_newer(bgr, cards))
+        return self._dated(PileDetection(t, stirred_t, change, cards), ReferenceFrame(bgr))
 
-    def _older_and_newer(self, bgr: np.ndarray, cards: tuple[Detection, ...]) -> list[tuple[Detection, ...]]:
+    def _dated(self, seen: PileDetection, now: ReferenceFrame) -> PileDetection:
         """On a pile that has spread, several cards lie whole, and only the time of their coming tells the top."""
-        pile, now, older, newer = self._pile, ReferenceFrame(bgr), [], []
-        for card in (card for card in cards if overlap(card.quad, pile.top.quad) < Likeness.OVERLAP):
-            if templates.change_at(card.quad, self.before_change, now) < Template.PLAIN * pile.noise:
-                older += [card] * (overlap(card.quad, pile.top.quad) < Likeness.CORNER)
-            elif card.is_card > Chance.CERTAIN and card.moving < Chance.LOW and card.hidden < Hidden.MUCH:
-                newer += [card] * (templates.change_at(card.quad, self._with_top, now) > Template.GREAT * pile.noise)
-        return [tuple(older), tuple(newer)]
+        pile = self._pile
+        beside = [card for card in seen.cards or () if overlap(card.quad, pile.top.quad) < Likeness.OVERLAP]
+        as_before = [
+            card
+            for card in beside
+            if templates.change_at(card.quad, self.before_change, now) < Template.PLAIN * pile.noise
+        ]
+        older = (card for card in as_before if overlap(card.quad, pile.top.quad) < Likeness.CORNER)
+        newer = (
+            card
+            for card in beside
+            if card not in as_before and card.is_card > Chance.CERTAIN
+            if card.moving < Chance.LOW and card.hidden < Hidden.MUCH
+            if templates.change_at(card.quad, self._with_top, now) > Template.GREAT * pile.noise
+        )
+        return replace(seen, older=tuple(older), newer=tuple(newer))
 
     @staticmethod
     def _change(bgr: np.ndarray, quad: np.ndarray, pattern: np.ndarray) -> float:

@@ -132,12 +132,13 @@ class Search:
         # Once a card has been played, the game is given up only for other cards altogether, and far better ones.
         cards, nearer = (aside, _MUCH_NEARER) if table.changes else (steady, _NEARER)
         tops = self._centre_piles(cards, bgr) or []
-        places_px = np.array([top.centre_px for top in tops]), table.centres_px
         if not any(top in aside for top in tops) or (len(tops) < len(table.piles) and not table.changes):
             return None
-        theirs, ours = (opening.remoteness(each, size_of(bgr)) for each in places_px)
-        self.saw_no_game |= theirs < nearer * ours
-        return tops if theirs < nearer * ours else None
+        theirs = opening.remoteness([top.centre_px for top in tops], size_of(bgr))
+        if theirs >= nearer * opening.remoteness(table.centres_px, size_of(bgr)):
+            return None
+        self.saw_no_game = True
+        return tops
 
     def for_lost_piles(self, t: float, bgr: np.ndarray, table: TableDetector) -> Sequence[Detection] | None:
         """Their tops in the order of the piles."""

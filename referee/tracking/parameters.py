@@ -80,6 +80,8 @@ class Time:
     """A movement at a pile can explain a new card for this long."""
     UNBROUGHT = 0.3
     """How long a card must lie there if nothing was seen to bring it."""
+    LETTING_GO = 0.8
+    """For how long a card that is held beside the top keeps the pile searched."""
     GLIMPSES = 4.0
     """How long a glimpse is remembered."""
     WEIGHINGS = (0.0, 0.15, 0.4, 0.8)

@@ -122,7 +122,7 @@ class PileTracker:
 
     def is_intact(self, top_change: float) -> bool:
         coming = (track for track in self._beside if track.times[-1] == self.searched_t)
-        landing = any(track.times[-1] - track.times[0] < Time.WEIGHINGS[-1] for track in coming)
+        landing = any(track.times[-1] - track.times[0] < Time.LETTING_GO for track in coming)
         return top_change < self.noise and not (self.waiting or landing)
 
     def update(self, seen: PileDetection) -> Turnover | None:
@@ -159,7 +159,8 @@ class PileTracker:
                 continue  # It is on top again only if the top has gone, and a hand may merely hide that one.
             elif not self._is_false_outline(card, seen.top_change, stirred):
                 track = self._follow(t, card)
-                self._beside += [track] * (card in seen.newer and track not in self._beside)
+                if card in seen.newer and track not in self._beside:
+                    self._beside.append(track)
                 settled = settled or (track if self._is_at_rest(track, stirred) else None)
         pressed = (one for one in reversed(self.tracks) if one.times[-1] == t and one.last.hidden > Hidden.FINGERTIP)
         self.held = next((track for track in pressed if len(track.detections) >= Pile.FRAMES), None)
@@ -293,9 +294,8 @@ class PileTracker:
         between = [other for other in self.tracks if other.times[0] <= t and other is not track]
         # A card that lands beside the top leaves it whole, so seeing the top says nothing of when that was.
         intact_t = min(self.intact_t, self._clear_t) if self._beside else self.intact_t
-        since_t = (
-            intact_t if track in self._beside and self.top_seen_t > track.times[0] - Time.STIRRED else self.top_seen_t
-        )
+        seen_meanwhile = track in self._beside and self.top_seen_t > track.times[0] - Time.STIRRED
+        since_t = intact_t if seen_meanwhile else self.top_seen_t
         turnover = Turnover(t, self.top, track, between, self.settled_t, intact_t, since_t, buried)
         if buried:
             del self.cards[-buried - 1 :]
