@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.game.decision import ACCUSE_ABOVE, ASK_ABOVE
-from referee.game.moves import Blackout, Gathering, Move, Opening, Placement, Removal, Reread, Sighting
+from referee.game.moves import SEAT_ABOVE, Blackout, Gathering, Move, Opening, Placement, Removal, Reread, Sighting
 from referee.game.verdicts import RACE_S
 from referee.tracking import classifiers, faults, features, opening
 from referee.tracking.classifiers import Posterior
@@ -223,6 +223,8 @@ class Tracker:
         # A player who overlooks the match is as likely to overlook that the pile is the far one.
         careless = move.direct * (distinct or 0) > Chance.EVEN
         seat, theirs = self._seats.claim(move.t, side, () if careless else barred, plain=move.direct > ACCUSE_ABOVE)
+        if len(self._seats.names) < 2:  # Another player may yet prove to sit right beside this one.
+            theirs = min(theirs, SEAT_ABOVE)
         self._second_look.claimed(move.pile, move.sighting, pair)
         colourless = any(one and one.colourless for one in (card, beneath))
         return replace(

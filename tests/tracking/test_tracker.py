@@ -82,6 +82,12 @@ def test_a_plain_play_is_given_at_once_and_timed_by_its_landing(table):
     assert table.wait(1) == []
 
 
+def test_no_seat_is_sure_until_a_second_player_has_been_seen(table):
+    cards = [Card(count, "red", "moon") for count in (2, 3, 4)]
+    moves = [table.play(card, account(direct=0.999), side=side)[0] for card, side in zip(cards, (0, 8, 0), strict=True)]
+    assert [move.seat_sure for move in moves] == [False, True, True]
+
+
 def test_a_card_that_may_be_in_the_hand_counts_once_it_stays(table):
     (move,) = table.play(LEGAL, account(direct=0.5), account(direct=0.7), account(direct=0.9))
     assert move.direct == 0.9
