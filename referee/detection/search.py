@@ -30,7 +30,10 @@ THIRD_PILE_S = (1.2, 2.4, 4.0)
 """When to look for a third pile, counted from the first two."""
 _OFF_CENTRE, _PROVING_CHANGES = 0.35, 3
 """Cards this far out may be a player's own. Until their tops have changed so often, others may take their place."""
-_NEARER, _MUCH_NEARER = 0.95, 0.6
+_OWN = 0.5
+"""A card within so many lengths of a pile's centre is its top."""
+_UNPLAYED, _ONCE_PLAYED = (_OWN, 0.95), (1.0, 0.7)
+"""How far from the piles another card must lie to replace one, and how much nearer the middle that must bring them."""
 _LARGE_CARD_PX = 220
 """Half of this still leaves the symbols large enough to accuse by."""
 
@@ -122,22 +125,25 @@ class Search:
     @staticmethod
     def may_be_a_hand(table: TableDetector, bgr: np.ndarray) -> bool:
         off_centre = opening.off_centre(table.centres_px, size_of(bgr)) >= _OFF_CENTRE
-        return (off_centre and table.changes < _PROVING_CHANGES) or bool(table.spare_px and not table.changes)
+        return table.changes < _PROVING_CHANGES and (off_centre or bool(table.spare_px))
 
     def nearer_the_middle(self, t: float, bgr: np.ndarray, table: TableDetector) -> list[Detection] | None:
         """A player's own cards can lie face up before the piles do."""
         if not self.may_be_a_hand(table, bgr) or (steady := self._steady(t, bgr, _BARE_S)) is None:
             return None
-        aside = [c for c in steady if np.linalg.norm(table.centres_px - c.centre_px, axis=1).min() >= table.card_px / 2]
-        # Once a card has been played, the game is given up only for other cards altogether, and far better ones.
-        cards, nearer = (aside, _MUCH_NEARER) if table.changes else (steady, _NEARER)
-        tops = self._centre_piles(cards, bgr) or []
-        if not any(top in aside for top in tops) or (len(tops) < len(table.piles) and not table.changes):
+        away = {
+            card: np.linalg.norm(table.centres_px - card.centre_px, axis=1).min() / table.card_px for card in steady
+        }
+        # A card that was played may stick out from its pile, and a game under way needs far better piles.
+        least, nearer = _ONCE_PLAYED if table.changes else _UNPLAYED
+        tops = self._centre_piles([card for card in steady if not _OWN <= away[card] < least], bgr) or []
+        kept = sum(away[top] < _OWN for top in tops)
+        if kept == len(tops) or (kept and len(tops) < len(table.piles)):
             return None
         theirs = opening.remoteness([top.centre_px for top in tops], size_of(bgr))
         if theirs >= nearer * opening.remoteness(table.centres_px, size_of(bgr)):
             return None
-        self.saw_no_game = True
+        self.saw_no_game = not (kept and table.changes)
         return tops
 
     def for_lost_piles(self, t: float, bgr: np.ndarray, table: TableDetector) -> Sequence[Detection] | None:

@@ -65,6 +65,13 @@ def test_a_card_of_a_hand_is_not_kept_for_the_pile_that_was_turned_last():
     assert [tuple(pile["card"].values()) for pile in start["piles"]] == [card for card, _ in PILES]
 
 
+def test_a_card_of_a_hand_is_given_up_even_after_it_has_changed():
+    (held, at), beside = HAND[:2]
+    hands = ([(card, (at[0], -160)), (beside[0], (48, -160))] for card in (held, (5, "gray", "bolt")))
+    found = starts(table(next(hands) + PILES[1:]), table((changed := next(hands)) + PILES[1:]), table(changed + PILES))
+    assert np.abs(found[-1] - project(VIEW, [place_mm for _, place_mm in PILES])).max() < 10
+
+
 @pytest.mark.parametrize("in_hand", [True, False])
 def test_a_card_that_is_drawn_into_a_hand_beside_a_pile_is_not_taken_for_its_top(in_hand):
     held, drawn = (((count, "green", "star"), (60, 95)) for count in (2, 5))
