@@ -38,7 +38,7 @@ def curve(score: Score) -> str:
     calls = [call for call in score.calls if call.cause in weighed and call.mismatch and call.chance is not None]
 
     def row(threshold: float) -> list[object]:
-        called = Counter(call.foul for call in calls if call.chance and call.chance > threshold)
+        called = Counter(call.foul for call in calls if call.chance and call.chance >= threshold)
         return [threshold, f"{called[True] / max(1, score.asked['all fouls']):.0%}", called[False]]
 
     return table(["Threshold", "Of all fouls, called", "Accused"], [row(threshold) for threshold in _THRESHOLDS])
