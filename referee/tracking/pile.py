@@ -132,7 +132,9 @@ class PileTracker:
             self.intact_t = t
         if seen.cards is not None and (turnover := self._associate(seen, seen.cards)):
             return turnover
-        if self.intact_t == t and self.searched_t >= seen.stirred_t + Time.LEAVING and self.is_intact(0):
+        lain_beside = any(len(track.detections) >= Pile.FRAMES for track in self._beside)  # It may be there still.
+        left_alone = self.searched_t >= seen.stirred_t + Time.LEAVING
+        if self.intact_t == t and left_alone and not lain_beside and self.is_intact(0):
             self._clear_t, self._beside = t, []
         if seen.restored:
             self.tracks = []

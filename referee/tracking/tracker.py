@@ -194,6 +194,8 @@ class Tracker:
             top = replace(top, unseen=chances.after_another)
             if _may_be_two(observed):
                 top = replace(top, direct=min(top.direct, Chance.EVEN), unseen=Chance.EVEN, together=Chance.EVEN)
+            elif _follows_a_missed_card(observed):
+                top = replace(top, direct=min(top.direct, Chance.PROBABLE), unseen=max(top.unseen, Chance.LOW))
             moves = [self._judged(top, new, old, side)]
         else:
             on_third = chances.via_intermediate + chances.on_intermediate
@@ -246,6 +248,16 @@ def _may_be_two(observed: Observation) -> bool:
     change = observed.change
     quick = change.new.first_t - change.intact_t < Time.BLINK
     return quick and change.alone[1] < Play.NOT_ALONE and features.landed(observed)[1] > Chance.CERTAIN
+
+
+def _follows_a_missed_card(observed: Observation) -> bool:
+    """Both the pile and the hands tell of another card since the old top came, though that top never seemed covered.
+
+    It is too rare for the change classifier to learn, and about one time in three it is true.
+    """
+    change, motion = observed.change, observed.motion
+    more = motion.landed[motion.step_at(change.old_settled_t), 2:].sum()
+    return bool(change.alone[0] < Play.NOT_ALONE and more > Chance.EVEN)
 
 
 def _shows_a_cut(observed: Observation) -> bool:

@@ -126,6 +126,17 @@ def test_a_card_that_was_glimpsed_beside_the_top_comes_between_it_and_the_next()
     assert name(between.best).card == THIRD
 
 
+@pytest.mark.parametrize("frames, remembered", [(1, False), (3, True)])
+def test_a_card_that_lay_beside_the_top_is_remembered_though_it_is_not_found_again(frames, remembered):
+    pile, top = Pile(), detection(FIRST)
+    for glimpse in (detection(THIRD, (50, 0), touched=0.9) for _ in range(frames)):
+        pile.see(top, glimpse, change=0, newer=(glimpse,))
+    for _ in range(8):
+        pile.see(top, change=0, hand=False)
+    pile.see(detection(FOUL, BESIDE))
+    assert bool(pile.see(detection(FOUL, BESIDE)).intermediate()[0]) == remembered
+
+
 def test_an_outline_over_a_top_whose_pixels_have_not_changed_is_false():
     pile = Pile()
     assert not any(pile.see(detection(FOUL, BESIDE), change=0.1, hand=False) for _ in range(10))

@@ -183,6 +183,19 @@ def test_one_landing_that_leaves_more_than_one_card_may_be_two_laid_together(tab
     assert table.play(FOUL, account(direct=0.99), alone=(-5, -5))[0].together == 0
 
 
+@pytest.mark.parametrize("alone, direct", [((-5, 5), 0.7), ((5, 5), 0.99)])
+def test_a_card_that_the_pile_and_the_hands_both_tell_of_leaves_the_next_in_doubt(table, monkeypatch, alone, direct):
+    one = observed
+
+    def two_since_the_old_top(*change):
+        seen = one(*change)
+        seen.motion.landed[:3] = 0, 0, 1, 0
+        return seen
+
+    monkeypatch.setitem(globals(), "observed", two_since_the_old_top)
+    assert [move.direct for move in table.play(FOUL, account(direct=0.99), alone=alone)] == [direct]
+
+
 def test_a_lower_card_that_is_suddenly_taken_for_the_top_is_no_cut(table):
     table.play(LEGAL, account(direct=0.999))
     sudden = {"intact_t": table.t - STEP_S, "since_t": table.t - STEP_S, "alone": (-5, -5)}
