@@ -12,6 +12,7 @@ from referee.game.decision import ACCUSE_ABOVE, CLEAR_ABOVE
 from referee.game.facts import SEEN, Fact
 from referee.game.ledger import Tally
 from referee.game.moves import Placement, Reading, Removal, Reread
+from referee.game.record import Whistle
 from referee.game.state import Laid, State
 from referee.game.steps import Change, Deletion, Key, Revision
 from referee.messages import _
@@ -24,10 +25,15 @@ _SECOND_GUESS = 0.9
 """The same if one name overturns another, or was found by elimination. That may raise a question, but never accuse."""
 _LIFTED_TOGETHER = 0.02
 """How often a card that nobody saw is lifted off with the one on top of it."""
+_TAKEN_BACK = 10.0
+"""How much oftener a foul is taken back for good than a legal card is. It is a guess, with a wide margin."""
+_LAIN_S, _LONG_HELD = 1.0, 0.2
+"""Players need that long to notice a foul, and it is that factor on the odds that the card was only held there."""
 _MAYBE_OVER, _NO_CARD, _MENDED_ABOVE = 0.03, 0.1, 0.8
 
 _READ_LATER = Fact("inferred", how=_("It was read plainly later in the game."))
 _UNCOVERED = Fact("inferred", how=_("When it was taken back, the card beneath it showed."))
+_OWNED_UP = Fact("inferred", how=_("The players took it back."))
 _PLAYED_ON = Fact("inferred", how=_("The next card was played on it, so it was not just held there."))
 _COUNTED = Fact("inferred", how=_("It follows from the number of cards that each player laid."))
 
@@ -40,6 +46,21 @@ class _Odds:
     unseen: float = 1.0
     beneath_unplayed: float = 1.0
     otherwise: float = 1.0
+
+
+def from_double_lifts(state: State) -> list[Change]:
+    """An unread card that was only inferred from the next, and went when that was lifted, was probably never there."""
+    changes: list[Change] = []
+    for laid in state.cards:
+        move, under = laid.placement, laid.beneath
+        if not (move and under and under.placement and under.beneath) or under.card or _was_said(under):
+            continue
+        if under.placement.decided == move.decided and _lifted_with(state, laid) == [under, laid]:
+            there = _scaled(under.placement.played, _LIFTED_TOGETHER)
+            if there < _NO_CARD and (shown := _shown_after(state, laid)) and shown.card == under.beneath.card:
+                direct = move.played * (1 - there)
+                changes += [Deletion(under.move), Revision(laid.key, beneath=under.beneath.key, direct=direct)]
+    return changes
 
 
 def from_the_pictures(state: State) -> list[Change]:
@@ -55,21 +76,23 @@ def from_the_pictures(state: State) -> list[Change]:
             continue
         if (again := _reread(state, laid)) and again.seat and laid.facts.seat.source == "seen":
             changes.append(Revision(laid.key, seat=again.seat, seat_chance=again.seat_chance))
-        if laid.play and _lifted_alone(state, laid):  # Nobody takes a reset back.
-            changes.append(Revision(laid.key, no_reset=True))
+        if _lifted_alone(state, laid):  # A reset is taken back only if somebody finds that they can play after all.
+            changes.append(Revision(laid.key, no_reset=True, caution=None if laid.play else "maybe-reset"))
         odds, fact = _Odds(), laid.facts.link
+        if owned_up := _owned_up(state, laid):
+            odds, fact = _Odds(unplayed=_LONG_HELD), _OWNED_UP
         if (above := covered_by.get(laid.key)) and above.placement and above.placement.decided > move.decided:
             odds, fact = _Odds(unplayed=max(0.05, 1 - above.placement.direct)), _PLAYED_ON
         under, how_read = readings[laid.beneath.key]
         if how_read == SEEN and laid.on.card not in (None, under.card):  # Which of the two it lay on is unknown.
             continue
-        if shown := _uncovered_by(state, laid):
+        if _lifted_alone(state, laid) and (shown := _shown_after(state, laid)):
             if shown.card != under.card:
                 continue
             odds, fact = replace(odds, unseen=_LIFTED_TOGETHER, otherwise=_LIFTED_TOGETHER), _UNCOVERED
             move = replace(move, direct=move.direct or move.played / 2)
         guessed = bool({laid.key, laid.beneath.key} & eliminated.keys())
-        distinct = _distinct(state, laid, readings[laid.key][0], under, guessed)
+        distinct = _distinct(state, laid, readings[laid.key][0], under, guessed, _TAKEN_BACK if owned_up else 1.0)
         changes.append(replace(_reweighed(laid, move, odds, fact), distinct=distinct))
     return changes
 
@@ -116,6 +139,11 @@ def _was_said(laid: Laid) -> bool:
 
 def _odds(chance: float) -> float:
     return max(chance, 1e-9) / max(1 - chance, 1e-9)
+
+
+def _scaled(chance: float, factor: float) -> float:
+    """With that factor on its odds."""
+    return chance * factor / (chance * factor + 1 - chance)
 
 
 def _seat(state: State, laid: Laid, chances: tuple[float, ...]) -> Iterator[Revision]:
@@ -192,21 +220,31 @@ def _by_elimination(state: State, laid: Laid, readings: dict[Key, Belief]) -> tu
     return (belief, Fact("inferred", how=how)) if belief.confidence > SURE_ABOVE else None
 
 
+def _lifted_with(state: State, laid: Laid) -> list[Laid]:
+    """From the bottom up, and with the card itself."""
+    return [other for other in state.cards if other.lifted_t == laid.lifted_t < math.inf]
+
+
 def _lifted_alone(state: State, laid: Laid) -> bool:
-    return laid.lifted_t < math.inf and sum(other.lifted_t == laid.lifted_t for other in state.cards) == 1
+    return len(_lifted_with(state, laid)) == 1
 
 
-def _uncovered_by(state: State, laid: Laid) -> Belief | None:
-    """What showed when this card, and no other, was lifted."""
-    if not _lifted_alone(state, laid):
-        return None
+def _owned_up(state: State, laid: Laid) -> bool:
+    """It lay there and was taken back for good, though the referee had not told anybody to."""
+    told = any(isinstance(entry, Whistle) and entry.move == laid.move for entry in state.record.observations)
+    again = any(other.beneath is laid.beneath and other.card == laid.card for other in state.cards if other.t > laid.t)
+    return _lifted_alone(state, laid) and laid.lifted_t - laid.t > _LAIN_S and not (told or again)
+
+
+def _shown_after(state: State, laid: Laid) -> Belief | None:
+    """What showed when this card was lifted."""
     lifts = (move for move in state.record.moves if isinstance(move, Removal))
     shown = next((move.uncovered for move in lifts if (move.t, move.pile) == (laid.lifted_t, laid.pile)), None)
     return shown if shown and shown.card else None
 
 
-def _distinct(state: State, laid: Laid, card: Belief, under: Belief, guessed: bool) -> float | None:
-    """What the pixels added to the names holds for as long as the names do."""
+def _distinct(state: State, laid: Laid, card: Belief, under: Belief, guessed: bool, factor: float) -> float | None:
+    """What the pixels added to the names holds for as long as the names do. `factor` is on the odds."""
     assert laid.placement and laid.beneath
     if "said" in (laid.facts.card.source, laid.beneath.facts.card.source):
         return None
@@ -215,10 +253,11 @@ def _distinct(state: State, laid: Laid, card: Belief, under: Belief, guessed: bo
     upper, lower = _reread(state, laid), _reread(state, laid.beneath)
     as_named = upper and lower and (upper.belief.card, lower.belief.card) == (card.card, under.card)
     if as_named and upper and upper.distinct is not None and by_pixels is not None:
-        return upper.distinct
+        return _scaled(upper.distinct, factor)
     then, on = first.sighting.belief, laid.on
     now = card.chances(under, state.rules.matches)[1]
     if by_pixels is not None and then.card and on.card and (then.card, on.card) == (card.card, under.card):
-        return min(max(by_pixels, now), by_pixels * now / max(then.chances(on, state.rules.matches)[1], 1e-3))
+        before = max(then.chances(on, state.rules.matches)[1], 1e-3)
+        return _scaled(min(max(by_pixels, now), by_pixels * now / before), factor)
     overturned = any(old.card not in (None, new.card) for old, new in ((then, card), (on, under)))
-    return now * (_SECOND_GUESS if guessed or overturned else _NAMES_ALONE)
+    return now * _SECOND_GUESS if guessed or overturned else _scaled(now * _NAMES_ALONE, factor)

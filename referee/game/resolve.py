@@ -12,7 +12,7 @@ from referee.game import alignment, kept_calls
 from referee.game.cards import Card
 from referee.game.events import End, Event, Play, PutBack, Reset, Ruling, Takeback
 from referee.game.facts import SEEN, Fact
-from referee.game.hindsight import from_the_count, from_the_pictures
+from referee.game.hindsight import from_double_lifts, from_the_count, from_the_pictures
 from referee.game.judge import SLOW_MOTION, Judge
 from referee.game.moves import Gathering, Placement, Removal
 from referee.game.record import Record
@@ -55,6 +55,8 @@ def _settled(record: Record, steps: list[Step], dealing: DealtOut | None, decide
     judge, checked = revised([]), False
     has_chances = not kept_calls.any_in(record)  # An earlier release noted too few of them for hindsight.
     if has_chances:
+        if phantoms := from_double_lifts(state_of(record, judge)):
+            judge = revised(phantoms)
         judge = revised(from_the_pictures(state_of(record, judge)))
     if dealing and (found := _from_the_piles(state_of(record, judge), dealing)):
         judge, checked = revised(found), True

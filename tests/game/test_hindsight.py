@@ -6,9 +6,10 @@ import pytest
 
 from referee.game.cards import Belief, Card
 from referee.game.moves import Gathering, Reading, Removal, Reread, Sighting
+from referee.game.record import Whistle
 from referee.game.resolve import resolve
 from referee.game.statements import CardsLeft, Edit
-from tests.game.scripts import SQUARE, put, seen, settled, verdicts
+from tests.game.scripts import SQUARE, TOPS, put, seen, settled, verdicts
 
 GATHERED = Gathering(9, 9)
 COVERED = [put("1 top 0", played=0.999, direct=0.99), put("1.3 bottom 0 3 blue drop", direct=0.0, played=0.999)]
@@ -32,7 +33,7 @@ def test_a_takeback_shows_the_card_beneath_and_settles_both_plays(under, now):
 def test_the_report_can_say_what_such_a_ruling_rests_on():
     (foul,) = settled(*COVERED, lift(2.5, "2 red bolt"), GATHERED).fouls
     assert foul.beneath.facts.card.source == "inferred"
-    assert "the one beneath it was read" in foul.facts.link.how
+    assert foul.facts.link.how == "When it was taken back, the card beneath it showed."
 
 
 def test_a_card_that_was_played_on_was_not_just_held_there():
@@ -119,3 +120,48 @@ def test_a_foul_that_the_pixels_proved_stands_though_the_names_alone_would_not()
 def test_a_card_that_may_only_have_been_held_there_is_no_foul_for_going_away():
     hovering = put("1 top 0 3 red drop", direct=0.8, played=0.8)
     assert then_and_now(hovering, lift(2.8, "2 green star")) == (["question"], ["question"])
+
+
+ALIKE = put("1 top 0 3 red drop", distinct=0.9)
+
+
+@pytest.mark.parametrize("move", [ALIKE, put("1 top 0 3 red drop", direct=0.93, played=0.93)])
+def test_a_likely_foul_that_the_players_took_back_was_one(move):
+    assert then_and_now(move, lift(2.8, "2 green star")) == (["question"], ["illegal"])
+    assert then_and_now(move)[1] == ["question"]
+    assert then_and_now(move, lift(1.6, "2 green star"))[1] == ["question"]
+
+
+def test_a_takeback_makes_no_foul_of_a_card_that_matches_or_is_more_probably_alike():
+    assert then_and_now("1 top 0 2 red drop", lift(2.8, "2 green star"))[1] == ["legal"]
+    assert then_and_now(replace(ALIKE, distinct=0.6), lift(2.8, "2 green star"))[1] == ["question"]
+
+
+def test_a_takeback_proves_nothing_if_the_card_went_back_later():
+    moves = (ALIKE, lift(2.8, "2 green star"), "3.5 bottom 1 5 gray bolt", "4.5 bottom 1 5 blue bolt")
+    assert then_and_now(*moves)[1][0] == "illegal"
+    assert then_and_now(*moves, put("5.5 top 0 3 red drop", distinct=0.9))[1][0] == "question"
+
+
+def test_a_takeback_that_the_referee_ordered_does_not_bear_the_referee_out():
+    again = Reread(9, 9, (Reading(0, 1, seen("3 red drop").belief, distinct=0.9), Reading(0, 0, seen(TOPS[0]).belief)))
+    record = settled(replace(ALIKE, distinct=0.99), lift(2.8, "2 green star"), again, GATHERED).record
+    opening, foul, *later = record.observations
+    assert verdicts(resolve(record)) == ["illegal"]
+    assert verdicts(resolve(replace(record, observations=(opening, foul, Whistle(1.1, 1), *later)))) == ["question"]
+
+
+def test_a_reset_that_was_taken_back_is_a_question():
+    moves = ("1 top 0 2 red drop", "1.5 bottom 1 5 gray bolt", "2 top 0 2 blue bolt", "2.5 bottom 1 5 blue star")
+    moves += ("3 top 0 2 gray moon", "8 top 0 3 red drop", "8.4 bottom 1 1 green bolt")
+    assert then_and_now(*moves)[1][-2:] == ["reset", "reset"]
+    assert then_and_now(*moves, lift(8.9, "2 gray moon"))[1][-2:] == ["question", "reset"]
+
+
+@pytest.mark.parametrize(
+    "there, uncovered, now",
+    [(0.55, TOPS[0], ["illegal"]), (0.999, TOPS[0], ["unverified"] * 2), (0.55, "1 gray moon", ["unverified"] * 2)],
+)
+def test_a_doubtful_card_that_goes_with_the_one_above_it_was_never_there(there, uncovered, now):
+    under, foul = put("0.9 top 0", played=there, decided=1), put("1 top 0 3 red drop", direct=0.0, played=1.0)
+    assert then_and_now(under, foul, replace(lift(2.8, uncovered), depth=2)) == (["unverified"] * 2, now)
