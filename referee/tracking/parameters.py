@@ -52,6 +52,8 @@ class Likeness:
     SAME_SHAPE, ONE_SHAPE, ANOTHER_SHAPE = 0.8, 0.6, 0.3
     MOST_SYMBOLS = 0.85
     """The share of its symbols that must lie in place for a card not to have moved."""
+    ONE_PLACE = 0.97
+    """The share of two outlines in common that a thrown card hardly ever has with the last."""
     OVERLAP = 0.4
     """The share of two outlines in common at which only one of them can be on top."""
     CORNER = 0.2

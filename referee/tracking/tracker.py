@@ -146,8 +146,8 @@ class Tracker:
         lifted = pile.layers[-1].played < ACCUSE_ABOVE or chances.uncovered > 2 * chances.nothing
         returned = depth == 1 and chances.played < Chance.EVEN and lifted
         moves: list[Move] = []
-        if depth == 0:
-            if pile.layers[-1].is_recoloured(change.new):
+        if depth == 0 or _is_relit(change):
+            if depth != 0 or pile.layers[-1].is_recoloured(change.new):
                 pile.layers[-1] = _Layer.of(change.new, pile.layers[-1].played)
         elif change.elsewhere and any(other.depth_of(change.new) == 0 for other in self._piles):
             self._gathering_t = t  # No card occurs twice, so the top of another pile came with that pile.
@@ -260,12 +260,21 @@ def _follows_a_missed_card(observed: Observation) -> bool:
     return bool(change.alone[0] < Play.NOT_ALONE and more > Chance.EVEN)
 
 
+def _is_relit(change: TopChange) -> bool:
+    """The same symbols lie in the same place in the very next frame, so only the light or the camera has changed."""
+    return change.sudden and _same_figure(change) and change.overlap > Likeness.ONE_PLACE
+
+
+def _same_figure(change: TopChange) -> bool:
+    old, new = change.old.appearance, change.new.appearance
+    return old.count == new.count and old.shape_likeness(new) > Likeness.ONE_SHAPE
+
+
 def _shows_a_cut(observed: Observation) -> bool:
     """A quick hand can lay one card between two frames. It cannot lay two, or stay out of sight."""
-    change, old, new = observed.change, observed.change.old.appearance, observed.change.new.appearance
+    change = observed.change
     if observed.wait or not change.sudden or change.new.clarity.free_looks < 2 or change.new.confirmed < Chance.EVEN:
         return False
     sticks_out = change.buried or change.overlap < Likeness.OVERLAP  # Such a card was there all along.
-    relit = old.count == new.count and old.shape_likeness(new) > Likeness.ONE_SHAPE
     unexplained = max(change.alone) < Play.NOT_ALONE or features.landed(observed)[0] > Chance.SURE
-    return unexplained and not (sticks_out or relit)
+    return unexplained and not (sticks_out or _same_figure(change))

@@ -61,8 +61,7 @@ def test_without_colour_only_count_and_shape_clear_a_card_and_fouls_are_called_a
     assert {(play["verdict"], play.get("doubt")) for play in blind} == {("legal", None), ("unverified", "no-colour")}
     assert not any(play["card"] or play.get("check") for play in blind)
     score = score_game(film.truth(), said)
-    assert score.false_accusations == score.counts["excused"] == 0
-    assert [said["card"] for name, _, said in score.mistakes if name == "phantoms"] in ([], [None])
+    assert score.false_accusations == score.counts["excused"] == score.counts["phantoms"] == 0
     assert any(event.get("verdict") == "illegal" and event["t"] > 10 for event in said)
 
 

@@ -62,11 +62,14 @@ def test_deep_bands_of_a_lamp_are_warned_of_and_the_fouls_still_caught():
 
 
 @pytest.mark.parametrize("from_s", [3.0, 4.2, 5.4])
-def test_a_paused_recording_invents_nothing(from_s):
+def test_a_paused_recording_invents_nothing_and_loses_only_a_card_that_landed_at_the_cut(from_s):
     frames, truth = game()
     pause = from_s + 0.01, from_s + 2.01
     score, _ = scored(camerawork.paused(frames, *pause), camerawork.truth_when_paused(truth, *pause))
-    assert score.false_accusations == score.counts["phantoms"] == 0 and score.share("cards") > 2 / 3
+    assert score.false_accusations == score.counts["phantoms"] == 0
+    unread_anyway = [true["card"] for name, true, _ in as_filmed().mistakes if name == "cards"]
+    lost = [true for name, true, _ in score.mistakes if name == "cards" and true["card"] not in unread_anyway]
+    assert all(abs(true["t"] - from_s) < 0.2 for true in lost) and score.right["cards"] > len(lost) + len(unread_anyway)
 
 
 @pytest.mark.parametrize("begins_s", [0, 1.5], ids=["face down", "face up"])

@@ -247,6 +247,18 @@ def test_a_top_that_only_lost_its_colour_is_no_play_and_nor_is_it_when_the_colou
     assert table.play(FIRST, account(direct=0.99)) == []
 
 
+@pytest.mark.parametrize(
+    "card, overlap, unseen_s, plays",
+    [
+        (Card(1, "blue", "star"), 0.99, 0.07, 0), (Card(1, "blue", "star"), 0.9, 0.07, 1),
+        (Card(1, "blue", "star"), 0.99, 0.3, 1), (Card(2, "blue", "star"), 0.99, 0.07, 1),
+    ],
+    ids=["relit", "elsewhere", "after a hand", "another count"],
+)  # fmt: skip
+def test_symbols_that_only_change_colour_between_two_frames_are_no_play(table, card, overlap, unseen_s, plays):
+    assert len(table.play(card, account(direct=0.99), overlap=overlap, intact_t=table.t - unseen_s)) == plays
+
+
 def test_the_cards_are_read_again_with_the_seats_that_the_whole_game_shows(table):
     cards = [Card(count, "red", "drop") for count in (1, 2, 3, 4, 5)] + [LEGAL]
     moves = [table.play(card, account(direct=0.99), side=8 * (n % 2))[0] for n, card in enumerate(cards)]
