@@ -33,8 +33,9 @@ def decide(move: Placement, beneath: Belief, match: float, mismatch: float, caut
     by_pixels = match < 0.5  # A house rule under which the names match outranks the pixels.
     distinct = move.distinct if by_pixels and move.distinct is not None else mismatch
     foul, known_deck = move.direct * distinct, move.caution != "unfamiliar-deck"
-    if move.direct * match * (1 - move.far) > CLEAR_ABOVE and known_deck:
-        return Decision("legal", foul_chance=foul)
+    if move.direct * match > CLEAR_ABOVE and known_deck:
+        near = move.direct * match * (1 - move.far) > CLEAR_ABOVE
+        return Decision("legal", foul_chance=foul) if near else Decision("unverified", "maybe-wrong-pile")
     if foul > ACCUSE_ABOVE and belief.card and beneath.card and not caution:
         return Decision("illegal", foul_chance=foul)
     if belief.card and move.direct < max(distinct, match):

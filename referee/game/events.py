@@ -19,6 +19,7 @@ DOUBTS = {
     "unfamiliar-deck": _("the deck is not one that the referee knows"),
     "maybe-reset": _("it may have been one of the cards that restart a stalled game"),
     "maybe-over": _("by the count a player was out of cards, so the game may have been over"),
+    "maybe-wrong-pile": _("it matches, but that pile may not be beside its player"),
     "stopped": _("it landed while the game was being stopped for a foul"),
 }
 """Why a play is `unverified`."""

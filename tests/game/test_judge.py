@@ -149,6 +149,12 @@ def test_three_players_reset_three_piles_and_may_not_use_the_far_one():
     assert (play.verdict, play.reason) == ("illegal", "wrong-pile")
 
 
+@pytest.mark.parametrize("far, verdict, doubt", [(0.7, "unverified", "maybe-wrong-pile"), (0.1, "legal", None)])
+def test_a_matching_card_that_may_be_on_the_far_pile_is_doubted_for_that(far, verdict, doubt):
+    (play,), _ = game(put("1 bottom 1 5 blue bolt", far=far), tops=("2 green star", "5 red moon", "4 gray flower"))
+    assert (play.verdict, play.doubt) == (verdict, doubt)
+
+
 def test_the_larger_deal_goes_to_the_bottom_seat_even_if_the_other_plays_first():
     assert game("1 top 0 2 red drop", deal=(34, 26), quick=False)[1].left == (33, 24)
     assert clockwise(["top", "bottom-right", "left"]) == ["bottom-right", "left", "top"]
