@@ -21,7 +21,7 @@ RECORD = "training.json"
 _DECIDING = ("history", "pair")
 _CLIP_GAMES = {True: 256, False: 768}
 """Flat, and with depth."""
-_FIT_GAMES, _GIVEN_UP_GAMES, _DECIDING_STEPS = 340, 72, 4000
+_FIT_GAMES, _GIVEN_UP_GAMES, _DECIDING_STEPS = 416, 72, 4000
 
 
 def _workers() -> Executor:
@@ -37,10 +37,11 @@ def _render(names: list[str], folder: Path, refining: bool) -> None:
     with _workers() as workers:
         if {"finder", "describer", "inspector"} & set(names):
             list(workers.map(pool.render_shard, repeat(folder), range(flat)))
+            list(workers.map(with_depth.render_shard, repeat(folder), range(deep)))
         if "comparer" in names:
             list(workers.map(comparer.render_shard, repeat(folder), range(flat if refining else comparer.SHARDS)))
-        if set(jobs.REFINING_STEPS) & set(names):
-            list(workers.map(with_depth.render_shard, repeat(folder), range(deep)))
+            stories = deep if refining else with_depth.STORY_SHARDS
+            list(workers.map(with_depth.render_stories, repeat(folder), range(stories)))
         for is_flat, count in _CLIP_GAMES.items() if "motion" in names else ():
             list(workers.map(clips.film_clips, repeat(folder), range(count), repeat(is_flat)))
 

@@ -21,7 +21,7 @@ from training.lesson import Lesson
 from training.networks import Comparer
 from training.pool import FIRST_STOCK
 
-SHARDS, SHARD_STORIES = 12, 500
+SHARDS, SHARD_STORIES = 8, 500
 _CELLS = (comparer.WINDOW[0] // 4, comparer.WINDOW[1] // 4)
 _STEPS_BACK, _ODDS = (1, 2, 3, -1), (0.5, 0.4, 0.04, 0.06)
 
@@ -37,13 +37,15 @@ class Story:
 
 
 def render_shard(folder: Path, shard: int) -> None:
-    if not (folder / f"{shard}.stories").exists():
-        cv2.setNumThreads(1)
-        seeds = range(shard * SHARD_STORIES, (shard + 1) * SHARD_STORIES)
-        store(folder, shard, (pile_story(seed, FIRST_STOCK + shard // 6) for seed in seeds))
+    seeds = range(shard * SHARD_STORIES, (shard + 1) * SHARD_STORIES)
+    store(folder, shard, (pile_story(seed, FIRST_STOCK + shard // 6) for seed in seeds))
 
 
 def store(folder: Path, shard: int, stories: Iterable[list[Moment]]) -> None:
+    """Unless that shard is there already."""
+    if (folder / f"{shard}.stories").exists():
+        return
+    cv2.setNumThreads(1)
     index = []
     with (folder / f"{shard}.moments").open("wb") as pixels:
         for story in stories:
@@ -68,7 +70,7 @@ def load(folder: Path) -> list[Story]:
 
 class ComparerLesson(Lesson):
     inputs = {"x": (10, 120, 88)}
-    batch, plain = 32, 14
+    batch, plain = 32, 22
 
     def __init__(self) -> None:
         super().__init__()

@@ -18,12 +18,14 @@ FIRST_STOCK = 2000
 
 
 def render_shard(folder: Path, shard: int) -> None:
-    if not (folder / f"{shard}.index").exists():
-        cv2.setNumThreads(1)
-        store(folder, shard, (SCENES[shard](seed, FIRST_STOCK + shard) for seed in range(SHARD_STILLS)))
+    store(folder, shard, (SCENES[shard](seed, FIRST_STOCK + shard) for seed in range(SHARD_STILLS)))
 
 
 def store(folder: Path, shard: int, stills: Iterable[Still]) -> None:
+    """Unless that shard is there already."""
+    if (folder / f"{shard}.index").exists():
+        return
+    cv2.setNumThreads(1)
     index = []
     with (folder / f"{shard}.pixels").open("wb") as pixels:
         for still in stills:

@@ -36,6 +36,7 @@ def scenes(tmp_path_factory):
         comparer.render_shard(folder, 0)
         patch.setattr(with_depth, "SHARD_GAMES", 3)
         with_depth.render_shard(folder, 0)
+        with_depth.render_stories(folder, 0)
         for number in (0, 3):  # The second is held out.
             clips.film_clips(folder, number, flat=True)
         yield folder
