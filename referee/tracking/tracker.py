@@ -15,7 +15,7 @@ from referee.tracking.records import CardReading, Evidence, Observation, PileFra
 from referee.tracking.seats import Seats, bearing_of, with_approach
 from referee.tracking.second_look import Pair, SecondLook
 
-_JUST_BEFORE_S, _LEAST_APART_S = 0.1, 0.03
+_JUST_BEFORE_S, _TOGETHER_S, _LEAST_APART_S = 0.1, 0.2, 0.03
 _LAST_WAIT = len(Time.WEIGHINGS) - 1
 
 
@@ -133,7 +133,7 @@ class Tracker:
 
     def _weigh(self, t: float, pile: _Pile, observed: Observation) -> list[Move]:
         """Gives the moves of the pile's pending change, if it is plain by now or can wait no longer."""
-        observed = self._without_passers_by(pile, observed)
+        observed = self._without_false_glimpse(pile, observed)
         change, wait, depth = observed.change, observed.wait, pile.depth_of(observed.change.new)
         if depth == 1 and not change.buried:  # The detector does not know of a card that was only glimpsed.
             observed = replace(observed, change=replace(change, buried=1))
@@ -163,10 +163,13 @@ class Tracker:
         self._usual_alone.note(observed)
         return moves
 
-    def _without_passers_by(self, pile: _Pile, observed: Observation) -> Observation:
-        """A card that was glimpsed here and lies on another pile was only on its way there."""
-        third = observed.change.intermediate
-        if third and any(other.shows(third.card) for other in self._piles if other is not pile):
+    def _without_false_glimpse(self, pile: _Pile, observed: Observation) -> Observation:
+        """A glimpsed card is no third one if it was on its way to another pile, or is the new top without its colour."""
+        third = observed.change.intermediate and observed.change.intermediate.card
+        if not third:
+            return observed
+        passing = any(other.shows(third) for other in self._piles if other is not pile)
+        if passing or (third.colourless and _same_figure(third, observed.change.new)):
             return replace(observed, change=replace(observed.change, intermediate=None))
         return observed
 
@@ -201,7 +204,7 @@ class Tracker:
             on_third = chances.via_intermediate + chances.on_intermediate
             glimpsed = on_third > chances.via_unseen + chances.via_several
             third = change.intermediate.card if change.intermediate and glimpsed else None
-            under_t = float(np.clip(motion.previous.t, change.intact_t - _JUST_BEFORE_S, landed_t - _LEAST_APART_S))
+            under_t = _landing_before(observed, landed_t)
             under = Placement(
                 under_t, t, pile.index, None, third.sighting if third else Sighting(), played=chances.after_another,
                 direct=chances.via_intermediate if third else 0.0, unseen=chances.on_intermediate + chances.via_several,
@@ -243,6 +246,12 @@ class Tracker:
         return self._seats.far_pile(seat, [bearing_of(offset) for offset in self._offsets_mm])
 
 
+def _landing_before(observed: Observation, landed_t: float) -> float:
+    """If the hands show no other landing since the old top lay whole, the two cards came almost together."""
+    earliest_t, t = observed.change.intact_t - _JUST_BEFORE_S, observed.motion.previous.t
+    return min(t if t > earliest_t else max(earliest_t, landed_t - _TOGETHER_S), landed_t - _LEAST_APART_S)
+
+
 def _may_be_two(observed: Observation) -> bool:
     """One quick landing left more than one card. That proves nothing until the pile is looked through."""
     change = observed.change
@@ -262,12 +271,12 @@ def _follows_a_missed_card(observed: Observation) -> bool:
 
 def _is_relit(change: TopChange) -> bool:
     """The same symbols lie in the same place in the very next frame, so only the light or the camera has changed."""
-    return change.sudden and _same_figure(change) and change.overlap > Likeness.ONE_PLACE
+    return change.sudden and _same_figure(change.old, change.new) and change.overlap > Likeness.ONE_PLACE
 
 
-def _same_figure(change: TopChange) -> bool:
-    old, new = change.old.appearance, change.new.appearance
-    return old.count == new.count and old.shape_likeness(new) > Likeness.ONE_SHAPE
+def _same_figure(card: CardReading, other: CardReading) -> bool:
+    a, b = card.appearance, other.appearance
+    return a.count == b.count and a.shape_likeness(b) > Likeness.ONE_SHAPE
 
 
 def _shows_a_cut(observed: Observation) -> bool:
@@ -277,4 +286,4 @@ def _shows_a_cut(observed: Observation) -> bool:
         return False
     sticks_out = change.buried or change.overlap < Likeness.OVERLAP  # Such a card was there all along.
     unexplained = max(change.alone) < Play.NOT_ALONE or features.landed(observed)[0] > Chance.SURE
-    return unexplained and not (sticks_out or _same_figure(change))
+    return unexplained and not (sticks_out or _same_figure(change.old, change.new))

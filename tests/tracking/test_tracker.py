@@ -282,6 +282,18 @@ def test_a_card_that_was_glimpsed_on_its_way_to_another_pile_is_not_laid_on_this
     assert (under.sighting.belief.card, top.direct) == (None, 0)
 
 
+def test_a_glimpse_of_the_new_top_before_the_colour_came_back_is_no_further_card(table):
+    grey = Intermediate(reading(replace(FOUL, color="gray"), 0.7, colourless=True), 2, 2, 0)
+    under, _top = table.play(FOUL, account(via_intermediate=0.99), intermediate=grey)
+    assert not under.sighting.quad
+
+
+@pytest.mark.parametrize("intact_t, under_t", [(0.5, 0.7), (0.85, 0.75)], ids=["seen to land", "not seen to land"])
+def test_an_unread_card_is_timed_after_the_old_top_last_lay_whole(table, intact_t, under_t):
+    under, top = table.play(FOUL, account(via_unseen=0.99), intact_t=intact_t)
+    assert (under.t, top.t) == pytest.approx((under_t, 0.9))
+
+
 def test_the_judges_clock_waits_while_the_piles_are_hidden(table):
     table.wait(1)
     assert table.tracker.quiet_until() == table.t
