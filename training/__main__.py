@@ -85,7 +85,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=[*jobs.STEPS, *_DECIDING], help="take the rest as shipped")
     parser.add_argument("--refine", action="store_true", help=f"go on from the shipped {refinable}, and keep near them")
-    parser.add_argument("--pool", type=Path, default=Path("build/pool"), help="keeps 35 GB of pictures, or 8 to refine")
+    parser.add_argument("--pool", type=Path, default=Path("build/pool"), help="keeps 45 GB of pictures; 10 to refine")
     parser.add_argument("--out", type=Path, default=Path("build/networks"), help="gets networks and checkpoints")
     parser.add_argument("--effort", type=float, default=1, help="a multiple of the usual number of steps")
     parser.add_argument("--ship", action="store_true", help="then copy them into referee/data, with the decks")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from referee.game import readings
 from referee.game.cards import Belief, Card
-from referee.game.dealing import DealtCard
+from referee.game.dealing import DealtCard, Stack
 from referee.game.moves import Placement
 from referee.game.pair_hmm import Alignment, Gap, Listing, Move
 from referee.game.stacks import Match
@@ -18,6 +18,8 @@ _UNNOTICED, _INVENTED, _NOT_LIFTED = 0.01, 0.002, 0.02
 """How often a game, with no sign of it, misses a card, reports one that was not played, or a takeback that was none."""
 _STUCK, _OUT_OF_TURN = 0.02, 0.00005
 """How often a card is dealt stuck under the next, or with no sign of it in the wrong place."""
+_READ_TWICE = 0.03
+"""How often a wrong reading is of a card that was read already."""
 _ANOTHER_TOO, _BROKEN_OFF = 0.1, 0.7
 """The odds that a further card is missed where one was: within a pile, and at an end of it."""
 _LEGAL_ODDS = 6.0
@@ -47,11 +49,18 @@ class _Showing(NamedTuple):
     turn: int
     weight: float
     unseen: float
+    false: float
+    """The odds that it is no further card of the pile."""
 
-    @property
-    def false(self) -> float:
-        """The odds that it is no further card of the pile. One in doubt may be a second, wrong reading of another."""
-        return self.card.stray + _OUT_OF_TURN + 0.03 * (1 - self.card.sighting.belief.confidence)
+    @classmethod
+    def of(cls, stack: Stack, turn: int) -> "_Showing":
+        """One in doubt may be a second, wrong reading of its neighbour. A plain reading is seldom wrong in two ways."""
+        card, belief = stack[turn], stack[turn].sighting.belief
+        beside = (stack[at].sighting.belief.card for at in (turn - 1, turn + 1) if 0 <= at < len(stack))
+        unlike = all(belief.card and other and len(belief.card.shared(other)) < 2 for other in beside)
+        doubt = 1 - belief.confidence
+        doubt *= min(1.0, doubt / (1 - _PLAINLY)) if unlike else 1.0
+        return cls(card, turn, 1 - card.stray, card.unseen, card.stray + _OUT_OF_TURN + _READ_TWICE * doubt)
 
 
 def plainly(belief: Belief) -> Card | None:
@@ -70,7 +79,7 @@ class PileCheck:
         stayed = list(map(self._stayed, self.laid))
         self._game = Listing(stayed, [1 - chance for chance in stayed], self._game_gaps())
         self._misnamed = [False] * len(self.laid)
-        self._list([_Showing(card, turn, 1 - card.stray, card.unseen) for turn, card in enumerate(match.cards)])
+        self._list([_Showing.of(match.cards, turn) for turn in range(len(match.cards))])
 
     def lies(self, card: Laid) -> bool:
         """Whether the game has it in the pile to the end."""

@@ -73,6 +73,16 @@ def test_a_hidden_foul_is_found_however_the_piles_are_dealt(left, right, order):
     assert state.decided and state.end.winner == "bottom" and foul.placement.seat == "bottom"
 
 
+def test_slight_doubt_of_a_dealt_card_counts_most_if_it_could_be_its_neighbour_misread():
+    def absence(name, confidence):
+        left, belief = list(stack(LEFT)), Belief(((Card.parse(name), confidence),))
+        left[2] = replace(left[2], sighting=replace(left[2].sighting, belief=belief))
+        return 1 - dealt(hidden(unseen=0.005), tuple(left), RIGHT).piles[0][2].placement.played
+
+    assert absence("1 blue triangle", 0.99) < 1.5 * absence("1 blue triangle", 1)
+    assert absence("1 blue star", 0.99) > 3 * absence("1 blue star", 1)
+
+
 def test_a_card_that_was_noticed_but_not_read_is_named_and_keeps_its_landing():
     state = dealt(record((2, put("1.8 bottom 0", played=0.9))), LEFT, RIGHT)
     assert [(foul.card, foul.landed_t, foul.seat) for foul in state.fouls] == [(FOUL, 1.8, "bottom")]
