@@ -28,8 +28,8 @@ _GATHERING_SHOWS = 0.1
 """How often the gathering of the cards looks like one more play."""
 _WITHIN_REACH, _LAST_PLAYER_WON = 4, 0.85
 """Where no miscount explains the end, the last player has mostly won, if the count leaves them this few cards."""
-_MIXED_UP = 5.0
-"""Times the cube of the mean doubt of a seat, which makes 0.5% at one card in ten and 4% at one in five."""
+_LOST_TRACK = 5.0
+"""Times the cube of a card's mean doubt, which makes 0.5% at one card in ten and 4% at one in five."""
 _FEW = 10
 _STALLED_S = 3.0
 _STUCK, _GIVEN_UP, _CUT_OFF = 0.03, 0.0005, 0.005
@@ -149,8 +149,9 @@ class Ledger:
             _LAST_PLAYER_WON if result == "win" else 1.0
         )
         if result == "win" and left is None:  # Where most seats are in doubt, two players may be mixed up altogether.
-            doubts = [1 - card.move.seat_chance for card in self.cards if card.move.seat and card.timed]
-            chance *= 1 - _MIXED_UP * (sum(doubts) / max(len(doubts), _FEW)) ** 3
+            chance *= _kept_track([card.move.seat_chance for card in self.cards if card.move.seat and card.timed])
+        elif result == "unfinished" and left is None:  # Where many landings are, whole runs of cards go unnoticed.
+            chance *= _kept_track([1.0 if card.confirmed else card.move.direct for card in self.cards])
         return Tally(result, None if winner is None else seats[winner], chance, outcome, lines, about)
 
     def was_over(self, gap_s: float, usual_gap_s: float) -> float:
@@ -220,6 +221,10 @@ class Ledger:
         late += _RACED * math.exp(-((gap_s * card.timed / _REACTION_S) ** 2))
         late = 1.0 if card.added else max(late, 1 - played)  # People add a card whether or not it came in time.
         return Line((*ways, Way(one(players, None), 1 - played)), float(not card.illegal), late)
+
+
+def _kept_track(chances: Sequence[float]) -> float:
+    return max(0.0, 1 - _LOST_TRACK * ((len(chances) - sum(chances)) / max(len(chances), _FEW)) ** 3)
 
 
 _outcome = lru_cache(maxsize=16)(counting.outcome)

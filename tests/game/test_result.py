@@ -32,6 +32,12 @@ def test_a_win_with_many_more_cards_than_were_dealt_is_not_certain():
     assert result(game(*plays, Gathering(3.5, 3.5), deal=(3, 9))[1]) == ("win", "bottom", False)
 
 
+@pytest.mark.parametrize("direct, certain", [(0.99, True), (0.7, False)])
+def test_a_game_that_was_poorly_followed_is_not_certain_to_be_unfinished(direct, certain):
+    state = settled(*race("btbtbtbtbt", direct=direct), Gathering(12, 12), deal=(20, 20))
+    assert result(state) == ("unfinished", None, certain)
+
+
 def test_doubts_that_cannot_change_the_winner_leave_it_certain():
     plays = [*race("btbtbbbtbb", seat_chance=0.95, unseen=0.02), put("11 bottom 0 2 green star")]
     assert result(settled(*plays, Gathering(13, 13), deal=(9, 9))) == ("win", "bottom", True)
