@@ -29,6 +29,8 @@ _TAKEN_BACK = 10.0
 """How much oftener a foul is taken back for good than a legal card is. It is a guess, with a wide margin."""
 _LAIN_S, _LONG_HELD = 1.0, 0.2
 """Players need that long to notice a foul, and it is that factor on the odds that the card was only held there."""
+_WENT_WITH_THE_NEXT = 3.0
+"""The factor on the same odds if it went with the card on top of it, though nobody was told to lift it."""
 _MAYBE_OVER, _NO_CARD, _MENDED_ABOVE = 0.03, 0.1, 0.8
 
 _READ_LATER = Fact("inferred", how=_("It was read plainly later in the game."))
@@ -83,6 +85,8 @@ def from_the_pictures(state: State) -> list[Change]:
             odds, fact = _Odds(unplayed=_LONG_HELD), _OWNED_UP
         if (above := covered_by.get(laid.key)) and above.placement and above.placement.decided > move.decided:
             odds, fact = _Odds(unplayed=max(0.05, 1 - above.placement.direct)), _PLAYED_ON
+        if above in _lifted_with(state, laid) and not _was_whistled(state, laid):
+            odds, fact = _Odds(unplayed=_WENT_WITH_THE_NEXT), laid.facts.link
         under, how_read = readings[laid.beneath.key]
         if how_read == SEEN and laid.on.card not in (None, under.card):  # Which of the two it lay on is unknown.
             continue
@@ -229,11 +233,14 @@ def _lifted_alone(state: State, laid: Laid) -> bool:
     return len(_lifted_with(state, laid)) == 1
 
 
+def _was_whistled(state: State, laid: Laid) -> bool:
+    return any(isinstance(entry, Whistle) and entry.move == laid.move for entry in state.record.observations)
+
+
 def _owned_up(state: State, laid: Laid) -> bool:
     """It lay there and was taken back for good, though the referee had not told anybody to."""
-    told = any(isinstance(entry, Whistle) and entry.move == laid.move for entry in state.record.observations)
     again = any(other.beneath is laid.beneath and other.card == laid.card for other in state.cards if other.t > laid.t)
-    return _lifted_alone(state, laid) and laid.lifted_t - laid.t > _LAIN_S and not (told or again)
+    return _lifted_alone(state, laid) and laid.lifted_t - laid.t > _LAIN_S and not (again or _was_whistled(state, laid))
 
 
 def _shown_after(state: State, laid: Laid) -> Belief | None:

@@ -42,6 +42,12 @@ def test_a_card_that_was_played_on_was_not_just_held_there():
     assert then_and_now(hovering)[1] == ["question"]
 
 
+def test_a_card_that_goes_unasked_with_the_next_may_only_have_been_held_there():
+    hovering = put("1 top 0 3 red drop", direct=0.96, played=0.96)
+    both = replace(lift(4, "2 green star"), depth=2)
+    assert then_and_now(hovering, "1.3 bottom 0 3 blue bolt", both)[1] == ["question", "legal"]
+
+
 def test_a_card_that_may_lie_between_still_forbids_an_accusation():
     assert then_and_now(put("1 top 0 3 red drop", direct=0.9), "2 bottom 0 3 blue bolt")[1][0] == "question"
 
