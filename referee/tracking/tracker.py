@@ -164,7 +164,7 @@ class Tracker:
         return moves
 
     def _without_false_glimpse(self, pile: _Pile, observed: Observation) -> Observation:
-        """A glimpsed card is no third one if it was on its way to another pile, or is the new top without its colour."""
+        """A glimpse is of no third card if that was on its way to another pile, or is the new top without colour."""
         third = observed.change.intermediate and observed.change.intermediate.card
         if not third:
             return observed
