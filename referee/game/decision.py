@@ -23,6 +23,11 @@ class Decision:
     foul_chance: float | None = None
 
 
+def weighed(chance: float, factor: float) -> float:
+    """The chance, with that factor on its odds."""
+    return chance * factor / (chance * factor + 1 - chance)
+
+
 def decide(move: Placement, beneath: Belief, match: float, mismatch: float, caution: str | None) -> Decision:
     """`match` and `mismatch` are the chances that the two cards' names give, under the table's rules.
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from referee.game.cards import SURE_ABOVE, Belief
-from referee.game.decision import ACCUSE_ABOVE, CLEAR_ABOVE
+from referee.game.decision import ACCUSE_ABOVE, CLEAR_ABOVE, weighed
 from referee.game.facts import SEEN, Fact
 from referee.game.ledger import Tally
 from referee.game.moves import Placement, Reading, Removal, Reread
@@ -58,7 +58,7 @@ def from_double_lifts(state: State) -> list[Change]:
         if not (move and under and under.placement and under.beneath) or under.card or _was_said(under):
             continue
         if under.placement.decided == move.decided and _lifted_with(state, laid) == [under, laid]:
-            there = _scaled(under.placement.played, _LIFTED_TOGETHER)
+            there = weighed(under.placement.played, _LIFTED_TOGETHER)
             if there < _NO_CARD and (shown := _shown_after(state, laid)) and shown.card == under.beneath.card:
                 direct = move.played * (1 - there)
                 changes += [Deletion(under.move), Revision(laid.key, beneath=under.beneath.key, direct=direct)]
@@ -78,19 +78,20 @@ def from_the_pictures(state: State) -> list[Change]:
             continue
         if (again := _reread(state, laid)) and again.seat and laid.facts.seat.source == "seen":
             changes.append(Revision(laid.key, seat=again.seat, seat_chance=again.seat_chance))
-        if _lifted_alone(state, laid):  # A reset is taken back only if somebody finds that they can play after all.
+        lifted = _lifted_with(state, laid)
+        if alone := len(lifted) == 1:  # A reset is taken back only if somebody finds that they can play after all.
             changes.append(Revision(laid.key, no_reset=True, caution=None if laid.play else "maybe-reset"))
         odds, fact = _Odds(), laid.facts.link
-        if owned_up := _owned_up(state, laid):
+        if owned_up := alone and _owned_up(state, laid):
             odds, fact = _Odds(unplayed=_LONG_HELD), _OWNED_UP
         if (above := covered_by.get(laid.key)) and above.placement and above.placement.decided > move.decided:
             odds, fact = _Odds(unplayed=max(0.05, 1 - above.placement.direct)), _PLAYED_ON
-        if above in _lifted_with(state, laid) and not _was_whistled(state, laid):
+        if above in lifted and not _was_whistled(state, laid):
             odds, fact = _Odds(unplayed=_WENT_WITH_THE_NEXT), laid.facts.link
         under, how_read = readings[laid.beneath.key]
         if how_read == SEEN and laid.on.card not in (None, under.card):  # Which of the two it lay on is unknown.
             continue
-        if _lifted_alone(state, laid) and (shown := _shown_after(state, laid)):
+        if alone and (shown := _shown_after(state, laid)):
             if shown.card != under.card:
                 continue
             odds, fact = replace(odds, unseen=_LIFTED_TOGETHER, otherwise=_LIFTED_TOGETHER), _UNCOVERED
@@ -143,11 +144,6 @@ def _was_said(laid: Laid) -> bool:
 
 def _odds(chance: float) -> float:
     return max(chance, 1e-9) / max(1 - chance, 1e-9)
-
-
-def _scaled(chance: float, factor: float) -> float:
-    """With that factor on its odds."""
-    return chance * factor / (chance * factor + 1 - chance)
 
 
 def _seat(state: State, laid: Laid, chances: tuple[float, ...]) -> Iterator[Revision]:
@@ -229,18 +225,14 @@ def _lifted_with(state: State, laid: Laid) -> list[Laid]:
     return [other for other in state.cards if other.lifted_t == laid.lifted_t < math.inf]
 
 
-def _lifted_alone(state: State, laid: Laid) -> bool:
-    return len(_lifted_with(state, laid)) == 1
-
-
 def _was_whistled(state: State, laid: Laid) -> bool:
     return any(isinstance(entry, Whistle) and entry.move == laid.move for entry in state.record.observations)
 
 
 def _owned_up(state: State, laid: Laid) -> bool:
-    """It lay there and was taken back for good, though the referee had not told anybody to."""
+    """Of a card that was lifted: it lay there first and went for good, though nobody was told to take it back."""
     again = any(other.beneath is laid.beneath and other.card == laid.card for other in state.cards if other.t > laid.t)
-    return _lifted_alone(state, laid) and laid.lifted_t - laid.t > _LAIN_S and not (again or _was_whistled(state, laid))
+    return laid.lifted_t - laid.t > _LAIN_S and not (again or _was_whistled(state, laid))
 
 
 def _shown_after(state: State, laid: Laid) -> Belief | None:
@@ -260,11 +252,11 @@ def _distinct(state: State, laid: Laid, card: Belief, under: Belief, guessed: bo
     upper, lower = _reread(state, laid), _reread(state, laid.beneath)
     as_named = upper and lower and (upper.belief.card, lower.belief.card) == (card.card, under.card)
     if as_named and upper and upper.distinct is not None and by_pixels is not None:
-        return _scaled(upper.distinct, factor)
+        return weighed(upper.distinct, factor)
     then, on = first.sighting.belief, laid.on
     now = card.chances(under, state.rules.matches)[1]
     if by_pixels is not None and then.card and on.card and (then.card, on.card) == (card.card, under.card):
         before = max(then.chances(on, state.rules.matches)[1], 1e-3)
-        return _scaled(min(max(by_pixels, now), by_pixels * now / before), factor)
+        return weighed(min(max(by_pixels, now), by_pixels * now / before), factor)
     overturned = any(old.card not in (None, new.card) for old, new in ((then, card), (on, under)))
-    return now * _SECOND_GUESS if guessed or overturned else _scaled(now * _NAMES_ALONE, factor)
+    return now * _SECOND_GUESS if guessed or overturned else weighed(now * _NAMES_ALONE, factor)

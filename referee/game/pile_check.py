@@ -9,6 +9,7 @@ from typing import NamedTuple
 from referee.game import readings
 from referee.game.cards import Belief, Card
 from referee.game.dealing import DealtCard, Stack
+from referee.game.decision import weighed
 from referee.game.moves import Placement
 from referee.game.pair_hmm import Alignment, Gap, Listing, Move
 from referee.game.stacks import Match
@@ -247,7 +248,7 @@ class PileCheck:
         """That it is in the pile. One that only the dealing has is less likely if it would make a foul."""
         chance = self.alignment.chance(self._is(card))
         fit = min(1.0, self._fit(card.second)) if card.first is None and card.second is not None else 1.0
-        return chance * fit / (chance * fit + 1 - chance)
+        return weighed(chance, fit)
 
     def chance_of_top(self, card: Move, then: int) -> float:
         """That it was the pile's top when that one of `laid` came, or else under cards that were taken back."""

@@ -66,10 +66,10 @@ def test_a_paused_recording_invents_nothing_and_loses_only_a_card_that_landed_at
     frames, truth = game()
     pause = from_s + 0.01, from_s + 2.01
     score, _ = scored(camerawork.paused(frames, *pause), camerawork.truth_when_paused(truth, *pause))
-    assert score.false_accusations == score.counts["phantoms"] == 0
+    assert score.false_accusations == score.counts["phantoms"] == 0 and score.share("cards") > 2 / 3
     unread_anyway = [true["card"] for name, true, _ in as_filmed().mistakes if name == "cards"]
     lost = [true for name, true, _ in score.mistakes if name == "cards" and true["card"] not in unread_anyway]
-    assert all(abs(true["t"] - from_s) < 0.2 for true in lost) and score.right["cards"] > len(lost) + len(unread_anyway)
+    assert all(abs(true["t"] - from_s) < 0.2 for true in lost)
 
 
 @pytest.mark.parametrize("begins_s", [0, 1.5], ids=["face down", "face up"])
