@@ -6,6 +6,7 @@ Nothing here looks at skin: an arm is whatever differs from the slowly learnt ta
 import cv2
 import numpy as np
 
+from referee.views import Picture, drawn, resized
 from referee.vision import crops, motion
 
 _CARD_CELLS, _LEAST_CELLS = 14, 8
@@ -26,19 +27,19 @@ _FLOOR, _BRIGHTNESS_GAIN, _TINT_GAIN, _MIDDLE = 0.01, 100, 250, 128
 
 
 class Background:
-    def __init__(self, bgr: np.ndarray, card_px: float, t: float) -> None:
+    def __init__(self, bgr: Picture, card_px: float, t: float) -> None:
         self._shrink = card_px / _CARD_CELLS
         self._size = tuple(max(_LEAST_CELLS, round(length / self._shrink)) for length in bgr.shape[1::-1])
-        black = _BLACK_LEVELS + _BLACK_SHARE * crops.brightest(bgr[_SAMPLE, _SAMPLE])
+        black = _BLACK_LEVELS + _BLACK_SHARE * crops.brightest(drawn(bgr)[_SAMPLE, _SAMPLE])
         self._t, self._logs = t, np.log(np.arange(256, dtype=np.float32) + black)
         self._table, self._previous = self._tiny(bgr), self._tiny(bgr)
         self._still_s = np.zeros(self._size[::-1], np.float32)
         self._change = np.zeros_like(self._table)
         self._survey()
 
-    def _tiny(self, bgr: np.ndarray) -> np.ndarray:
+    def _tiny(self, bgr: Picture) -> np.ndarray:
         width, height = self._size
-        larger = cv2.resize(bgr, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+        larger = resized(bgr, (2 * width, 2 * height))
         self._double = cv2.blur(larger, _AROUND.shape)
         return cv2.LUT(cv2.resize(self._double, (width, height), interpolation=cv2.INTER_AREA), self._logs)
 
@@ -47,7 +48,7 @@ class Background:
         edges = _strongest(cv2.morphologyEx(self._table, cv2.MORPH_GRADIENT, _AROUND))
         self._allowance, self._surveyed_t = _EDGE_SLIP * edges, self._t
 
-    def update(self, t: float, bgr: np.ndarray) -> None:
+    def update(self, t: float, bgr: Picture) -> None:
         tiny, step_s, self._t = self._tiny(bgr), t - self._t, t
         if t - self._surveyed_t > _SURVEY_S:
             self._survey()

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from referee.game.cards import Belief
 from referee.tracking.parameters import Chance
 from referee.tracking.records import Detection
+from referee.views import Picture
 from referee.vision.inspector import Inspection
 from referee.vision.reader import Reader
 from referee.vision.reference_frame import ReferenceFrame
@@ -39,7 +38,7 @@ class Cards:
         self._looks[seen] = look
         return seen
 
-    def describe(self, bgr: np.ndarray, card: Inspection, past: ReferenceFrame | None = None) -> Detection | None:
+    def describe(self, bgr: Picture, card: Inspection, past: ReferenceFrame | None = None) -> Detection | None:
         """None for what is probably no card, or shows no symbol."""
         look = describe(bgr, card, past) if card.is_card > Chance.EVEN else None
         return self.of(look) if look else None

@@ -96,7 +96,7 @@ class ChangeMeter:
         return float(((levels > _PAPER_LEVELS[0]) & (levels < _PAPER_LEVELS[1])).all(axis=1).mean())
 
     def _search_afresh(self, picture: ReferenceFrame, pile: PileTracker) -> list[Detection]:
-        bgr, centre_px = picture.bgr, crops.transform(picture.from_now, pile.centre_px)[0]
+        bgr, centre_px = picture.bgr, pile.centre_px
         found = (
             self._cards.describe(bgr, inspect(bgr, guess.quad, 2, pile.foreshortening))
             for guess in finder.around(finder.Neighbourhood.cut(bgr, centre_px, pile.card_px, ReferenceFrame(bgr)))

@@ -4,8 +4,6 @@ import math
 from collections.abc import Collection
 from dataclasses import replace
 
-import numpy as np
-
 from referee.detection.cards import Cards
 from referee.detection.change import ChangeMeter
 from referee.detection.quality import QualityMeter
@@ -22,6 +20,7 @@ from referee.video.picture import WORTH_HALVING_PIXELS, halve
 from referee.video.registration import size_of
 from referee.video.stabiliser import Stabiliser
 from referee.video.thumbnail import Thumbnail
+from referee.views import Picture
 from referee.vision.reader import Reader
 
 _FRAME_S = 1 / 40
@@ -86,7 +85,7 @@ class Detector:
         last = [*self._announce(self._t), table.break_off(self._t, undecided)]
         return [*last, *self._close(self._t), Gathering(self._t, self._t, recording_ended=True)]
 
-    def _steady(self, frame: Frame | LazyFrame) -> tuple[np.ndarray, Thumbnail]:
+    def _steady(self, frame: Frame | LazyFrame) -> tuple[Picture, Thumbnail]:
         """Between games, the picture is taken as it comes."""
         size_px = size_of(frame.bgr) if isinstance(frame, Frame) else frame.size_px
         if not self._table and (self._halved or self.camera.has_moved or size_px != self.camera.shown_px):
@@ -102,7 +101,7 @@ class Detector:
         self.camera, self._halved = camera, halved
         self._search.forget_places()
 
-    def _open(self, t: float, bgr: np.ndarray, tops: list[Detection]) -> list[Evidence]:
+    def _open(self, t: float, bgr: Picture, tops: list[Detection]) -> list[Evidence]:
         first_seen, spare_px, ended = self._search.first_seen(tops), self._search.spare_px(tops, bgr), self._close(t)
         if not (self._halved or self.camera.has_moved) and (half := self._search.at_half_size(bgr, tops)):
             (bgr, tops), spare_px = half, [place / 2 for place in spare_px]
@@ -134,7 +133,7 @@ class Detector:
         return [] if self._unannounced else [table.reread(t)]
 
     def _follow(
-        self, t: float, bgr: np.ndarray, thumbnail: Thumbnail, table: TableDetector, undecided: Collection[int]
+        self, t: float, bgr: Picture, thumbnail: Thumbnail, table: TableDetector, undecided: Collection[int]
     ) -> list[Evidence]:
         seen: list[Evidence] = [table.break_off(t, undecided), Blackout(t, t)] if self._meter.gap else []
         in_place_t = min(pile.top_seen_t for pile in table.piles)
@@ -158,7 +157,7 @@ class Detector:
             return self._open(t, bgr, central)
         return seen + self._look_for_missing_piles(t, bgr, table)
 
-    def _look_for_missing_piles(self, t: float, bgr: np.ndarray, table: TableDetector) -> list[Evidence]:
+    def _look_for_missing_piles(self, t: float, bgr: Picture, table: TableDetector) -> list[Evidence]:
         top_seen_t, face_seen_t = [p.top_seen_t for p in table.piles], max(p.card_seen_t for p in table.piles)
         gone_in_a_gap = face_seen_t < table.gap_t and t - max(table.stirred_t) > Time.STIRRED
         table.bare_t = t if gone_in_a_gap and t - table.gap_t > Time.STIRRED else table.bare_t

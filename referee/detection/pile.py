@@ -13,6 +13,7 @@ from referee.tracking.parameters import Chance, Distance, Hidden, Likeness, Pile
 from referee.tracking.pile import PileTracker, Turnover
 from referee.tracking.records import Detection, PileDetection
 from referee.tracking.tracks import Track, apart, same_card
+from referee.views import Picture
 from referee.vision import crops, finder, pose
 from referee.vision.inspector import Inspection, inspect
 from referee.vision.reference_frame import ReferenceFrame
@@ -31,7 +32,7 @@ _PICTURED = 8
 class PileDetector:
     """Call `detect`, give its record to the pile's tracker, and then call `remember`."""
 
-    def __init__(self, cards: Cards, pile: PileTracker, bgr: np.ndarray) -> None:
+    def __init__(self, cards: Cards, pile: PileTracker, bgr: Picture) -> None:
         self._cards, self._pile = cards, pile
         self.pictures: WeakKeyDictionary[Track, ReferenceFrame] = WeakKeyDictionary()
         """The pile with each card on it: when it came to rest or was last pushed, or else at its best glimpse."""
@@ -44,19 +45,19 @@ class PileDetector:
         self._uncovered: WeakKeyDictionary[Track, list[np.ndarray]] = WeakKeyDictionary()
         """How an earlier top's place and the next card's looked just before that one landed."""
         self._held: tuple[np.ndarray, np.ndarray] | None = None
-        self._waiting_in: np.ndarray | None = None
+        self._waiting_in: Picture | None = None
         self._readable = False
         self._take_template(bgr, pile.top)
 
-    def _take_template(self, bgr: np.ndarray, top: Track) -> None:
+    def _take_template(self, bgr: Picture, top: Track) -> None:
         self._template, self._calm = templates.Template(bgr, top.quad), ReferenceFrame(bgr)
 
-    def forget_place(self, bgr: np.ndarray) -> None:
+    def forget_place(self, bgr: Picture) -> None:
         self._before_top, self._held = None, None
         self._calm = self.before_change = self._with_top = ReferenceFrame(bgr)
 
     def detect(
-        self, t: float, bgr: np.ndarray, stirred_t: float, rivals_px: list[np.ndarray],
+        self, t: float, bgr: Picture, stirred_t: float, rivals_px: list[np.ndarray],
         spare_px: Sequence[np.ndarray], rest_s: float,
     ) -> PileDetection:  # fmt: skip
         """`rivals_px` are the other piles' centres, and `rest_s` the least time between searches of a changed pile."""
@@ -95,10 +96,10 @@ class PileDetector:
         return replace(seen, older=tuple(older), newer=tuple(newer))
 
     @staticmethod
-    def _change(bgr: np.ndarray, quad: np.ndarray, pattern: np.ndarray) -> float:
+    def _change(bgr: Picture, quad: np.ndarray, pattern: np.ndarray) -> float:
         return templates.change(templates.pattern(bgr, quad), pattern)
 
-    def _change_since_covered(self, bgr: np.ndarray) -> float:
+    def _change_since_covered(self, bgr: Picture) -> float:
         """Of the top's place and of the card's beneath it, against how they looked before the top came."""
         pile = self._pile
         if not pile.covered or (lower := pile.covered[-1].track) not in self._uncovered:
@@ -106,17 +107,17 @@ class PileDetector:
         places = zip((lower.quad, pile.top.quad), self._uncovered[lower], strict=True)
         return max(self._change(bgr, quad, pattern) for quad, pattern in places)
 
-    def _inspect(self, bgr: np.ndarray, quad: np.ndarray, past: ReferenceFrame | None) -> Inspection:
+    def _inspect(self, bgr: Picture, quad: np.ndarray, past: ReferenceFrame | None) -> Inspection:
         return inspect(bgr, quad, 2, self._pile.foreshortening, past)
 
-    def _reread(self, t: float, bgr: np.ndarray) -> Detection | None:
+    def _reread(self, t: float, bgr: Picture) -> Detection | None:
         top = self._pile.top
         in_doubt = len(top.detections) < 2 * Pile.LOOKS and self._pile.belief.confidence < Chance.CERTAIN
         if not (in_doubt and t - top.times[-1] > _REREADING_EVERY_S and t - top.times[0] < _REREADING_S):
             return None
         return self._cards.describe(bgr, self._inspect(bgr, top.quad, self._before_top), self._before_top)
 
-    def _search(self, bgr: np.ndarray, belongs: Callable[[np.ndarray], bool]) -> tuple[Detection, ...]:
+    def _search(self, bgr: Picture, belongs: Callable[[np.ndarray], bool]) -> tuple[Detection, ...]:
         pile, found = self._pile, list[Detection]()
         fitted = [pile.top, *(track for track in pile.tracks[-2:] if track.last.hidden < Hidden.PART)]
         guesses = finder.around(finder.Neighbourhood.cut(bgr, pile.centre_px, pile.card_px, self._calm))
@@ -149,7 +150,7 @@ class PileDetector:
         near = away < Distance.NEAR_PILE or math.dist(centre_px, pile.centre_px) < Distance.ON_PILE * pile.card_px
         return near and away <= min(from_rivals)
 
-    def _overlooked_top(self, bgr: np.ndarray, found: list[Detection]) -> list[Detection]:
+    def _overlooked_top(self, bgr: Picture, found: list[Detection]) -> list[Detection]:
         """The finder is drawn to what has changed, and can offer a lower card while the top lies as it did."""
         pile, top = self._pile, self._pile.top
         if any(map(top.coincides, found)) or not any(seen.free and pile.depth_of([seen], seen) for seen in found):
@@ -157,7 +158,7 @@ class PileDetector:
         seen = self._cards.describe(bgr, self._inspect(bgr, top.quad, None))
         return [seen] if seen and seen.free and same_card(seen, top.best) and top.coincides(seen) else []
 
-    def remember(self, seen: PileDetection, bgr: np.ndarray, turnover: Turnover | None) -> None:
+    def remember(self, seen: PileDetection, bgr: Picture, turnover: Turnover | None) -> None:
         """Keeps what later frames will be compared with, by what the tracker made of this one."""
         t, pile = seen.t, self._pile
         top, waiting_in = turnover.old if turnover else pile.top, self._waiting_in
@@ -172,7 +173,7 @@ class PileDetector:
         if turnover:
             self._after_turnover(turnover, bgr if turnover.t == t or waiting_in is None else waiting_in, seen.restored)
 
-    def _after_search(self, seen: PileDetection, bgr: np.ndarray, tracks: list[Track]) -> None:
+    def _after_search(self, seen: PileDetection, bgr: Picture, tracks: list[Track]) -> None:
         pile, latest = self._pile, [track for track in tracks if track.times[-1] == seen.t]
         for track in latest:
             card = track.last
@@ -188,7 +189,7 @@ class PileDetector:
         self._held = (held.quad, templates.pattern(bgr, held.quad)) if held else None
         self._waiting_in = bgr if pile.waiting else None
 
-    def _after_turnover(self, turnover: Turnover, bgr: np.ndarray, restored: bool) -> None:
+    def _after_turnover(self, turnover: Turnover, bgr: Picture, restored: bool) -> None:
         old, new, before = turnover.old, turnover.new, self._calm
         if not restored:
             self.pictures[new] = ReferenceFrame(bgr).near(new.quad)

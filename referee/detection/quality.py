@@ -20,6 +20,7 @@ from referee.video.playback import PlaybackSpeed
 from referee.video.registration import size_of
 from referee.video.stabiliser import Stabiliser
 from referee.video.thumbnail import SIZE_PX, Thumbnail
+from referee.views import Picture
 from referee.vision.profile import Profile
 from referee.vision.symbols import Look
 
@@ -54,7 +55,7 @@ class QualityMeter:
     def admits(
         self,
         t: float,
-        bgr: np.ndarray,
+        bgr: Picture,
         thumbnail: Thumbnail,
         tops: Sequence[Detection],
         playing: bool,
@@ -72,12 +73,12 @@ class QualityMeter:
         self._light, self._cards.reader.learning = light, self.colour.in_sight
         return True
 
-    def time_the_hands(self, t: float, bgr: np.ndarray, thumbnail: Thumbnail, foreshortening: np.ndarray) -> None:
+    def time_the_hands(self, t: float, bgr: Picture, thumbnail: Thumbnail, foreshortening: np.ndarray) -> None:
         """For a recording, which may have been slowed down."""
         if self._freshness.moved:
             self._speed.see(t, thumbnail, cv2.invert(foreshortening)[1] * np.divide(size_of(bgr), SIZE_PX))
 
-    def _has_blurred(self, t: float, bgr: np.ndarray, tops: Sequence[Detection]) -> bool:
+    def _has_blurred(self, t: float, bgr: Picture, tops: Sequence[Detection]) -> bool:
         if self._unfocused or t - self._focused_t >= _FOCUS_S:
             self._blur = focus.blur(bgr, np.concatenate([top.quad for top in tops]), tops[0].card_px)
             self._usual_blur += min(1.0, (t - self._focused_t) / _PATIENCE_S) * (self._blur - self._usual_blur)

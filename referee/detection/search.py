@@ -1,5 +1,6 @@
 """Searches the whole picture: for a game's piles, for a third that comes late, and for piles that were lost."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -17,6 +18,7 @@ from referee.tracking.records import Detection
 from referee.tracking.tracks import identical
 from referee.video.picture import WORTH_HALVING_PIXELS, halve
 from referee.video.registration import size_of
+from referee.views import Picture, drawn
 from referee.vision import search
 from referee.vision.inspector import inspect
 
@@ -58,7 +60,7 @@ class Search:
     def first_seen(self, tops: Sequence[Detection]) -> float:
         return self._recent.first_seen(tops)
 
-    def spare_px(self, tops: Sequence[Detection], bgr: np.ndarray) -> list[np.ndarray]:
+    def spare_px(self, tops: Sequence[Detection], bgr: Picture) -> list[np.ndarray]:
         """Where other cards have just lain face up, clear of those. A child lays out a hand so."""
         whole = (card for card in self._recent.cards if card.lying and opening.whole_in(card, size_of(bgr)))
         return [
@@ -67,7 +69,7 @@ class Search:
             if all(search.overlap(card.quad, top.quad) < Likeness.CORNER for top in tops)
         ]
 
-    def _steady(self, t: float, bgr: np.ndarray, every_s: float) -> list[Detection] | None:
+    def _steady(self, t: float, bgr: Picture, every_s: float) -> list[Detection] | None:
         """The face-up cards that have stayed put, or None when it is too soon to look again."""
         if t - self._searched_t < every_s:
             return None
@@ -76,7 +78,7 @@ class Search:
         if not unchanged or t - self._searched_t > _IDLE_S:
             thorough = t - self._thorough_t >= _BARE_S or not every_s
             least_px = 0 if thorough else _SMALLER * min((card.card_px for card in self.found), default=0)
-            looks = search.in_video(bgr, partial(self._clutter.inspect, t), least_px)
+            looks = search.in_video(drawn(bgr), partial(self._clutter.inspect, t), least_px)
             self._thorough_t = t if thorough else self._thorough_t
             self.found, self._pattern = self._face_up(map(self._cards.of, looks)), pattern if thorough else None
         self._searched_t = t
@@ -89,7 +91,7 @@ class Search:
     def _plain(self, found: Sequence[Detection]) -> list[Detection]:
         return opening.plain_cards(found, self._cards.name)
 
-    def _centre_piles(self, steady: Sequence[Detection], bgr: np.ndarray) -> list[Detection] | None:
+    def _centre_piles(self, steady: Sequence[Detection], bgr: Picture) -> list[Detection] | None:
         """Three piles may lie in a row as a hand does, but only if three are expected and no others are there."""
         plain = self._plain(steady)
         tops = opening.centre_piles(self._recent.out_of_hand(plain), self._piles, size_of(bgr))
@@ -98,11 +100,11 @@ class Search:
         return tops
 
     @staticmethod
-    def _trio(found: Sequence[Detection], bgr: np.ndarray) -> list[Detection] | None:
+    def _trio(found: Sequence[Detection], bgr: Picture) -> list[Detection] | None:
         tops = opening.centre_piles(found, None, size_of(bgr))
         return tops if tops and len(tops) == opening.MOST_PILES else None
 
-    def for_a_game(self, t: float, bgr: np.ndarray) -> list[Detection] | None:
+    def for_a_game(self, t: float, bgr: Picture) -> list[Detection] | None:
         expectant = any(card.lying and opening.whole_in(card, size_of(bgr)) for card in self.found)
         if (steady := self._steady(t, bgr, _EXPECTANT_S if expectant else _BARE_S)) is None:
             return None
@@ -117,17 +119,17 @@ class Search:
         third_awaited = len(tops) == 2 and not self._piles and self._trio(self.found, bgr)
         return None if third_awaited and t - self.first_seen(tops) < THIRD_PILE_S[0] else tops
 
-    def for_a_third(self, t: float, bgr: np.ndarray) -> list[Detection] | None:
+    def for_a_third(self, t: float, bgr: Picture) -> list[Detection] | None:
         """A third player may flip their card after the other two, but before anyone plays."""
         self._steady(t, bgr, 0)
         return self._trio(self._plain([card for card in self.found if card.free]), bgr)
 
     @staticmethod
-    def may_be_a_hand(table: TableDetector, bgr: np.ndarray) -> bool:
+    def may_be_a_hand(table: TableDetector, bgr: Picture) -> bool:
         off_centre = opening.off_centre(table.centres_px, size_of(bgr)) >= _OFF_CENTRE
         return table.changes < _PROVING_CHANGES and (off_centre or bool(table.spare_px))
 
-    def nearer_the_middle(self, t: float, bgr: np.ndarray, table: TableDetector) -> list[Detection] | None:
+    def nearer_the_middle(self, t: float, bgr: Picture, table: TableDetector) -> list[Detection] | None:
         """A player's own cards can lie face up before the piles do."""
         if not self.may_be_a_hand(table, bgr) or (steady := self._steady(t, bgr, _BARE_S)) is None:
             return None
@@ -146,7 +148,7 @@ class Search:
         self.saw_no_game = not (kept and table.changes)
         return tops
 
-    def for_lost_piles(self, t: float, bgr: np.ndarray, table: TableDetector) -> Sequence[Detection] | None:
+    def for_lost_piles(self, t: float, bgr: Picture, table: TableDetector) -> Sequence[Detection] | None:
         """Their tops in the order of the piles."""
         steady = self._steady(t, bgr, _RECOVERY_S) or []
         loose = self._recent.out_of_hand(steady) if len(table.piles) < opening.MOST_PILES else steady
@@ -154,14 +156,14 @@ class Search:
         names = [pile.cards[-1] for pile in table.piles]
         return opening.recognise(tops, table.centres_px, names, self._cards.name) if tops else None
 
-    def at_half_size(self, bgr: np.ndarray, tops: list[Detection]) -> tuple[np.ndarray, list[Detection]] | None:
+    def at_half_size(self, bgr: Picture, tops: list[Detection]) -> tuple[np.ndarray, list[Detection]] | None:
         """The picture and the same cards in it, or None if they should be left as they are.
 
         The networks take a card at 77 pixels, so little is lost. Most of a large picture's time goes on fetching it.
         """
-        if bgr[..., 0].size <= WORTH_HALVING_PIXELS or median(top.card_px for top in tops) < _LARGE_CARD_PX:
+        if math.prod(size_of(bgr)) <= WORTH_HALVING_PIXELS or median(top.card_px for top in tops) < _LARGE_CARD_PX:
             return None
-        small = halve(bgr)
+        small = halve(drawn(bgr))
         again = [self._cards.describe(small, inspect(small, top.quad / 2, rounds=1)) for top in tops]
         same = [seen for seen, top in zip(again, tops, strict=True) if seen and seen.count == top.count]
         return (small, same) if len(same) == len(tops) else None

@@ -16,6 +16,7 @@ from referee.tracking.parameters import Distance, Time
 from referee.tracking.pile import PileTracker, Turnover
 from referee.tracking.records import CardReading, Detection, PileFrame, TableFrame, TopChange
 from referee.video.colour import Ink
+from referee.views import Picture
 from referee.vision import motion
 from referee.vision.appearance import Appearance
 
@@ -34,7 +35,7 @@ class TableDetector:
     """`spare_px` are the places of a player's own cards, which lie face up but are no piles."""
 
     def __init__(
-        self, cards: Cards, meter: ChangeMeter, t: float, bgr: np.ndarray, tops: list[Detection],
+        self, cards: Cards, meter: ChangeMeter, t: float, bgr: Picture, tops: list[Detection],
         spare_px: Sequence[np.ndarray] = (),
     ) -> None:  # fmt: skip
         self._cards, self._meter, self.spare_px = cards, meter, spare_px
@@ -80,7 +81,7 @@ class TableDetector:
         tops = ((pile.settled_t, pile.top.best[0].ink_lab.tolist()) for pile in self._intact)
         return [Ink(t, lab[0], complex(*lab[1:])) for t, lab in tops]
 
-    def _watch_afresh(self, t: float, bgr: np.ndarray) -> None:
+    def _watch_afresh(self, t: float, bgr: Picture) -> None:
         self._background, self._crop_centres_px = Background(bgr, self.card_px, t), self.centres_px
         self._dozed_t = self._cropped_t = -np.inf
         self._measure_layout()
@@ -100,7 +101,7 @@ class TableDetector:
         self._dozed_t, self.gap_t = -np.inf, t
         return TableFrame(t, tuple(piles))
 
-    def relocate(self, t: float, bgr: np.ndarray, tops: Sequence[Detection]) -> None:
+    def relocate(self, t: float, bgr: Picture, tops: Sequence[Detection]) -> None:
         """The piles were found somewhere else on the table."""
         for pile, detector, top in zip(self.piles, self._detectors, tops, strict=True):
             pile.move_to(top)
@@ -108,7 +109,7 @@ class TableDetector:
         self.spare_px = ()
         self._watch_afresh(t, bgr)
 
-    def turnovers(self, t: float, bgr: np.ndarray) -> list[Turnover | None] | None:
+    def turnovers(self, t: float, bgr: Picture) -> list[Turnover | None] | None:
         """Runs each pile's detector and tracker. None if the frame is skipped."""
         if t - self._dozed_t < _DOZE_S:
             return None

@@ -5,6 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from referee.views import Picture, resized
 from referee.vision import crops
 from referee.vision.reference_frame import ReferenceFrame
 
@@ -19,15 +20,15 @@ _INSET = 0.93 * np.eye(4) + 0.07 / 4
 _LEAST_SLIP_PX, _MOST_SLIP_PX, _NO_SLIP_ABOVE, _RIDGE = 0.04, 0.8, 0.5, 1e-3
 
 
-def pattern(bgr: np.ndarray, quad: np.ndarray) -> np.ndarray:
+def pattern(bgr: Picture, quad: np.ndarray) -> np.ndarray:
     """What lies within a quad, with the light and soft shadows taken out."""
     return _without_light(crops.sample(bgr, _to_image(quad), _SIZE, _OVERSAMPLING))
 
 
-def overview(bgr: np.ndarray) -> np.ndarray:
+def overview(bgr: Picture) -> np.ndarray:
     """The same for a whole picture."""
     larger, size = _OVERVIEW_SIZES
-    return _without_light(cv2.resize(cv2.resize(bgr, larger), size, interpolation=cv2.INTER_AREA))
+    return _without_light(cv2.resize(resized(bgr, larger), size, interpolation=cv2.INTER_AREA))
 
 
 def change(a: np.ndarray, b: np.ndarray) -> float:
@@ -36,7 +37,7 @@ def change(a: np.ndarray, b: np.ndarray) -> float:
 
 
 def change_at(quad: np.ndarray, earlier: ReferenceFrame, later: ReferenceFrame) -> float:
-    return change(*(pattern(one.bgr, crops.transform(one.from_now, quad)) for one in (earlier, later)))
+    return change(pattern(earlier.bgr, quad), pattern(later.bgr, quad))
 
 
 def _to_image(quad: np.ndarray) -> np.ndarray:
@@ -51,7 +52,7 @@ def _without_light(small: np.ndarray) -> np.ndarray:
 class Template:
     """The pattern of a card's place, which forgives the card a slight slip."""
 
-    def __init__(self, bgr: np.ndarray, quad: np.ndarray) -> None:
+    def __init__(self, bgr: Picture, quad: np.ndarray) -> None:
         self._pattern, self._to_image, self._slip = pattern(bgr, quad), _to_image(quad), np.zeros(2)
 
     @cached_property
@@ -60,7 +61,7 @@ class Template:
         slopes = np.array([cv2.Sobel(self._pattern, -1, dx, 1 - dx, ksize=1).ravel() / 2 for dx in (1, 0)])
         return np.linalg.solve(slopes @ slopes.T + _RIDGE * np.eye(2), slopes)
 
-    def change(self, bgr: np.ndarray, noise: float) -> float:
+    def change(self, bgr: Picture, noise: float) -> float:
         slip, least = self._slip, np.inf
         for _ in range(2):
             to_image = self._to_image @ crops.scaling(1, (slip[0], slip[1]))

@@ -8,6 +8,8 @@ import math
 import cv2
 import numpy as np
 
+from referee.views import Picture, part, resized
+
 _CARD_PX = 64
 _MARGIN = 0.25
 _AGAIN_PX = 1.5
@@ -16,14 +18,15 @@ _OWN_PX = 0.8
 _MOST = 0.2
 
 
-def blur(bgr: np.ndarray, corners_px: np.ndarray, card_px: float) -> float:
+def blur(bgr: Picture, corners_px: np.ndarray, card_px: float) -> float:
     """Its standard deviation in card lengths, around those points. A place with no edge at all gives 0."""
     left, top = np.maximum(0, corners_px.min(axis=0) - _MARGIN * card_px).astype(int).tolist()
     right, bottom = np.maximum(0, corners_px.max(axis=0) + _MARGIN * card_px).astype(int).tolist()
-    patch, scale = bgr[top:bottom, left:right], _CARD_PX / card_px
+    patch, scale = part(bgr, left, top, right, bottom), _CARD_PX / card_px
     if min(patch.shape[:2]) * scale < _CARD_PX / 2:
         return 0.0
-    grey = cv2.cvtColor(cv2.resize(patch, None, fx=scale, fy=scale), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    small = resized(patch, (round(patch.shape[1] * scale), round(patch.shape[0] * scale)))
+    grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY).astype(np.float32)
     steepest, softened = _steepest(grey), _steepest(cv2.GaussianBlur(grey, (0, 0), _AGAIN_PX))
     if softened < _CARD_PX / 4:
         return 0.0

@@ -9,6 +9,8 @@ from itertools import product
 import cv2
 import numpy as np
 
+from referee.views import Picture
+
 Size = tuple[int, int]
 
 _COMPARED_PX, _FEATURES_PX = 160, 480
@@ -18,7 +20,7 @@ _ORIENTATIONS = [np.diag(signs)[order] for order in ([0, 1], [1, 0]) for signs i
 _LEAST_MATCHES = 10
 
 
-def size_of(image: np.ndarray) -> Size:
+def size_of(image: Picture) -> Size:
     return image.shape[1], image.shape[0]
 
 

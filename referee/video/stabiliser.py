@@ -11,6 +11,7 @@ from referee.game.moves import Quad
 from referee.video.camera_motion import CameraMotion
 from referee.video.registration import Size, boxing, mapped, size_of
 from referee.video.thumbnail import Thumbnail
+from referee.views import Picture, moved
 
 _LOW_PX, _ENLARGED_PX, _MOST_ENLARGED = 300, 960, 3
 """A stream often starts with few lines and grows. A game that opens then is followed at a size with room for that."""
@@ -37,8 +38,9 @@ class Stabiliser:
 
     def _take_matrix(self, t: float) -> None:
         self._to_steady, picture_px = self.motion.to_steady, self.motion.picture_px
+        self._from_steady = np.linalg.inv(self._to_steady)
         self._plain = picture_px == self._steady_px and np.allclose(self._to_steady, np.eye(3))
-        self._to_shown.append((t, boxing(picture_px, self.shown_px) @ np.linalg.inv(self._to_steady)))
+        self._to_shown.append((t, boxing(picture_px, self.shown_px) @ self._from_steady))
         self._scale = 1 / float(np.linalg.norm(self._to_steady[:2, :2], 2))
 
     @property
@@ -52,11 +54,8 @@ class Stabiliser:
 
     def steady(
         self, t: float, bgr: np.ndarray, tops: Sequence[np.ndarray] | None, shrink: int = 1
-    ) -> tuple[np.ndarray, Thumbnail]:
-        """What the camera has turned away from is filled with the picture's edge.
-
-        `tops` are the quads of the top cards that were in place in the last steady picture, or None between games.
-        """
+    ) -> tuple[Picture, Thumbnail]:
+        """`tops` are the quads of the top cards that were in place in the last steady picture. None between games."""
         thumbnail, self._shrink = Thumbnail(bgr), shrink
         if tops is None:
             self.motion.rest()
@@ -66,7 +65,7 @@ class Stabiliser:
             self._take_matrix(t)
         if self._plain and size_of(bgr) == self._steady_px:
             return bgr, thumbnail
-        steady = cv2.warpAffine(bgr, self._to_steady[:2], self._steady_px, borderMode=cv2.BORDER_REPLICATE)
+        steady = moved(bgr, self._from_steady, self._steady_px)
         return steady, Thumbnail(steady)
 
     def resized(self, t: float) -> None:
@@ -87,7 +86,7 @@ class Stabiliser:
         """Whether a place of the steady picture is still in sight."""
         if self._plain:
             return True
-        corners = mapped(quad, np.linalg.inv(self._to_steady))
+        corners = mapped(quad, self._from_steady)
         beyond_px = np.maximum(-corners, corners - self.motion.picture_px).max()
         return bool(beyond_px < _CUT_OFF * np.ptp(corners, axis=0).max())
 

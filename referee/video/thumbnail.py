@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from referee.video.registration import Size, detail
+from referee.views import Picture, drawn, moved, part, resized
 
 SIZE_PX = (160, 90)
 PIXELS = SIZE_PX[0] * SIZE_PX[1]
@@ -21,8 +22,8 @@ _THICK = np.ones((3, 3), np.uint8)
 class Thumbnail:
     """Always of one size, whatever the frame's shape. `blank` is a frame that shows nothing, such as a black one."""
 
-    def __init__(self, bgr: np.ndarray) -> None:
-        self._whole, self.bgr = bgr, cv2.resize(bgr, SIZE_PX, interpolation=cv2.INTER_NEAREST)
+    def __init__(self, bgr: Picture) -> None:
+        self._whole, self.bgr = bgr, resized(bgr, SIZE_PX, cv2.INTER_NEAREST)
         self.grey = cv2.blur(cv2.cvtColor(self.bgr, cv2.COLOR_BGR2GRAY), (3, 3))
         black, self.white = cv2.minMaxLoc(self.grey)[:2]
         self.blank = self.white - black < _LEAST_CONTRAST
@@ -31,7 +32,7 @@ class Thumbnail:
         """Of a card in the frame, and the table around it."""
         reach_px = _CLOSE_UP * np.ptp(quad, axis=0)
         left, top = np.clip(quad.mean(axis=0) - reach_px, 0, np.subtract(self._whole.shape[1::-1], 1)).astype(int)
-        return Thumbnail(self._whole[top : top + int(2 * reach_px[1]) + 1, left : left + int(2 * reach_px[0]) + 1])
+        return Thumbnail(part(self._whole, left, top, left + int(2 * reach_px[0]) + 1, top + int(2 * reach_px[1]) + 1))
 
     @cached_property
     def pattern(self) -> np.ndarray:
@@ -43,10 +44,8 @@ class Thumbnail:
         across, down = np.divide(self._whole.shape[1::-1], SIZE_PX)
         flat = np.ones(SIZE_PX[::-1], bool)
         for x, y in _AROUND_PX:
-            beside = cv2.warpAffine(
-                self._whole, np.array([(across, 0, x), (0, down, y)]), SIZE_PX,
-                flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE,
-            )  # fmt: skip
+            to_whole = np.array([(across, 0, x), (0, down, y), (0, 0, 1)])
+            beside = drawn(moved(self._whole, to_whole, SIZE_PX), cv2.INTER_NEAREST)
             flat &= cv2.cvtColor(cv2.absdiff(beside, self.bgr), cv2.COLOR_BGR2GRAY) < 2 * _LEAST_CHANGE * self.white
         return flat
 

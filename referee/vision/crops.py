@@ -8,6 +8,8 @@ import math
 import cv2
 import numpy as np
 
+from referee.views import Picture, View
+
 CARD_WINDOW = (72, 104)
 """Width and height of a straightened card with its margin."""
 CARD_QUAD = np.array([(11, 13), (60, 13), (60, 90), (11, 90)], np.float32)
@@ -50,8 +52,10 @@ _FINER = {over: scaling(1 / over) for over in (2, 4)}
 _BACKWARDS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
-def sample(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int], shrink: float) -> np.ndarray:
+def sample(image: Picture, to_image: np.ndarray, size: tuple[int, int], shrink: float) -> np.ndarray:
     """Cuts a window of `size` out of an image, averaging over the `shrink` pixels that each new one spans."""
+    if isinstance(image, View):
+        image, to_image, shrink = image.source, image.to_source @ to_image, shrink * image.scale
     over = 1 if shrink < 1.2 else 2 if shrink < 4.2 else 4
     matrix, large_size = to_image if over == 1 else to_image @ _FINER[over], (size[0] * over, size[1] * over)
     if abs(matrix[2, 0]) + abs(matrix[2, 1]) < 1e-7:
@@ -61,7 +65,7 @@ def sample(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int], shrin
     return large if over == 1 else cv2.resize(large, size, interpolation=cv2.INTER_AREA)
 
 
-def card_window(image: np.ndarray, quad: np.ndarray) -> np.ndarray:
+def card_window(image: Picture, quad: np.ndarray) -> np.ndarray:
     return sample(image, window_to_image(quad), CARD_WINDOW, card_length(quad) / 77)
 
 
@@ -87,7 +91,7 @@ def symbol_to_window(centre: np.ndarray, diameter: float, angle: float = 0) -> n
     )
 
 
-def symbol_patch(image: np.ndarray, quad: np.ndarray, to_window: np.ndarray) -> np.ndarray:
+def symbol_patch(image: Picture, quad: np.ndarray, to_window: np.ndarray) -> np.ndarray:
     shrink = card_length(quad) / 77 * float(np.linalg.norm(to_window[:2, 0]))
     return sample(image, window_to_image(quad) @ to_window, (SYMBOL_SIDE, SYMBOL_SIDE), shrink)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from referee.views import Picture
 from referee.vision import crops, networks, pose
 from referee.vision.reference_frame import ReferenceFrame
 
@@ -39,7 +40,7 @@ class Neighbourhood:
     to_image: np.ndarray
 
     @classmethod
-    def cut(cls, bgr: np.ndarray, centre_px: np.ndarray, card_px: float, past: ReferenceFrame) -> "Neighbourhood":
+    def cut(cls, bgr: Picture, centre_px: np.ndarray, card_px: float, past: ReferenceFrame) -> "Neighbourhood":
         side, shrink = 96, card_px / crops.FINDER_CARD_PX
         x, y = centre_px - side * shrink / 2
         how = crops.scaling(shrink, (x, y)), (side, side), min(shrink, 2)

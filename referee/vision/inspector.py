@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from referee.views import Picture
 from referee.vision import crops, networks, pose
 from referee.vision.reference_frame import ReferenceFrame
 
@@ -67,7 +68,7 @@ def _lies_across(quad: np.ndarray, chance: float, table: np.ndarray | None) -> b
 
 
 def _once(
-    bgr: np.ndarray,
+    bgr: Picture,
     quad: np.ndarray,
     table: np.ndarray | None,
     past: ReferenceFrame | None,
@@ -107,7 +108,7 @@ def _once(
 
 
 def inspect(
-    bgr: np.ndarray,
+    bgr: Picture,
     quad: np.ndarray,
     rounds: int = 3,
     table: np.ndarray | None = None,
@@ -127,8 +128,6 @@ def inspect(
     return seen
 
 
-def inspect_without(
-    bgr: np.ndarray, quad: np.ndarray, erased_px: np.ndarray, past: ReferenceFrame | None
-) -> Inspection:
+def inspect_without(bgr: Picture, quad: np.ndarray, erased_px: np.ndarray, past: ReferenceFrame | None) -> Inspection:
     """The same with some symbols' pixels, (n, 2) in the picture, painted over as paper."""
     return _once(bgr, _once(bgr, quad, None, past, erased_px).quad, None, past, erased_px)

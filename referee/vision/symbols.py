@@ -8,6 +8,7 @@ from statistics import median
 import cv2
 import numpy as np
 
+from referee.views import Picture
 from referee.vision import crops, inks, networks
 from referee.vision.inspector import Inspection, inspect_without
 from referee.vision.quality import Fault, Quality
@@ -140,7 +141,7 @@ def _clusters(pixels: np.ndarray, count: int) -> list[np.ndarray]:
     return [pixels[labels.ravel() == label] for label in range(count)]
 
 
-def describe(bgr: np.ndarray, card: Inspection, past: ReferenceFrame | None = None) -> Look | None:
+def describe(bgr: Picture, card: Inspection, past: ReferenceFrame | None = None) -> Look | None:
     """None for a card with no symbol in sight.
 
     A card's symbols are all alike. If those found are not, some are a lower card's, and each kind is tried alone.
@@ -173,7 +174,7 @@ def _plausibility(look: Look, ink_pixels: int) -> float:
     return float(fit * ink_pixels**2)
 
 
-def _describe(bgr: np.ndarray, card: Inspection) -> tuple[Look | None, list[list[np.ndarray]]]:
+def _describe(bgr: Picture, card: Inspection) -> tuple[Look | None, list[list[np.ndarray]]]:
     """The look, and the symbols' pixels sorted into kinds, the commonest first."""
     blobs, count = _blobs(card.ink), int(card.counts.argmax()) + 1
     if not blobs:

@@ -7,6 +7,7 @@ import pytest
 from fixtures import camerawork
 from referee.video.frame import Frame
 from referee.video.stabiliser import Stabiliser
+from referee.views import drawn
 from tests.pictures.scenes import QUADS, SKIN, filmed, table, with_hand
 
 TABLE = table()
@@ -45,7 +46,7 @@ def steadied(frames):
     camera, tops, first = None, [np.array(quad, float) for quad in QUADS], None
     for t, bgr in frames:
         camera = camera or Stabiliser(bgr.shape[1::-1])
-        steady = camera.steady(t, bgr, tops)[0]
+        steady = drawn(camera.steady(t, bgr, tops)[0])
         first = cv2.blur(steady, (5, 5)) if first is None else first
         unlike, scale = cv2.absdiff(cv2.blur(steady, (5, 5)), first), steady.shape[1] / 640
         quads = [np.multiply(quad, scale).astype(int) for quad in QUADS]
