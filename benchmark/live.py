@@ -35,7 +35,8 @@ _DEALING_S = 5
 def _game(video: Path | None) -> list[bytes]:
     frames = VideoFile(video) if video else Film(1, Setup(SIZE_PX, FPS, deal=(15, 15), gather="stir")).frames()
     pictures = [jpeg(cv2.resize(bgr, SIZE_PX)) for _, bgr in frames]
-    return pictures[: FPS // 3] * 3 * _DEALING_S + pictures
+    there_and_back = pictures[: FPS // 3] + pictures[FPS // 3 : 0 : -1]
+    return list(itertools.islice(itertools.cycle(there_and_back), _DEALING_S * FPS)) + pictures
 
 
 def _usage(pid: int) -> tuple[float, float]:

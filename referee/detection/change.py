@@ -37,6 +37,7 @@ class ChangeMeter:
     def __init__(self, cards: Cards, camera: Stabiliser, colour: ColourWatch) -> None:
         self._cards, self._camera, self._colour = cards, camera, colour
         self._rivals: WeakKeyDictionary[Track, list[Detection]] = WeakKeyDictionary()
+        self._afresh: WeakKeyDictionary[ReferenceFrame, list[Detection]] = WeakKeyDictionary()
 
     def reading(self, track: Track, pile: PileTracker) -> CardReading:
         best, looks, reader = track.best, self._cards.looks(track.best), self._cards.reader
@@ -68,9 +69,12 @@ class ChangeMeter:
         So both tops are searched for again, with no memory of the pile.
         """
         old, new, card, pictures = turnover.old, turnover.new, pile.cards[-1], detector.pictures
-        then, now = self._search_afresh(detector.before_change, pile), self._search_afresh(pictures[new], pile)
+        undisturbed = _undisturbed(old, new, detector, pile.noise)
+        then = self._search_afresh(pictures[old] if undisturbed else detector.before_change, pile)
+        now = self._search_afresh(pictures[new], pile)
+        lately = alone_since(pictures[new], new.quad, detector.before_change)
         self._rivals[new] = turnover.rivals([*now, *turnover.alongside()])
-        self._rivals[old] = turnover.rivals([*then, *self._rivals.get(old, ())])
+        self._rivals[old] = turnover.rivals(list(dict.fromkeys([*then, *self._rivals.get(old, ())])))
         aloft, lower = new.last_aloft(turnover.between), pile.cards[-2::-1]
         from_mm = np.linalg.solve(pile.foreshortening, aloft.last.centre_px - new.last.centre_px) if aloft else None
         changed = templates.change_at(new.quad, detector.before_change, pictures[new])
@@ -78,7 +82,7 @@ class ChangeMeter:
             self._confirmed(old, then, pile), self._confirmed(new, now, pile),
             turnover.old_settled_t, turnover.intact_t, turnover.since_t,
             others_seen_t=min(other.top_seen_t for other in others),
-            alone=_alone(new, old, detector, pile.noise),
+            alone=(lately if undisturbed else _compared(new, old, detector) or 0.0, lately),
             overlap=overlap(old.best[0].quad, new.best[0].quad),
             intermediate=self._intermediate(turnover, pile, detector),
             arrived_mm=from_mm,
@@ -96,13 +100,15 @@ class ChangeMeter:
         return float(((levels > _PAPER_LEVELS[0]) & (levels < _PAPER_LEVELS[1])).all(axis=1).mean())
 
     def _search_afresh(self, picture: ReferenceFrame, pile: PileTracker) -> list[Detection]:
+        if picture in self._afresh:
+            return self._afresh[picture]
         bgr, centre_px = picture.bgr, pile.centre_px
         found = (
             self._cards.describe(bgr, inspect(bgr, guess.quad, 2, pile.foreshortening))
             for guess in finder.around(finder.Neighbourhood.cut(bgr, centre_px, pile.card_px, ReferenceFrame(bgr)))
             if pose.cards_apart(crops.centre_of(guess.quad), centre_px, pile.foreshortening) < Distance.OVER_PILE
         )
-        return [seen for seen in found if seen]
+        return self._afresh.setdefault(picture, [seen for seen in found if seen])
 
     def _confirmed(self, track: Track, afresh: list[Detection], pile: PileTracker) -> CardReading:
         sureness = [seen.is_card for seen in afresh if same_card(seen, track.best)]
@@ -120,13 +126,11 @@ class ChangeMeter:
         return Intermediate(self.reading(Track(list(times), list(detections)), pile), on_old, under_new, others)
 
 
-def _alone(new: Track, old: Track, detector: PileDetector, noise: float) -> tuple[float, float]:
-    """Mostly nothing has changed while the old top lay there, and one comparison serves for both."""
-    lately, at_first = alone_since(detector.pictures[new], new.quad, detector.before_change), detector.pictures.get(old)
+def _undisturbed(old: Track, new: Track, detector: PileDetector, noise: float) -> bool:
+    """Mostly nothing has changed while the old top lay there, and one picture serves for its first and its last."""
     window = crops.centre_of(new.quad) + _COMPARED * (new.quad - crops.centre_of(new.quad))
-    if at_first and templates.change_at(window, at_first, detector.before_change) < noise:
-        return lately, lately
-    return _compared(new, old, detector) or 0.0, lately
+    at_first = detector.pictures.get(old)
+    return at_first is not None and templates.change_at(window, at_first, detector.before_change) < noise
 
 
 def _compared(upper: Track, lower: Track, detector: PileDetector) -> float | None:

@@ -105,7 +105,8 @@ class Search:
         return tops if tops and len(tops) == opening.MOST_PILES else None
 
     def for_a_game(self, t: float, bgr: Picture) -> list[Detection] | None:
-        expectant = any(card.lying and opening.whole_in(card, size_of(bgr)) for card in self.found)
+        face_up = (card for card in self.found if card.lying and opening.whole_in(card, size_of(bgr)))
+        expectant = not all(self._recent.is_held(t, card) for card in face_up)
         if (steady := self._steady(t, bgr, _EXPECTANT_S if expectant else _BARE_S)) is None:
             return None
         tops = self._centre_piles(steady, bgr)

@@ -17,6 +17,8 @@ from referee.vision import pose
 STEADY_S, _MEMORY_S = 0.25, 1.6
 """Cards count once they have stayed put for the first time, within the second."""
 _HAND_S = 3.0
+_FLIPPING_S = 1.0
+"""A card that stays under a finger for longer than this is being held, and not turned up."""
 MOST_PILES = 3
 _MOST_CARDS = 10
 _SAME_PLACE, _SIDE_BY_SIDE, _CROWDED, _NEIGHBOURS = 0.4, 1.2, 1.6, 2.8
@@ -168,21 +170,25 @@ class RecentCards:
 
     @property
     def cards(self) -> list[Detection]:
-        return [card for _, cards in self._searches for card in cards]
+        return [card for _, cards in self._searches for card in cards if card.free]
+
+    def is_held(self, t: float, card: Detection) -> bool:
+        """As a player's fan is, all through the wait for a game."""
+        earlier = (other for then, cards in self._searches if t - then > _FLIPPING_S for other in cards)
+        return not card.free and any(_same_place(card, other) and not other.free for other in earlier)
 
     def steady(self, t: float, found: Sequence[Detection]) -> list[Detection]:
         """Those that lie free where a card also lay a moment ago."""
-        free = [card for card in found if card.free]
-        self._searches.append((t, free))
+        self._searches.append((t, list(found)))
         while t - self._searches[0][0] > _MEMORY_S:
             self._searches.popleft()
-        earlier = [card for then, cards in self._searches if t - then >= STEADY_S for card in cards]
-        return [card for card in free if any(_same_place(card, other) for other in earlier)]
+        earlier = [card for then, cards in self._searches if t - then >= STEADY_S for card in cards if card.free]
+        return [card for card in found if card.free and any(_same_place(card, other) for other in earlier)]
 
     def first_seen(self, piles: Sequence[Detection]) -> float:
         """When all of those cards were first seen there."""
 
         def shows(pile: Detection, cards: Sequence[Detection]) -> bool:
-            return any(_same_place(pile, card) and same_card(card, [pile]) for card in cards)
+            return any(card.free and _same_place(pile, card) and same_card(card, [pile]) for card in cards)
 
         return max(min(t for t, cards in self._searches if shows(pile, cards)) for pile in piles)

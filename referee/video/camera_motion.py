@@ -103,7 +103,7 @@ class CameraMotion:
 
     def _flow(self, now: _Picture, key: KeyFrame, tops: Sequence[np.ndarray], wary: bool) -> bool:
         """Whether it found the picture. If that may have jumped, a few landmarks that seem still are not enough."""
-        plane, to_key = Plane(now.bgr), np.linalg.inv(self._key_to_steady) @ self.to_steady
+        plane, to_key = Plane(now.bgr), cv2.invert(self._key_to_steady)[1] @ self.to_steady
         fix, self._followed_t = key.locate(plane, to_key, now.t - self._shifted_t < _ALERT_S), now.t
         if fix and wary and not fix.moved and fix.support < _KEY_SUPPORT / 2:
             return False

@@ -36,6 +36,7 @@ class Plane:
 
     def __init__(self, bgr: np.ndarray) -> None:
         grey, self._from_picture = small_grey(bgr, _SIDE_PX)
+        self._to_picture = cv2.invert(self._from_picture)[1]
         logs = cv2.LUT(cv2.GaussianBlur(grey, _GRAIN, 0), _LOGS)
         self.pixels = cv2.addWeighted(logs, _CONTRAST, cv2.blur(logs, _SHADING), -_CONTRAST, _MIDDLE, dtype=cv2.CV_8U)
 
@@ -43,7 +44,7 @@ class Plane:
         self, points: np.ndarray, other: "Plane", to_other: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Where a matrix between the two pictures would put the points, where they are, and which were found."""
-        guess = cv2.transform(points, (self._from_picture @ to_other @ np.linalg.inv(self._from_picture))[:2])
+        guess = cv2.transform(points, (self._from_picture @ to_other @ self._to_picture)[:2])
         end, found, error = cv2.calcOpticalFlowPyrLK(
             self.pixels, other.pixels, points, guess.copy(), winSize=_WINDOW, maxLevel=_LEVELS, criteria=_ENOUGH,
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
@@ -63,7 +64,7 @@ class Plane:
         return at_piles, _corners(faint, _ON_THE_TABLE, _TABLE_APART_PX, elsewhere)
 
     def on_picture(self, matrix: np.ndarray) -> np.ndarray:
-        return np.linalg.inv(self._from_picture) @ np.vstack([matrix, (0, 0, 1)]) @ self._from_picture
+        return self._to_picture @ np.vstack([matrix, (0, 0, 1)]) @ self._from_picture
 
 
 class Fix(NamedTuple):
@@ -108,7 +109,7 @@ class KeyFrame:
         total, least_px = len(self._landmarks), _LEAST_SHIFT_PX[moving]
         if total < _FEWEST:
             return None
-        guess, end, found = self.plane.flow(self._landmarks, plane, np.linalg.inv(to_key))
+        guess, end, found = self.plane.flow(self._landmarks, plane, cv2.invert(to_key)[1])
         start, guess, end, at_piles = self._landmarks[found], guess[found], end[found], self._at_piles[found]
         still = _apart_px(end, guess) < max(_STILL_PX, least_px)
         if len(end) >= _FEWEST and still.sum() < total / 2:

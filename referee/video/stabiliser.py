@@ -17,7 +17,7 @@ _LOW_PX, _ENLARGED_PX, _MOST_ENLARGED = 300, 960, 3
 """A stream often starts with few lines and grows. A game that opens then is followed at a size with room for that."""
 _CUT_OFF = 0.15
 """The share of a card that may lie beyond the picture."""
-_REMEMBERED = 600
+_REMEMBERED, _ROUNDING = 600, 1e-8
 
 
 class Stabiliser:
@@ -38,10 +38,10 @@ class Stabiliser:
 
     def _take_matrix(self, t: float) -> None:
         self._to_steady, picture_px = self.motion.to_steady, self.motion.picture_px
-        self._from_steady = np.linalg.inv(self._to_steady)
-        self._plain = picture_px == self._steady_px and np.allclose(self._to_steady, np.eye(3))
+        self._from_steady = cv2.invert(self._to_steady)[1]
+        self._plain = picture_px == self._steady_px and np.abs(self._to_steady - np.eye(3)).max() < _ROUNDING
         self._to_shown.append((t, boxing(picture_px, self.shown_px) @ self._from_steady))
-        self._scale = 1 / float(np.linalg.norm(self._to_steady[:2, :2], 2))
+        self._scale = 1 / float(cv2.SVDecomp(self._to_steady[:2, :2])[0].max())
 
     @property
     def has_moved(self) -> bool:

@@ -48,6 +48,12 @@ def with_novelty(pair: np.ndarray) -> np.ndarray:
     return np.concatenate([pair, np.reshape(halves, (4, *pair.shape[1:]))])
 
 
+def _turned(novel: np.ndarray) -> np.ndarray:
+    """What `with_novelty` gives for the same windows upside down."""
+    halves = novel[6:].reshape(16, WINDOW[1] // 2, WINDOW[0] // 2)
+    return np.concatenate([novel[:6, ::-1, ::-1], halves[:, ::-1, ::-1].reshape(novel[6:].shape)])
+
+
 def _lines(window: np.ndarray) -> np.ndarray:
     """Clipped, so that a sleeve's stripes count for no more than the pile's faint edges."""
     logs = np.log(cv2.cvtColor(window, cv2.COLOR_BGR2GRAY) + np.float32(20))
@@ -71,5 +77,5 @@ def alone_since(later: ReferenceFrame, quad: np.ndarray, past: ReferenceFrame) -
     now = later.sample(to_image, WINDOW, shrink)
     wider = (WINDOW[0] + 2 * _SLIP_PX, WINDOW[1] + 2 * _SLIP_PX)
     slip = _slip(now, past.sample(to_image @ crops.scaling(1, (-_SLIP_PX, -_SLIP_PX)), wider, shrink))
-    pair = planes(now, past.sample(to_image @ crops.scaling(1, slip), WINDOW, shrink))
-    return float(networks.run("comparer", np.stack([with_novelty(pair), with_novelty(pair[:, ::-1, ::-1])]))[0].mean())
+    novel = with_novelty(planes(now, past.sample(to_image @ crops.scaling(1, slip), WINDOW, shrink)))
+    return float(networks.run("comparer", np.stack([novel, _turned(novel)]))[0].mean())

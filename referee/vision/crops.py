@@ -21,7 +21,8 @@ SYMBOL_FILL = 0.8
 FINDER_STRIDE = 8
 FINDER_CARD_PX = 38
 """The card length that the finder likes best. It copes with 0.65 to 1.5 times that."""
-_BESIDE = np.hypot(*np.indices((SYMBOL_SIDE,) * 2) - (SYMBOL_SIDE - 1) / 2) > SYMBOL_FILL * SYMBOL_SIDE / 2 - 1
+_FROM_MIDDLE = np.hypot(*np.indices((SYMBOL_SIDE,) * 2) - (SYMBOL_SIDE - 1) / 2)
+_BESIDE = np.flatnonzero(_FROM_MIDDLE > SYMBOL_FILL * SYMBOL_SIDE / 2 - 1)
 _ONES = np.ones(3, np.float32)
 
 
@@ -98,7 +99,7 @@ def symbol_patch(image: Picture, quad: np.ndarray, to_window: np.ndarray) -> np.
 
 def symbol_planes(patch: np.ndarray) -> np.ndarray:
     """A symbol's patch, with the paper right beside the symbol at 1."""
-    return planes(patch, paper_among(patch[_BESIDE]))
+    return planes(patch, paper_among(patch.reshape(-1, 3).take(_BESIDE, axis=0)))
 
 
 def brightest(image: np.ndarray) -> float:

@@ -31,8 +31,8 @@ _GRID_MM = np.dstack(np.meshgrid(_LINE_MM, _LINE_MM))
 
 def crop_grid(centre_px: np.ndarray, foreshortening: np.ndarray) -> np.ndarray:
     """For each pixel of a crop, its place in the picture."""
-    lengths, axes = np.linalg.eigh(foreshortening)
-    to_picture = axes * (lengths[1] * (lengths / lengths[1]) ** _UPRIGHT) @ axes.T
+    lengths, axes, _ = cv2.SVDecomp(foreshortening)
+    to_picture = axes * (lengths[0] * (lengths.T / lengths[0]) ** _UPRIGHT) @ axes.T
     return cv2.transform(_GRID_MM, np.column_stack([to_picture, centre_px]))
 
 

@@ -50,8 +50,8 @@ def _rotation(angle: float) -> np.ndarray:
 
 def foreshortening(quad: np.ndarray) -> np.ndarray:
     """The symmetric 2 x 2 matrix from millimetres of table to pixels, which is the same for any card lying there."""
-    left, lengths, _ = np.linalg.svd(quad.T @ _SQUARE / 4 / _HALF_CARD_MM)
-    return left * lengths @ left.T
+    lengths, left, _ = cv2.SVDecomp(quad.T @ _SQUARE / 4 / _HALF_CARD_MM)  # NumPy's takes several times as long.
+    return left * lengths.T @ left.T
 
 
 def cards_apart(a_px: np.ndarray, b_px: np.ndarray, table: np.ndarray) -> float:
@@ -87,7 +87,8 @@ def crosswise(quad: np.ndarray, table: np.ndarray | None) -> bool:
 
 
 def _oblong(matrix: np.ndarray) -> float:
-    return float(np.linalg.cond(matrix))
+    (longer,), (shorter,) = cv2.SVDecomp(matrix)[0].tolist()
+    return float(longer / shorter) if shorter else math.inf
 
 
 def lay_flat(quad: np.ndarray, table: np.ndarray | None) -> np.ndarray:

@@ -19,8 +19,13 @@ FACE = np.s_[17:87, 15:57]
 
 
 def _range(levels: np.ndarray) -> tuple[float, float]:
-    ranked = np.sort(levels, kind="stable")
+    ranked = np.sort(levels, kind="stable" if levels.dtype == np.uint8 else None)  # Each is the quicker for its type.
     return float(ranked[len(ranked) // 20]), float(ranked[-1 - len(ranked) // 20])
+
+
+def _pixels(bgr: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """As `bgr[mask]`, in a fraction of the time."""
+    return bgr.reshape(-1, 3).compress(mask.ravel(), axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +43,7 @@ class Quality:
     @cached_property
     def _paper(self) -> np.ndarray:
         """The bare pixels, (n, 3)."""
-        bare = self.window[FACE][~self._near_ink[FACE]]
+        bare = _pixels(self.window[FACE], ~self._near_ink[FACE])
         return bare if len(bare) else self.window[FACE].reshape(-1, 3)
 
     @cached_property
@@ -50,7 +55,8 @@ class Quality:
         """The ink over the paper, straight from the pixels. None where the light is uneven or the ink too thin."""
         if self.shade < SHADED or not self._core.any():
             return None
-        ink, paper = (np.sort(some, 0, "stable")[len(some) // 2] for some in (self.window[self._core], self._paper))
+        both = _pixels(self.window, self._core), self._paper
+        ink, paper = (np.sort(some, 0, "stable")[len(some) // 2] for some in both)
         return np.minimum(1.1, ink / np.maximum(paper, 1)).astype(np.float32)
 
     @cached_property
