@@ -274,7 +274,8 @@ class PileTracker:
         for depth, lower in zip(range(1, Pile.DEEPEST_TAKEBACK + 1), reversed(self.covered), strict=False):
             in_place = lower.track.coincides(last, Likeness.MOST_SYMBOLS) and same_symbols([last], lower.track.best)
             near = depth == 1 or apart(last.quad, lower.track.quad) < Distance.SAME_PLACE
-            if in_place or (near and lower.card and self._name(card).card == lower.card):
+            as_many = lower.card and any(seen.count == lower.card.count for seen in card)  # Naming takes far longer.
+            if in_place or (near and as_many and self._name(card).card == lower.card):
                 return depth
         return 0
 

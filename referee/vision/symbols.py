@@ -97,7 +97,9 @@ class Look:
     @cached_property
     def bodies(self) -> int:
         """How many pieces the ink falls into when it is cut at each waist. Symbols that touch are joined by one."""
-        ink = (cv2.resize(self.card.ink, None, fx=3, fy=3) > 0.5).view(np.uint8)
+        x, y, width, height = cv2.boundingRect((self.card.ink > 0.5).view(np.uint8))
+        inked = self.card.ink[max(0, y - 1) : y + height + 1, max(0, x - 1) : x + width + 1]
+        ink = (cv2.resize(inked, None, fx=3, fy=3) > 0.5).view(np.uint8)
         depth = cv2.distanceTransform(ink, cv2.DIST_L2, 5)
         pieces = cv2.connectedComponents((depth > _WAIST * depth.max()).view(np.uint8))[1]
         return len(np.unique(pieces[depth > _BODY * depth.max()]))
