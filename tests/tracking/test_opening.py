@@ -121,3 +121,22 @@ def test_a_game_starts_when_the_last_back_with_a_badge_is_turned_over():
     start, *rest = referee.events((n / 15, bgr) for n, bgr in enumerate(frames))
     assert [tuple(pile["card"].values()) for pile in start["piles"]] == [first, second] and start["t"] >= 2
     assert [event["event"] for event in rest] == ["end"]
+
+
+def test_a_card_is_held_once_it_has_stayed_under_a_finger_for_a_second():
+    fanned, recent = detection(Card(1, "red", "star"), touched=1), opening.RecentCards()
+    held = []
+    for t in (0, 0.6, 1.2):
+        assert recent.steady(t, [fanned]) == []
+        held.append(recent.is_held(t, fanned))
+    assert held == [False, False, True]
+    assert not recent.is_held(1.2, detection(Card(2, "red", "star"), at=(120, 0), touched=1))
+
+
+def test_a_held_card_that_is_let_go_must_still_lie_for_a_moment():
+    card, recent = Card(1, "red", "star"), opening.RecentCards()
+    for t in (0, 0.6, 1.2):
+        recent.steady(t, [detection(card, touched=1)])
+    free = detection(card)
+    assert recent.steady(1.3, [free]) == [] and not recent.is_held(1.3, free)
+    assert recent.steady(1.6, [free]) == [free] and recent.first_seen([free]) == 1.3

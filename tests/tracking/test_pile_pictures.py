@@ -7,6 +7,7 @@ import pytest
 from benchmark import stages
 from fixtures.canvas import pose
 from referee.detection import templates
+from referee.vision import comparer
 from referee.vision.comparer import alone_since
 from referee.vision.reference_frame import ReferenceFrame
 from tests.tracking.piles import HIDDEN, NEW, OLD, SIZE, outline, pile
@@ -55,3 +56,9 @@ def test_a_tremor_is_no_change_of_the_top_but_another_card_is(seed):
     assert templates.change(templates.pattern(shaken, quad), templates.pattern(still, quad)) > 0.09
     assert templates.Template(still, quad).change(shaken, 0.09) < 0.09
     assert templates.Template(still, quad).change(pile(seed, OLD, ((4, "blue", "moon"), OLD[1])), 0.09) > 0.2
+
+
+def test_turning_the_comparers_input_equals_making_it_from_turned_windows():
+    pair = np.random.default_rng(0).uniform(-1, 0, (6, *comparer.WINDOW[::-1])).astype(np.float32)
+    afresh = comparer.with_novelty(pair[:, ::-1, ::-1])
+    assert np.allclose(comparer._turned(comparer.with_novelty(pair)), afresh, atol=1e-5)
