@@ -22,6 +22,7 @@ class Inspection:
     `window` is the card straightened by `cut_quad`, and `ink` the chance that each of its pixels is a symbol's.
     `hand` is the chance of a hand in each of its 4 x 4 cells.
     `quad` is the better outline that the network then proposed, `misfit_px` of the window away.
+    `table` is the `pose.foreshortening` that `cut_quad` was held to, if any.
     """
 
     quad: np.ndarray
@@ -36,6 +37,7 @@ class Inspection:
     touched: float
     hidden: float
     moving: float
+    table: np.ndarray | None
 
     def hand_near(self, centre: np.ndarray, diameter: float) -> float:
         """The chance that a hand reaches into a circle in the window."""
@@ -104,6 +106,7 @@ def _once(
         touched,
         hidden,
         moving,
+        table,
     )
 
 
@@ -128,6 +131,8 @@ def inspect(
     return seen
 
 
-def inspect_without(bgr: Picture, quad: np.ndarray, erased_px: np.ndarray, past: ReferenceFrame | None) -> Inspection:
+def inspect_without(
+    bgr: Picture, quad: np.ndarray, erased_px: np.ndarray, table: np.ndarray | None, past: ReferenceFrame | None
+) -> Inspection:
     """The same with some symbols' pixels, (n, 2) in the picture, painted over as paper."""
-    return _once(bgr, _once(bgr, quad, None, past, erased_px).quad, None, past, erased_px)
+    return _once(bgr, _once(bgr, quad, table, past, erased_px).quad, table, past, erased_px)

@@ -156,7 +156,7 @@ def describe(bgr: Picture, card: Inspection, past: ReferenceFrame | None = None)
         own = crops.transform(to_image, np.concatenate(kind))
         others = crops.transform(to_image, np.concatenate([blob for k in kinds if k is not kind for blob in k]))
         centred = card.quad - card.centre_px + (own.min(axis=0) + own.max(axis=0)) / 2
-        if trial := _describe(bgr, inspect_without(bgr, centred, others[::3], past))[0]:
+        if trial := _describe(bgr, inspect_without(bgr, centred, others[::3], card.table, past))[0]:
             trials.append((_plausibility(trial, len(own)), trial))
     if not trials:
         return look

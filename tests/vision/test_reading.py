@@ -17,6 +17,7 @@ from referee.vision import pose as card_pose
 from referee.vision.inspector import inspect
 from referee.vision.reader import Reader
 from referee.vision.symbols import describe, shapes_of
+from tests.tracking import piles
 
 SIZE = (640, 480)
 
@@ -139,3 +140,17 @@ def test_only_an_outline_with_its_sides_confused_is_crosswise(tilt):
     assert all(card_pose.crosswise(np.roll(quad, 1, axis=0), table) for quad in quads)
     if tilt == 0:
         assert card_pose.crosswise(np.roll(quads[0], 1, axis=0), None)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_card_that_is_read_again_without_a_stray_symbol_keeps_the_size_of_its_pile(seed):
+    top = ((2, "red", "star"), pose((0, 0), 0))
+    bgr, quad = piles.pile(seed, top), piles.outline(top)
+    ((x, y),) = project(piles.VIEW, np.array([[16.0, 0]])).round().astype(int).tolist()
+    cv2.circle(bgr, (x, y), 10, (160, 70, 20), -1, cv2.LINE_AA)
+    table = card_pose.foreshortening(quad)
+    first = inspect(bgr, quad, table=table)
+    look = describe(bgr, first)
+    assert look.card is not first
+    assert look.count == 2
+    assert card_pose.foreshortening(look.card.cut_quad) == pytest.approx(table, abs=1e-4)
