@@ -1,6 +1,7 @@
 """Runs the shipped networks. `training/networks.py` defines them."""
 
 import os
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -26,8 +27,19 @@ def weights(name: str) -> bytes:
 
 
 @cache
+def _share_memory() -> None:
+    """An arena never shrinks, so one for each network would hold the sum of their peaks, about 40 MB more."""
+    kind, place = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    memory = onnxruntime.OrtMemoryInfo("Cpu", kind, 0, place)
+    with suppress(RuntimeError):  # Older versions refuse if our caller has one already, which serves as well.
+        onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+
+
+@cache
 def session(name: str) -> onnxruntime.InferenceSession:
+    _share_memory()
     options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.use_env_allocators", "1")
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False
     options.log_severity_level = 3
