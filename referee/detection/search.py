@@ -78,7 +78,8 @@ class Search:
         if not unchanged or t - self._searched_t > _IDLE_S:
             thorough = t - self._thorough_t >= _BARE_S or not every_s
             least_px = 0 if thorough else _SMALLER * min((card.card_px for card in self.found), default=0)
-            looks = search.in_video(drawn(bgr), partial(self._clutter.inspect, t), least_px)
+            expected = [card.quad for card in self._plain(self.found) if card.free]
+            looks = search.in_video(drawn(bgr), partial(self._clutter.inspect, t), least_px, expected)
             self._thorough_t = t if thorough else self._thorough_t
             self.found, self._pattern = self._face_up(map(self._cards.of, looks)), pattern if thorough else None
         self._searched_t = t

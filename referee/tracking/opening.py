@@ -144,7 +144,8 @@ def _on_one_table(a: Detection, b: Detection) -> bool:
     near, far = sorted((a, b), key=lambda card: -card.card_px)
     receding = tilt_degrees(far.quad) > max(_LOW_DEGREES, tilt_degrees(near.quad) - _TILT_ERROR_DEGREES)
     size_ratio, discord = _RECEDING if receding else _FROM_ABOVE
-    return near.card_px < size_ratio * far.card_px and pose.discord(a.quad, b.quad) < discord
+    beside_near = pose.slanted_like(far.quad, near.quad)
+    return near.card_px < size_ratio * far.card_px and pose.discord(near.quad, beside_near) < discord
 
 
 def is_triangle(centres_mm: np.ndarray) -> bool:

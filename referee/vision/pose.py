@@ -64,6 +64,19 @@ def discord(a: np.ndarray, b: np.ndarray) -> float:
     return _oblong(np.linalg.solve(foreshortening(a), foreshortening(b)))
 
 
+def slanted_like(quad: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The outline with as much of the other's slant as perspective can explain.
+
+    Lines that run away from a low, upright camera converge, so cards to its left and right lean towards each other.
+    """
+    own, theirs = (table @ table for table in map(foreshortening, (quad, other)))
+    short, long = np.linalg.eigvalsh(own)
+    aside_px, deep_px = centre_of(other)[0] - centre_of(quad)[0], 2 * _HALF_CARD_MM[1] * math.sqrt(own[1, 1])
+    most = _NEAREST_CAMERA * math.sqrt(1 - short / long) * aside_px / deep_px
+    slant = np.clip(theirs[0, 1] / theirs[1, 1] - own[0, 1] / own[1, 1], min(0, most), max(0, most))
+    return quad + np.outer(quad[:, 1] - centre_of(quad)[1], (slant, 0))
+
+
 def shortfall(quad: np.ndarray, other: np.ndarray) -> float:
     """How much smaller a card is than another on its table, beyond what lying further off explains, as a logarithm."""
     (short, long), axes = np.linalg.eigh(foreshortening(other))

@@ -1,7 +1,7 @@
 """Every face-up top card in a picture, with no set-up."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -20,6 +20,7 @@ _SURELY_A_CARD, _WELL_FOUND = 0.997, 0.7
 _ROUGHNESS, _PERSPECTIVE = 0.07, 0.3
 """As logarithms: the size that an outline may miss, and the `pose.discord` of neighbours under a near camera."""
 _FAINT_SCORE, _LIKE_SYMBOLS = 0.38, 0.85
+_EXPECTED_SCORE = 0.3
 _WORKING_SIDE = 2400
 _MOST_GUESSES = 400
 _LEAST_PATCH_PX, _PATCH_SCORE = 50, 0.45
@@ -79,7 +80,7 @@ def _against(card: Inspection, surer: list[Inspection], others: list[Inspection]
     """
     peers = surer + [other for other in others if other.is_card > _SURELY_A_CARD]
     shortfall = min(pose.shortfall(card.quad, other.quad) for other in peers)
-    discord = math.log(min(pose.discord(card.quad, other.quad) for other in peers))
+    discord = math.log(min(pose.discord(pose.slanted_like(card.quad, other.quad), other.quad) for other in peers))
     askew = min(5, 15 * max(0, discord - _PERSPECTIVE))  # A true card's outline may have its sides confused.
     overlaps = any(overlap(card.quad, other.quad) > 0.03 for other in surer)
     return 35 * max(0, shortfall - _ROUGHNESS) + askew + 3 * overlaps
@@ -128,11 +129,18 @@ def _fills(card: Inspection, quad: np.ndarray) -> bool:
 
 
 def in_video(
-    bgr: np.ndarray, inspector: Callable[[np.ndarray, np.ndarray], Inspection] = inspect, least_px: float = 0
+    bgr: np.ndarray,
+    inspector: Callable[[np.ndarray, np.ndarray], Inspection] = inspect,
+    least_px: float = 0,
+    expected: Iterable[np.ndarray] = (),
 ) -> list[Look]:
-    """Quick: cards from about a twentieth of the picture's length to a third. Small ones take most of the time."""
+    """Quick: cards from about a twentieth of the picture's length to a third. Small ones take most of the time.
+
+    `expected` are outlines in which cards have just lain. The finder sees a far, flat card only now and then.
+    """
     tried: list[tuple[float, Inspection]] = []
-    for guess in finder.anywhere(bgr, 520, 120, least_px)[:12]:
+    guesses = finder.anywhere(bgr, 520, 120, least_px)[:12]
+    for guess in guesses + [finder.Guess(quad, _EXPECTED_SCORE) for quad in expected]:
         there = [card.card_px for _, card in tried if card.is_card > 0.9 and overlap(guess.quad, card.quad) > 0.5]
         if guess.score > 0.25 and crops.card_length(guess.quad) > 1.25 * max(there, default=0):
             tried.append((guess.score, inspector(bgr, guess.quad)))

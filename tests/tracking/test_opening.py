@@ -12,6 +12,7 @@ from referee.game.cards import Card
 from referee.tracking import opening
 from referee.tracking.records import TableFrame
 from referee.video.frame import Frame
+from referee.vision import finder
 from referee.vision.crops import card_length
 from referee.vision.reader import Reader
 from tests.tracking.made_up import detection
@@ -140,3 +141,28 @@ def test_a_held_card_that_is_let_go_must_still_lie_for_a_moment():
     free = detection(card)
     assert recent.steady(1.3, [free]) == [] and not recent.is_held(1.3, free)
     assert recent.steady(1.6, [free]) == [free] and recent.first_seen([free]) == 1.3
+
+
+@pytest.mark.parametrize("tilt", [1.1, 1.2, 1.3])
+@pytest.mark.parametrize("turn", [0, 0.6, 1.5])
+def test_piles_that_lean_together_before_a_phone_on_the_table_are_piles_but_not_if_they_lean_apart(tilt, turn):
+    view = camera(SIZE, 1.4, tilt, 0, 230)
+    left, right = (project(view @ pose((x, 0), turn), CORNERS_MM) for x in (-85, 85))
+    across = right.mean(axis=0) - left.mean(axis=0)
+
+    def piles(*quads):
+        cards = [detection(Card(n, "red", "star"), quad=quad) for n, quad in enumerate(quads, 1)]
+        return opening.centre_piles(cards, None, SIZE)
+
+    assert piles(left, right)
+    assert not piles(left + across, right - across)
+
+
+@pytest.mark.parametrize(("later", "games"), [(PILES, 1), ([], 0)])
+def test_piles_that_the_finder_saw_only_once_start_a_game_if_they_are_still_there(monkeypatch, later, games):
+    guesses = iter([finder.anywhere(table(PILES), 520, 120)])
+    monkeypatch.setattr(finder, "anywhere", lambda *_: next(guesses, []))
+    changed = table(later)
+    changed[:120] = 0  # A picture that is as it was is not searched again.
+    said = referee.events((n / 15, bgr) for n, bgr in enumerate([table(PILES)] + [changed] * 20))
+    assert [event["event"] for event in said].count("start") == games
