@@ -22,7 +22,7 @@ from referee.vision.reader import Reader
 
 Game = tuple[int, Setup]
 _Result = TypeVar("_Result")
-SEEDS = {"fit": range(20_000, 30_000), "study": range(30_000, 40_000), "blind": range(870_000, 880_000)}
+SEEDS = {"fit": range(20_000, 30_000), "study": range(30_000, 40_000), "blind": range(880_000, 890_000)}
 """Networks are fitted to the first. Mistakes may be looked at in the second. The third is only ever scored in total."""
 _TURNS = ("fair", "harsh", "flat fair", "fair", "flat harsh")
 KINDS = tuple(dict.fromkeys(_TURNS))
