@@ -191,8 +191,7 @@ def _not_in_the_pile(pile: PileCheck, card: Laid, below: Move, beneath: Key) -> 
     assert move and card.beneath
     played = move.played
     if pile.lies(card):
-        lifted = played * pile.lifted_unseen(card)
-        lifted /= lifted + 1 - played or 1
+        lifted = pile.chance_lifted(card)
         if lifted > _LIFTED_ABOVE and card.card != card.beneath.card:
             yield Revision(card.key, played=lifted, direct=lifted * move.direct / played)
             later_t = (other.t for other in pile.state.cards if other.t > card.t and other.pile == card.pile)

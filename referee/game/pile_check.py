@@ -106,6 +106,12 @@ class PileCheck:
         above = next((other.placement for other in self.laid if other.beneath is card), None)
         return 0.003 + 0.3 * (1 - above.direct if above else 0.1)
 
+    def chance_lifted(self, card: Laid) -> float:
+        """That a card which is not in the pile was played and taken back, rather than only held over it."""
+        played = card.placement.played if card.placement else 0.0
+        lifted = played * self.lifted_unseen(card)
+        return lifted / (lifted + 1 - played + _INVENTED)
+
     def _game_gaps(self) -> list[Gap]:
         gaps = [Gap(_UNNOTICED, _BROKEN_OFF) if self.state.fresh else Gap(1, 1)]
         for before, card in pairwise(self.laid):

@@ -106,6 +106,13 @@ def test_a_foul_that_was_taken_back_unseen_is_still_listed():
     assert [str(event.card) for event in state.events if event.event == "takeback"] == ["5 brown flower"]
 
 
+@pytest.mark.parametrize(("next_lay_on_it", "verdict"), [(0.4, "illegal"), (0.8, "unverified")])
+def test_a_foul_that_is_not_in_the_pile_stands_only_if_it_could_well_have_been_taken_back(next_lay_on_it, verdict):
+    foul = put("3.0 top 0 5 brown flower", played=0.9999, direct=0.9999)
+    game = record((5, foul, put(MOVES[5], direct=next_lay_on_it, played=1.0)))
+    assert [play.verdict for play in dealt(game, LEFT, RIGHT).events if play.t == 3.0] == [verdict]
+
+
 def test_a_foul_that_was_taken_back_is_judged_on_the_card_that_the_pile_shows_beneath_it():
     game = record((1, put("1.2 top 1", played=0.95), "1.4 bottom 1 2 gray star", Removal(1.7, 1.7, 1, None)))
     assert Card.parse("2 gray star") not in fouls(resolve(game))
