@@ -222,6 +222,9 @@ class Judge:
             self._said[step.number] = step.verdict
         leeway_s = 0.0 if layer.timed else _GUESSED_WITHIN_S
         hidden_reset = self._hidden.note(move, leeway_s)
+        if self._restart and (later := self._restart.split_for(move, leeway_s)):
+            self._release(move.decided)
+            self._restart = later
         if (restart := self._restart) and not restart.admits(move, leeway_s):
             if mistaken := self._may_be_the_partner(layer, restart):
                 move = layer.placement = replace(move, far=0.0)
@@ -235,26 +238,30 @@ class Judge:
         self._lay(layer)
         if not (restart := self._restart):
             return self._count(play)
-        restart.moves.append(move)
+        restart.add(move)
         if play.verdict == "legal" and not restart.waiting:
             self._count(play)
         else:
             restart.waiting.append(play)
         if len(restart.moves) == self.ledger.players:
             self._complete(restart, move)
+            self._restart = restart.still_open()
 
     def _follow_pause(self, move: Placement) -> None:
         """A card after a pause may begin a reset. Any other tells of the table's pace."""
         pause_s = move.t - self._last_card_t
         gap_s = None if self._interrupted else pause_s
-        if not self._restart and (self.alarmed or pause_s >= SHORTEST_PAUSE_S):
+        if self.alarmed or pause_s >= SHORTEST_PAUSE_S:
             after_a_foul = self.stop is not None and not self.alarmed
             ordinary = (self.pace.is_ordinary(pause_s) or after_a_foul) and not self.said_stuck
             unannounced_stall = not (self.rules.stall_s or after_a_foul) and pause_s >= self.pace.stall_s
             ordinary |= self.slow_motion and not self.said_stuck
-            self._restart = Restart(self.alarmed or unannounced_stall or self.slow_motion, ordinary)
-            if not ordinary:
-                self._restart.gap_s, gap_s = gap_s, None
+            restart = Restart(self.alarmed or unannounced_stall or self.slow_motion, ordinary)
+            if self._restart:
+                self._restart.follow_with(restart)
+            else:
+                self._restart = restart
+                restart.gap_s, gap_s = (None, gap_s) if ordinary else (gap_s, None)
         if gap_s is not None:
             self.pace.note(gap_s)
 

@@ -41,6 +41,38 @@ class Restart:
     """The pause, if it tells of the table's pace should it prove to be no stall."""
     moves: list[Placement] = field(default_factory=list)
     waiting: list[Play] = field(default_factory=list)
+    later: "Restart | None" = None
+    """Those since a further pause. Somebody may have found a play after all, and the table then stalled again."""
+
+    def follow_with(self, later: "Restart") -> None:
+        if self.later:
+            self.later.follow_with(later)
+        else:
+            self.later = later
+
+    def add(self, move: Placement) -> None:
+        self.moves.append(move)
+        if self.later:
+            self.later.add(move)
+
+    def split_for(self, move: Placement, leeway_s: float) -> "Restart | None":
+        """The later cards, if this move can go on with those alone. They then no longer wait here."""
+        later = None if self.admits(move, leeway_s) else self.later
+        while later and not later.admits(move, leeway_s):
+            later = later.later
+        if later:
+            later.waiting = [play for play in self.waiting if play.t >= later.moves[0].t]
+            self.waiting = [play for play in self.waiting if play not in later.waiting]
+        return later
+
+    def still_open(self) -> "Restart | None":
+        """Once every pile has had a card: the later ones, if those before them need not have been a reset."""
+        later = self.later
+        while later and not (later.patient or later.is_prompt(self.moves[-1].t)):
+            later = later.later
+        if later and any(play.verdict == "illegal" and play.t < later.moves[0].t for play in self.waiting):
+            return None
+        return later
 
     def admits(self, move: Placement, leeway_s: float = 0.0) -> bool:
         clashes = any(_same_player(move, other) or move.pile == other.pile for other in self.moves)
