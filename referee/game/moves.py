@@ -63,6 +63,8 @@ class Placement:
     """The chance that a card for which no placement was given lies directly beneath it."""
     together: float = 0.0
     """The chance that its player laid it in one go with their card before."""
+    overtakes: bool = False
+    """Another pile is hidden or in doubt since before it landed, so an earlier card may yet be reported there."""
 
     @property
     def seat_sure(self) -> bool:

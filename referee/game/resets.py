@@ -1,6 +1,7 @@
 """Tells the cards that restart a stalled game from fouls, also when the moves are not to be trusted."""
 
 import math
+from collections import deque
 from dataclasses import dataclass, field
 
 from referee.game.events import Play
@@ -66,12 +67,12 @@ class Restart:
         return later
 
     def still_open(self) -> "Restart | None":
-        """Once every pile has had a card: the later ones, if those before them need not have been a reset."""
+        """Once every pile has had a card: the later ones, which may yet be a reset of their own."""
         later = self.later
         while later and not (later.patient or later.is_prompt(self.moves[-1].t)):
             later = later.later
         if later and any(play.verdict == "illegal" and play.t < later.moves[0].t for play in self.waiting):
-            return None
+            later.ordinary = True  # Only if that card was a foul, so whatever follows is asked about.
         return later
 
     def admits(self, move: Placement, leeway_s: float = 0.0) -> bool:
@@ -90,7 +91,7 @@ class Restart:
     def may_go_on_with(self, move: Placement) -> bool:
         """Whether a move that it does not admit still fails to show that this was no reset."""
         leeway_s = mistimed_by_s(move) + mistimed_by_s(self.moves[0])
-        return self.admits(move, leeway_s) or any(map(may_be_no_card, (*self.moves, move)))
+        return move.overtakes or self.admits(move, leeway_s) or any(map(may_be_no_card, (*self.moves, move)))
 
 
 class HiddenResets:
@@ -104,8 +105,9 @@ class HiddenResets:
         self._sure_t, self._doubt_t = t, -math.inf
         self._awaited: set[int] = set()
         """The piles that have had no card since the latest pause."""
-        self._first: Placement | None = None
-        """The card that ended that pause."""
+        self._firsts: deque[Placement] = deque(maxlen=2)
+        """The cards that ended that pause and the one before."""
+        self._latest_t = t
         self._misleading = False
         """The moves may have hidden that pause, or part of what followed it."""
 
@@ -125,9 +127,12 @@ class HiddenResets:
             hidden = move.t - self._doubt_t < PAUSE_S or move.t - self._sure_t < SHORTEST_PAUSE_S
             hidden |= move.pile in self._awaited and move.t - off_s - self._sure_t <= PARTNER_S + TIMING_S
             self._awaited, self._misleading = set(range(self._piles)), hidden
-            self._first = move
-        elif move.pile in self._awaited and not (self._first and _same_player(move, self._first)):
+            self._firsts.append(move)
+        elif move.pile in self._awaited and not _same_player(move, self._firsts[-1]):
             hidden = self._misleading or off_s > 0
+        if move.t < self._latest_t:  # It was reported out of turn, so a later card may have closed its reset.
+            hidden |= any(Restart(patient=False, moves=[first]).admits(move, off_s) for first in self._firsts)
+        self._latest_t = max(self._latest_t, move.t)
         if not may_be_no_card(move):
             self._awaited = self._awaited - {move.pile} if move.pile in self._awaited else set()
             self._sure_t = max(self._sure_t, move.t - off_s)

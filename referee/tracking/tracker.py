@@ -108,7 +108,13 @@ class Tracker:
         pushed = any(t - seen.pushed_t < Time.HIDDEN for seen in frame.piles)
         if not (pushed or t - self._gathering_t < Time.GATHERING or self.undecided):
             self._calm_t = min(seen.top_seen_t for seen in frame.piles)
+        moves = [self._in_its_turn(move, frame) if isinstance(move, Placement) else move for move in moves]
         return sorted(moves, key=lambda move: (isinstance(move, Placement | Removal), move.t))
+
+    def _in_its_turn(self, move: Placement, frame: TableFrame) -> Placement:
+        others = (pile for pile in self._piles if pile.index != move.pile)
+        overtakes = any(pile.pending or frame.piles[pile.index].top_seen_t < move.t for pile in others)
+        return replace(move, overtakes=overtakes)
 
     def _cut(self, t: float) -> list[Move]:
         """A recording that was paused, or edited, gives no other sign of it."""

@@ -107,6 +107,13 @@ def test_a_long_pause_at_a_quick_table_is_no_foul_before_the_alarm_is_armed():
         ),
         pytest.param(["2.5 bottom 0 3 red drop", Blackout(3.5, 3.5)], id="partner in a blackout"),
         pytest.param([Blackout(2.2, 2.2), "2.6 bottom 0 3 red drop"], id="first card in a blackout"),
+        pytest.param(
+            ["2.5 bottom 0 3 red drop", put("3.4 top 0 3 gray moon", overtakes=True)], id="partner not yet reported"
+        ),
+        pytest.param(
+            ["2.5 top 1 5 blue bolt", put("3.4 top 1 5 gray moon", overtakes=True), "3 bottom 0 3 red drop"],
+            id="itself reported late",
+        ),
     ],
 )
 def test_a_reset_that_doubtful_moves_disguise_is_a_question(moves):

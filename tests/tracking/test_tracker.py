@@ -41,6 +41,8 @@ def observed(change, wait=0, side=0):
 class Table:
     """Stands in for the detectors and for the change classifier."""
 
+    other_hidden_since = None
+
     def __init__(self, monkeypatch):
         self.t, self.top, self.accounts, self.tracker, self.waits, self.quality = 1.0, FIRST, [], Tracker(), [], {}
         self.tracker.feed(Opening(0, 0.5, (reading(FIRST, 0).sighting, reading(OTHER, 0).sighting)))
@@ -53,8 +55,9 @@ class Table:
         self.t += STEP_S
         latest = self.waits.pop(0)[1] if self.waits and self.waits[0][0] <= self.t else None
         pile = PileFrame(hidden_since or self.t, -np.inf, np.zeros(2))
+        other = replace(pile, top_seen_t=self.other_hidden_since or pile.top_seen_t)
         moves = self.tracker.feed(Quality(self.t, self.t, **self.quality))
-        return moves + self.tracker.feed(TableFrame(self.t, (replace(pile, closing=closing, latest=latest), pile)))
+        return moves + self.tracker.feed(TableFrame(self.t, (replace(pile, closing=closing, latest=latest), other)))
 
     def wait(self, seconds):
         return [move for _ in range(round(seconds / STEP_S)) for move in self.frame()]
@@ -80,6 +83,12 @@ def test_a_plain_play_is_given_at_once_and_timed_by_its_landing(table):
     assert (move.sighting.belief.card, move.beneath.card, move.seat) == (LEGAL, FIRST, "bottom")
     assert (move.t, move.decided, move.direct) == pytest.approx((0.9, table.t, 0.999))
     assert table.wait(1) == []
+
+
+@pytest.mark.parametrize(("hidden_since", "overtakes"), [(None, False), (0.95, False), (0.6, True)])
+def test_a_play_says_whether_an_earlier_one_may_yet_be_found_on_the_other_pile(table, hidden_since, overtakes):
+    table.other_hidden_since = hidden_since
+    assert [move.overtakes for move in table.show(LEGAL, account(direct=0.999))] == [overtakes]
 
 
 def test_no_seat_is_sure_until_a_second_player_has_been_seen(table):
