@@ -56,7 +56,7 @@ _BACKWARDS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 def sample(image: Picture, to_image: np.ndarray, size: tuple[int, int], shrink: float) -> np.ndarray:
     """Cuts a window of `size` out of an image, averaging over the `shrink` pixels that each new one spans."""
     if isinstance(image, View):
-        image, to_image, shrink = image.source, image.to_source @ to_image, shrink * image.scale
+        return sample(image.source, image.to_source @ to_image, size, shrink * image.scale)
     over = 1 if shrink < 1.2 else 2 if shrink < 4.2 else 4
     matrix, large_size = to_image if over == 1 else to_image @ _FINER[over], (size[0] * over, size[1] * over)
     if abs(matrix[2, 0]) + abs(matrix[2, 1]) < 1e-7:
