@@ -261,7 +261,8 @@ class Judge:
                 self._restart.follow_with(restart)
             else:
                 self._restart = restart
-                restart.gap_s, gap_s = (None, gap_s) if ordinary else (gap_s, None)
+                if not ordinary:
+                    restart.gap_s, gap_s = gap_s, None
         if gap_s is not None:
             self.pace.note(gap_s)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from referee.game.events import Play
@@ -45,22 +46,24 @@ class Restart:
     later: "Restart | None" = None
     """Those since a further pause. Somebody may have found a play after all, and the table then stalled again."""
 
+    def _all_later(self) -> Iterator["Restart"]:
+        restart = self
+        while restart.later:
+            yield (restart := restart.later)
+
     def follow_with(self, later: "Restart") -> None:
-        if self.later:
-            self.later.follow_with(later)
-        else:
-            self.later = later
+        *_, last = self, *self._all_later()
+        last.later = later
 
     def add(self, move: Placement) -> None:
-        self.moves.append(move)
-        if self.later:
-            self.later.add(move)
+        for restart in (self, *self._all_later()):
+            restart.moves.append(move)
 
     def split_for(self, move: Placement, leeway_s: float) -> "Restart | None":
         """The later cards, if this move can go on with those alone. They then no longer wait here."""
-        later = None if self.admits(move, leeway_s) else self.later
-        while later and not later.admits(move, leeway_s):
-            later = later.later
+        if self.admits(move, leeway_s):
+            return None
+        later = next((each for each in self._all_later() if each.admits(move, leeway_s)), None)
         if later:
             later.waiting = [play for play in self.waiting if play.t >= later.moves[0].t]
             self.waiting = [play for play in self.waiting if play not in later.waiting]
@@ -68,9 +71,7 @@ class Restart:
 
     def still_open(self) -> "Restart | None":
         """Once every pile has had a card: the later ones, which may yet be a reset of their own."""
-        later = self.later
-        while later and not (later.patient or later.is_prompt(self.moves[-1].t)):
-            later = later.later
+        later = next((each for each in self._all_later() if each.patient or each.is_prompt(self.moves[-1].t)), None)
         if later and any(play.verdict == "illegal" and play.t < later.moves[0].t for play in self.waiting):
             later.ordinary = True  # Only if that card was a foul, so whatever follows is asked about.
         return later
